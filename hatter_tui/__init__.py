@@ -1,0 +1,1 @@
+"""Hatter: a terminal game and playground for reinforcement learning."""

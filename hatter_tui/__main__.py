@@ -1,0 +1,3 @@
+from hatter_tui.cli.main import main
+
+main()

@@ -1,0 +1,78 @@
+"""The `hatter` command. Each subcommand is the `command` of the module of its name."""
+
+import importlib
+import os
+import sys
+
+import click
+
+from hatter_tui.errors import HatterError
+
+# Summaries stand here so that `--help` imports none of the commands.
+COMMANDS = {
+    "play": "Play a level, or go on from a save.",
+    "levels": "List the levels.",
+    "learners": "List the learners and their settings.",
+    "lesson": "Take a guided lesson, or list them.",
+    "check": "Find the mistakes in level files.",
+    "new": "Write a starter level, a maze or a casino.",
+    "edit": "Open a level in the editor.",
+    "solve": "Find the best policy and its values.",
+    "evaluate": "Find or estimate the values of a fixed policy.",
+    "train": "Let a learner learn.",
+    "compare": "Compare learners and settings over many seeds.",
+    "collect": "Record experience as a CSV file.",
+    "fit": "Learn from recorded experience, with no further play.",
+    "serve": "Serve the app to a browser.",
+}
+
+
+class LazyCommands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"hatter_tui.cli.{cmd_name}").command
+        command.help = f"{COMMANDS[cmd_name]}\n\n{command.callback.__doc__ or ''}"
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except HatterError as error:
+            click.echo(str(error), err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(130)
+
+
+@click.group(
+    cls=LazyCommands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII characters only.")
+@click.version_option(package_name="hatter-tui", message="hatter %(version)s")
+@click.pass_context
+def hatter(ctx: click.Context, ascii_only: bool) -> None:
+    """A game and playground for reinforcement learning. With no command, opens the app."""
+    if ctx.invoked_subcommand is None:
+        from hatter_tui.cli.play import open_picker
+
+        open_picker(ascii_only)
+
+
+def main() -> None:
+    # Our matrices are small and seeds already use every core: more threads only cost start-up.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    hatter(prog_name="hatter")

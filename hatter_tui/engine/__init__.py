@@ -1,0 +1,1 @@
+"""The one stepping loop, and a learner running in it."""

@@ -1,0 +1,1 @@
+"""Hand-over, scores, saves and experiments: what the app and the commands drive."""

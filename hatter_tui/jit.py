@@ -1,0 +1,121 @@
+"""The one module that knows numba. It runs a plain Python function interpreted or compiled.
+
+A kernel and the functions that it calls by name are ordinary functions over arrays, numbers and
+NamedTuples of them. They allocate nothing, and they keep to loops, arithmetic and `math`, because
+`np.exp`, `**` and `.sum()` differ in the last bit once compiled. Compiled code checks no bounds.
+"""
+
+import hashlib
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any, Generic, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_registered: set[FunctionType] = set()
+_lock = threading.Lock()
+
+
+class Kernel(Generic[P, R]):
+    """A function, and its compiled twin. numba is imported only when the twin is asked for."""
+
+    def __init__(self, function: Callable[P, R], *, trusted: bool = True) -> None:
+        """Code that is not `trusted` has its bounds checked, may allocate, and is never cached."""
+        self.interpreted = function
+        self._trusted = trusted
+        self._dispatcher: Any = None
+
+    @property
+    def ready(self) -> bool:
+        """Whether `compiled` would answer with no wait for the compiler."""
+        return bool(self._dispatcher and self._dispatcher.overloads)
+
+    @property
+    def compiled(self) -> Callable[P, R]:
+        """The compiled twin, which releases the GIL. Its first call waits for the compiler."""
+        with _lock:
+            if self._dispatcher is None:
+                self._dispatcher = _dispatcher(self.interpreted, self._trusted)
+        return self._dispatcher  # type: ignore[no-any-return]
+
+    def prepare(self, *args: P.args, **_: P.kwargs) -> None:
+        """Compile for arguments like these, without running or touching them."""
+        import numba
+
+        dispatcher: Any = self.compiled
+        dispatcher.compile((numba.typeof(args),))
+
+    def pick(self, *, heavy: bool) -> Callable[P, R]:
+        """The twin if it is ready or the job is worth the wait, else the function itself."""
+        return self.compiled if heavy or self.ready else self.interpreted
+
+
+def _dispatcher(function: Any, trusted: bool) -> Any:
+    import numba
+    from numba.extending import register_jitable
+
+    reached = _reach(function)
+    for each in reached:
+        if each not in _registered:
+            _registered.add(each)
+            if trusted or each.__module__.startswith("hatter_tui"):
+                # Reference counting and calls between functions cost five times the work itself.
+                register_jitable(_nrt=False, forceinline=True, error_model="numpy")(each)
+            else:
+                register_jitable(boundscheck=True)(each)
+
+    def entry(*args: Any) -> Any:
+        return function(*args)
+
+    if not trusted:
+        return numba.njit(nogil=True)(entry)
+    # numba names its cache after the function, and would miss edits to the ones that it calls.
+    entry.__qualname__ = f"{function.__name__}_{_fingerprint(reached)}"
+    dispatcher = numba.njit(nogil=True)(entry)
+    with suppress(RuntimeError):  # no folder can be written, so each process compiles anew
+        dispatcher.enable_caching()
+    return dispatcher
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+
+
+def _used_by(function: FunctionType) -> list[object]:
+    scope = function.__globals__
+    enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
+    return enclosed + [scope[name] for name in _names(function.__code__) if name in scope]
+
+
+def _reach(function: FunctionType) -> list[FunctionType]:
+    """The function, and all that it calls by name."""
+    reached = [function]
+    for caller in reached:
+        for used in _used_by(caller):
+            if isinstance(used, FunctionType) and used not in reached:
+                reached.append(used)
+    return reached
+
+
+def _fingerprint(functions: list[FunctionType]) -> str:
+    digest = hashlib.sha256(Path(__file__).read_bytes())
+    for file in sorted({function.__code__.co_filename for function in functions}):
+        digest.update(Path(file).read_bytes())
+    for function in functions:
+        used = _used_by(function)
+        constants = [
+            each.__qualname__ if isinstance(each, FunctionType) else each
+            for each in used
+            if isinstance(each, int | float | FunctionType)
+        ]
+        layouts = [getattr(each, "_fields", None) for each in function.__globals__.values()]
+        fields = [layout for layout in layouts if isinstance(layout, tuple)]
+        digest.update(repr((function.__module__, constants, fields)).encode())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""The learning methods, their actors and their registry."""

@@ -1,0 +1,1 @@
+"""Level files: their format, their checks, and the catalogue."""

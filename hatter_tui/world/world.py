@@ -1,0 +1,100 @@
+"""A finite Markov decision process, as flat arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from hatter_tui.world.arrays import Bools, Floats, Ints
+
+MAX_STATES = 2_000_000
+MAX_ACTIONS = 64
+
+
+class Outcome(NamedTuple):
+    probability: float
+    next_state: int
+    reward: float
+    ended: bool
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    """States are 0 to `n_states - 1`, and the actions of `s` are 0 to `n_actions[s] - 1`.
+
+    The pair (s, a) has the number `s * width + a`, and its outcomes are the entries
+    `first[pair]` to `first[pair + 1] - 1` of the outcome arrays. An action that a state lacks has
+    none. An outcome that ends the episode leads to `end`, which is `n_states`.
+    """
+
+    n_actions: Ints  # int32, by state
+    first: Ints  # int32, by pair, and one more
+    probability: Floats  # by outcome, above 0
+    next_state: Ints  # int32, by outcome
+    reward: Floats  # by outcome: the mean
+    spread: Floats  # by outcome: the deviation of normal noise. Empty if the world has no noise
+    starts: Ints  # int32
+    start_probability: Floats
+    gamma: float
+    max_steps: int
+    state_names: Sequence[str]
+    action_names: Sequence[Sequence[str]]  # by state
+    coordinates: Floats  # a row for each state: what polynomial and RBF features are made of
+
+    @property
+    def n_states(self) -> int:
+        return len(self.n_actions)
+
+    @property
+    def end(self) -> int:
+        return self.n_states
+
+    @property
+    def width(self) -> int:
+        """The most actions that any state has, and so the width of a Q-table."""
+        return (len(self.first) - 1) // self.n_states
+
+    @cached_property
+    def real(self) -> Bools:
+        """Which cells of a Q-table are actions."""
+        return np.arange(self.width) < self.n_actions[:, None]
+
+    @cached_property
+    def pair_of_outcome(self) -> Ints:
+        pairs = np.arange(len(self.first) - 1, dtype=np.int32)
+        return np.repeat(pairs, np.diff(self.first))
+
+    @cached_property
+    def mean_reward(self) -> Floats:
+        """The expected reward of each pair, shaped like a Q-table."""
+        return self.expected(self.reward)
+
+    @cached_property
+    def can_end(self) -> bool:
+        return bool((self.next_state == self.end).any())
+
+    def expected(self, by_outcome: Floats) -> Floats:
+        """The expectation, for each pair, of a number given for each outcome."""
+        weighted = self.probability * by_outcome
+        sums = np.bincount(self.pair_of_outcome, weighted, minlength=len(self.first) - 1)
+        return np.asarray(sums, dtype=np.float64).reshape(self.n_states, self.width)
+
+    def start_value(self, values: Floats) -> float:
+        return float(self.start_probability @ values[self.starts])
+
+    def outcome_range(self, state: int, action: int) -> range:
+        pair = state * self.width + action
+        return range(self.first[pair], self.first[pair + 1])
+
+    def outcomes(self, state: int, action: int) -> list[Outcome]:
+        return [
+            Outcome(
+                float(self.probability[k]),
+                int(self.next_state[k]),
+                float(self.reward[k]),
+                bool(self.next_state[k] == self.end),
+            )
+            for k in self.outcome_range(state, action)
+        ]
