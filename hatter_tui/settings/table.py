@@ -67,6 +67,12 @@ def _as_number(value: object) -> float | None:
         return None
 
 
+# The methods that a level may suggest settings to. The registry describes each.
+LEARNERS = (
+    *("q-learning", "sarsa", "mc", "lspi", "expected-sarsa", "double-q", "n-step-sarsa"),
+    *("sarsa-lambda", "dyna-q", "actor-critic", "fqi", "rollout", "mcts"),
+)
+
 _ACTORS = ("epsilon-greedy", "boltzmann", "ucb", "epsilon-other")
 _FEATURES = ("tabular", "polynomial", "rbf")
 
@@ -89,6 +95,8 @@ SETTINGS = {setting.name: setting for setting in (
     Setting("beta", "rate", "Step size of the actor's preferences", 0.1, highest=100, symbol="β"),
     Setting("simulations", "whole", "Futures imagined before each move", 200, 1, 100_000),
     Setting("depth", "whole", "Steps in one imagined future", 50, 1, 10_000),
+    Setting("base", "choice", "The policy followed in imagined futures", "learned",
+            choices=("learned", "random")),
     Setting("regressor", "choice", "What is fitted to the targets", "exact",
             choices=("exact", "linear", "trees")),
     Setting("features", "choice", "How a state is described", _FEATURES[0], choices=_FEATURES,

@@ -1,0 +1,98 @@
+"""Drawing one step of a world. These functions run interpreted and compiled alike."""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.random import Generator
+
+from hatter_tui.world.arrays import Floats, Ints
+from hatter_tui.world.world import World
+
+
+class Dynamics(NamedTuple):
+    """A world as compiled code takes it. Unsigned indices spare it the test for negative ones."""
+
+    first: Ints
+    cumulative: Floats
+    next_state: Ints
+    reward: Floats
+    spread: Floats
+    starts: Ints
+    start_cumulative: Floats
+    width: int
+    end: int
+    max_steps: int
+
+
+_known: WeakKeyDictionary[World, Dynamics] = WeakKeyDictionary()
+
+
+def dynamics_of(world: World) -> Dynamics:
+    if world not in _known:
+        _known[world] = Dynamics(
+            _unsigned(world.first),
+            _running_sums(world.probability, world.first),
+            _unsigned(world.next_state),
+            np.require(world.reward, np.float64, "CW"),
+            np.require(world.spread, np.float64, "CW"),
+            _unsigned(world.starts),
+            np.cumsum(world.start_probability),
+            world.width,
+            world.end,
+            int(world.max_steps),
+        )
+    return _known[world]
+
+
+def _unsigned(indices: Ints) -> Ints:
+    return np.require(indices, np.int32, "CW").view(np.uint32)
+
+
+def _running_sums(probability: Floats, first: Ints) -> Floats:
+    """Sums that start anew at each pair, so that no pair inherits the rounding of others."""
+    sums = probability.astype(np.float64)
+    at, stop = first[:-1] + 1, first[1:]
+    while (inside := at < stop).any():
+        at, stop = at[inside], stop[inside]
+        sums[at] += sums[at - 1]
+        at += 1
+    return sums
+
+
+def draw_below(count: int, rng: Generator) -> int:
+    return int(rng.random() * count)
+
+
+def draw_index(cumulative: Floats, low: int, last: int, rng: Generator) -> int:
+    """An index from `low` to `last`. Where there is no choice, no random number is spent."""
+    if low == last:
+        return low
+    chance = rng.random()
+    while last - low > 8:
+        middle = (low + last) >> 1
+        if chance < cumulative[middle]:
+            last = middle
+        else:
+            low = middle + 1
+    while low < last and chance >= cumulative[low]:
+        low += 1
+    return low
+
+
+def draw_start(dynamics: Dynamics, rng: Generator) -> int:
+    chosen = draw_index(dynamics.start_cumulative, 0, len(dynamics.starts) - 1, rng)
+    return int(dynamics.starts[chosen])
+
+
+def draw_step(
+    dynamics: Dynamics, state: int, action: int, rng: Generator
+) -> tuple[int, float, int]:
+    """The outcome's number, its reward, and the next state (`dynamics.end` on an ending)."""
+    pair = state * dynamics.width + action
+    low, last = int(dynamics.first[pair]) + 0, int(dynamics.first[pair + 1]) - 1
+    outcome = draw_index(dynamics.cumulative, low, last, rng)
+    reward = dynamics.reward[outcome]
+    if len(dynamics.spread) and dynamics.spread[outcome] > 0:
+        reward += dynamics.spread[outcome] * rng.standard_normal()
+    return outcome, reward, int(dynamics.next_state[outcome])
