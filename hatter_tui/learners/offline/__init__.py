@@ -1,0 +1,1 @@
+"""Batch methods, which fit Q to recorded experience with no further play."""

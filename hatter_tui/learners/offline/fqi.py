@@ -1,0 +1,94 @@
+"""Fitted Q-iteration (Ernst, Geurts and Wehenkel, 2005)."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from hatter_tui.learners.offline import lspi, tabular
+from hatter_tui.learners.offline.fit import (
+    Fit,
+    Status,
+    Trace,
+    conclude,
+    counted,
+    setting,
+    without_data,
+)
+from hatter_tui.learners.offline.model import Model
+from hatter_tui.learners.offline.regressors import Exact, Regressor, Trees, make_regressor
+from hatter_tui.learners.offline.samples import Samples
+from hatter_tui.world import Floats, World
+
+RUNAWAY = 1e4  # times the largest value that the rewards could add up to
+SUSPICIOUS = 200  # iterations at γ = 1 before looking for a loop that pays
+
+
+def fqi(
+    world: World,
+    samples: Samples,
+    settings: Mapping[str, Any],
+    start: Floats | None = None,
+    keep: bool = False,
+) -> Fit:
+    """Fit Q to the targets r + γ max Q(s′, ·), again and again until it stays the same."""
+    model = Model(world, samples)
+    if not model.size:
+        return without_data(model)
+    regressor = make_regressor(model, setting(settings, "regressor"), settings)
+    trace = Trace(world.real.size, keep)
+    status, note = _iterate(regressor, start, setting(settings, "iterations"), trace)
+    names, generalises = regressor.feature_names, regressor.generalises
+    return conclude(model, trace, status, note, regressor.snapshot, names, generalises)
+
+
+def _iterate(
+    regressor: Regressor, start: Floats | None, limit: int, trace: Trace
+) -> tuple[Status, str]:
+    model = regressor.model
+    averages = isinstance(regressor, Exact | Trees)
+    tolerance = 1e-12 if averages else 1e-9
+    q = _first_q(model, start, averages)
+    for iteration in range(1, limit + 1):
+        before, q = q, regressor.fit(model.backup(model.best_values(q)))
+        change, size = float(np.abs(q - before).max()), float(np.abs(q).max())
+        trace.add(change, regressor.snapshot)
+        if change <= tolerance * size:
+            return Status.CONVERGED, f"Q settled after {counted(iteration, 'iteration')}."
+        if not size <= RUNAWAY * model.bound:
+            return _diverging(model, size, iteration)
+        if iteration == SUSPICIOUS and averages and _has_paying_loop(model, q):
+            return Status.DIVERGING, lspi.ENDLESS_GAIN
+    if not averages and size > 2 * model.bound and change > trace.changes[limit // 2]:
+        return _diverging(model, size, limit)
+    return (
+        Status.LIMIT,
+        f"Q was still changing by {change:.3g} after {counted(limit, 'iteration')}.",
+    )
+
+
+def _first_q(model: Model, start: Floats | None, averages: bool) -> Floats:
+    """At γ = 1 a loop holds on to a value that is too high, so averaging starts from below."""
+    if start is None:
+        return np.full(len(model.state), model.pessimistic * (averages and model.gamma == 1))
+    q = start[model.state, model.action]
+    if not averages:
+        # What is left of a fit that diverged would only diverge again at once.
+        return q if np.abs(q).max() <= model.bound else np.zeros(len(q))
+    # What the old policy earns on the new data is never too high, and often the answer.
+    return model.backup(tabular.policy_values(model, tabular.leaving(model, model.greedy(q))))
+
+
+def _has_paying_loop(model: Model, q: Floats) -> bool:
+    if model.gamma < 1 or model.reward[~model.leaves].max(initial=0.0) <= 0:
+        return False
+    status, _ = lspi.iterate(Exact(model), model.table(q), SUSPICIOUS, Trace(1, keep=False))
+    return status == Status.DIVERGING
+
+
+def _diverging(model: Model, size: float, iteration: int) -> tuple[Status, str]:
+    return Status.DIVERGING, (
+        f"Diverging: after {counted(iteration, 'iteration')} |Q| is {size:.3g} and growing, though "
+        f"these rewards add up to {model.bound:.3g} at most. Try other features, or the exact "
+        "regressor."
+    )

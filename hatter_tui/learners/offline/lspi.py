@@ -1,0 +1,109 @@
+"""Least-squares policy iteration (Lagoudakis and Parr, 2003)."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from hatter_tui.learners.offline import tabular
+from hatter_tui.learners.offline.fit import (
+    Fit,
+    Status,
+    Trace,
+    conclude,
+    counted,
+    setting,
+    without_data,
+)
+from hatter_tui.learners.offline.model import Model
+from hatter_tui.learners.offline.regressors import Linear, Regressor, make_regressor
+from hatter_tui.learners.offline.samples import Samples
+from hatter_tui.world import Floats, World
+
+RIDGE = 1e-6  # at γ = 1, a policy that never ends makes LSTD-Q singular without it
+ENDLESS_GAIN = (
+    "Diverging: the data holds a loop that pays more than it costs, which at γ = 1 has no "
+    "finite value. Collect more data, or lower γ."
+)
+
+
+def lspi(
+    world: World,
+    samples: Samples,
+    settings: Mapping[str, Any],
+    start: Floats | None = None,
+    keep: bool = False,
+) -> Fit:
+    """Evaluate a policy by LSTD-Q and make it greedy, until it stays the same.
+
+    The first policy is the data's own, or the greedy one of the Q-table `start`.
+    """
+    model = Model(world, samples)
+    if not model.size:
+        return without_data(model)
+    regressor = make_regressor(model, "linear", settings)
+    trace = Trace(world.real.size, keep)
+    status, note = iterate(regressor, start, setting(settings, "iterations"), trace)
+    names, generalises = regressor.feature_names, regressor.generalises
+    return conclude(model, trace, status, note, regressor.snapshot, names, generalises)
+
+
+def iterate(
+    regressor: Regressor, start: Floats | None, limit: int, trace: Trace
+) -> tuple[Status, str]:
+    model = regressor.model
+    q = np.zeros(len(model.state)) if start is None else start[model.state, model.action]
+    policy = model.behaviour() if start is None else model.greedy(q)
+    if not isinstance(regressor, Linear):
+        policy = tabular.leaving(model, policy)
+    met: dict[bytes, int] = {}
+    for iteration in range(1, limit + 1):
+        met[_fingerprint(policy)] = iteration
+        before, q = q, _lstdq(regressor, policy)
+        trace.add(float(np.abs(q - before).max()), regressor.snapshot)
+        improved = model.greedy(q, policy)
+        if np.array_equal(improved, policy):
+            return Status.CONVERGED, f"The policy settled after {counted(iteration, 'iteration')}."
+        if not isinstance(regressor, Linear):
+            # Improving on a policy that leaves gives one that circles only if circling pays.
+            improved = np.where(tabular.trapped(model, improved), policy, improved)
+            if np.array_equal(improved, policy):
+                return Status.DIVERGING, ENDLESS_GAIN
+        if earlier := met.get(_fingerprint(improved)):
+            return Status.CYCLED, (
+                f"The policy cycled: iteration {iteration:,} led back to the policy of iteration "
+                f"{earlier:,}. Other features may settle."
+            )
+        policy = improved
+    return Status.LIMIT, f"The policy was still changing after {counted(limit, 'iteration')}."
+
+
+def _lstdq(regressor: Regressor, policy: Floats) -> Floats:
+    """Solve Σ φ(φ − γφ′)ᵀ w = Σ φr, where φ′ is of the policy's next pair, and return Q."""
+    model = regressor.model
+    if not isinstance(regressor, Linear):
+        return regressor.fit(model.backup(tabular.policy_values(model, policy)))
+    chances = np.zeros((model.world.width, model.size))
+    chances[model.action, model.owner] = policy
+    edges = np.cumsum([0, *(basis.shape[1] for basis in regressor.bases.values())])
+    blocks = list(zip(regressor.bases.items(), map(slice, edges, edges[1:]), strict=True))
+    matrix = np.eye(edges[-1])  # Σ φφᵀ, as the basis is orthonormal
+    matrix *= 1 + (RIDGE if model.gamma == 1 else 1e-12)
+    link_action = model.action[model.source]
+    for (action, basis), rows in blocks:
+        links = np.flatnonzero(link_action == action)
+        source, target = model.source[links], model.target[links]
+        states, next_states = model.state[source], model.states[target]
+        counts = model.gamma * model.count[source] * model.probability[links]
+        for (next_action, next_basis), columns in blocks:
+            weights = counts * chances[next_action, target]
+            if len(used := np.flatnonzero(weights)):
+                moments = regressor.moments(states[used], next_states[used], weights[used])
+                matrix[rows, columns] -= basis.T @ moments @ next_basis
+    solution = np.linalg.solve(matrix, np.concatenate(regressor.project(model.reward)))
+    return regressor.adopt(np.split(solution, edges[1:-1]))
+
+
+def _fingerprint(policy: Floats) -> bytes:
+    return hashlib.sha256(np.packbits(policy > 0).tobytes()).digest()

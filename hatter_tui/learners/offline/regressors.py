@@ -1,0 +1,181 @@
+"""Ways to hold Q. Each is fitted to one target for each covered pair, weighted by its count."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from hatter_tui.errors import HatterError, import_extra
+from hatter_tui.learners.offline.features import Features, make_features, scaled_coordinates
+from hatter_tui.learners.offline.fit import setting
+from hatter_tui.learners.offline.model import Model
+from hatter_tui.world import Floats, Ints
+
+CHUNK_CELLS = 1 << 20  # features gathered at once
+TREES = 8
+
+
+class Regressor:
+    feature_names: Sequence[str] = ()
+    generalises = True
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    def fit(self, targets: Floats) -> Floats:
+        """Fit the targets, and return the fitted Q of the same pairs."""
+        raise NotImplementedError
+
+    def snapshot(self) -> tuple[Floats, Floats | None]:
+        """The whole Q-table of the last fit, and its weights if it has any."""
+        raise NotImplementedError
+
+    def pairs_by_action(self) -> dict[int, Ints]:
+        actions = self.model.action
+        return {each: np.flatnonzero(actions == each) for each in np.unique(actions).tolist()}
+
+
+class Exact(Regressor):
+    """The mean target of each pair: least squares on tabular features."""
+
+    generalises = False
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self.feature_names = model.world.state_names
+
+    def fit(self, targets: Floats) -> Floats:
+        self._q = targets
+        return targets
+
+    def snapshot(self) -> tuple[Floats, Floats]:
+        table = self.model.table(self._q)
+        return table, table
+
+
+class Linear(Regressor):
+    """Least squares, in a basis that is orthonormal on the data, so never singular."""
+
+    def __init__(self, model: Model, features: Features) -> None:
+        super().__init__(model)
+        self.feature_names, self._features = features
+        self._weights = np.zeros((len(features.names), model.world.width))
+        self.bases: dict[int, Floats] = {}  # by action: weights = basis @ coefficients
+        for action, pairs in self.pairs_by_action().items():
+            states = model.state[pairs]
+            sizes, directions = np.linalg.eigh(self.moments(states, states, model.count[pairs]))
+            spanned = sizes > 1e-11 * sizes[-1]
+            self.bases[action] = directions[:, spanned] / np.sqrt(sizes[spanned])
+
+    def moments(self, left: Ints, right: Ints, counts: Floats) -> Floats:
+        """The sum of count × φ(left) φ(right)ᵀ."""
+        size = len(self.feature_names)
+        total, rows = np.zeros((size, size)), CHUNK_CELLS // size
+        for begin in range(0, len(counts), rows):
+            part = slice(begin, begin + rows)
+            total += (self._features[left[part]].T * counts[part]) @ self._features[right[part]]
+        return total
+
+    def project(self, targets: Floats) -> list[Floats]:
+        """For each action, the coefficients of the least-squares fit."""
+        model = self.model
+        sums = np.zeros(model.world.real.shape)
+        sums[model.state, model.action] = model.count * targets
+        moments = self._features.T @ sums
+        return [basis.T @ moments[:, action] for action, basis in self.bases.items()]
+
+    def adopt(self, coefficients: Sequence[Floats]) -> Floats:
+        for (action, basis), each in zip(self.bases.items(), coefficients, strict=True):
+            self._weights[:, action] = basis @ each
+        return (self._features @ self._weights)[self.model.state, self.model.action]
+
+    def fit(self, targets: Floats) -> Floats:
+        return self.adopt(self.project(targets))
+
+    def snapshot(self) -> tuple[Floats, Floats]:
+        table = np.full(self.model.world.real.shape, self.model.pessimistic)
+        table[:, list(self.bases)] = self._features @ self._weights[:, list(self.bases)]
+        return table, self._weights.copy()
+
+
+class Trees(Regressor):
+    """Totally randomised trees. They are grown once and only their leaves are refitted, which
+    makes the iteration converge (Ernst, Geurts and Wehenkel, 2005)."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        grow = import_extra("sklearn.tree", "trees").ExtraTreeRegressor
+        inputs = _coordinates(model).astype(np.float32)
+        self._leaves = np.zeros((TREES, *model.world.real.shape), dtype=np.int32)  # 0: no data
+        for seed, leaves in enumerate(self._leaves):
+            for action, pairs in self.pairs_by_action().items():
+                # With one candidate a split ignores the targets, which need only be distinct.
+                tree = grow(max_features=1, random_state=seed * model.world.width + action)
+                tree.fit(inputs[model.state[pairs]], pairs)
+                leaves[:, action] = 1 + leaves.max() + tree.apply(inputs)
+        self._own = self._leaves[:, model.state, model.action].copy()
+        totals = (np.bincount(own, model.count)[own] for own in self._own)
+        self._shares = [model.count / total for total in totals]
+
+    def _means(self, wanted: Ints) -> Floats:
+        total = np.zeros(wanted.shape[1:])
+        for own, share, leaves in zip(self._own, self._shares, wanted, strict=True):
+            means = np.bincount(own, share * self._targets)
+            means[0] = self.model.pessimistic
+            total += means[leaves]
+        return total / TREES
+
+    def fit(self, targets: Floats) -> Floats:
+        self._targets = targets
+        return self._means(self._own)
+
+    def snapshot(self) -> tuple[Floats, None]:
+        return self._means(self._leaves), None
+
+
+class Estimator(Regressor):
+    """Any scikit-learn regressor: a copy for each action, fitted anew in each iteration."""
+
+    def __init__(self, model: Model, estimator: Any, inputs: Floats) -> None:
+        super().__init__(model)
+        if not all(hasattr(estimator, method) for method in ("fit", "predict", "get_params")):
+            raise HatterError(f"{estimator!r} is not a scikit-learn regressor.")
+        clone = import_extra("sklearn.base", "trees").clone
+        takes = import_extra("sklearn.utils.validation", "trees").has_fit_parameter
+        seeds = {
+            name: 0
+            for name, value in estimator.get_params().items()
+            if name.endswith("random_state") and value is None
+        }
+        self._clone, self._seeded = clone, clone(estimator).set_params(**seeds)
+        self._weighted, self._inputs = takes(estimator, "sample_weight"), inputs
+
+    def fit(self, targets: Floats) -> Floats:
+        model = self.model
+        self._table = model.table(targets)
+        for action, pairs in self.pairs_by_action().items():
+            weights = {"sample_weight": model.count[pairs]} if self._weighted else {}
+            estimator = self._clone(self._seeded)
+            estimator.fit(self._inputs[model.state[pairs]], targets[pairs], **weights)
+            self._table[:, action] = estimator.predict(self._inputs)
+        return self._table[model.state, model.action]
+
+    def snapshot(self) -> tuple[Floats, None]:
+        return np.nan_to_num(self._table, nan=self.model.pessimistic), None
+
+
+def make_regressor(model: Model, kind: Any, settings: Mapping[str, Any]) -> Regressor:
+    tabular = setting(settings, "features") == "tabular"
+    if not isinstance(kind, str):
+        inputs = _coordinates(model) if tabular else make_features(model.world, settings).values
+        return Estimator(model, kind, inputs)
+    if kind == "trees":
+        return Trees(model)
+    if kind == "exact" or tabular:
+        return Exact(model)
+    return Linear(model, make_features(model.world, settings))
+
+
+def _coordinates(model: Model) -> Floats:
+    values = scaled_coordinates(model.world).values
+    return values if values.size else np.zeros((len(values), 1))
