@@ -1,0 +1,47 @@
+"""A map as people type it, made into rows of one character for each cell."""
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Container
+
+
+def map_rows(typed: str | list[str], symbols: Container[str]) -> list[str]:
+    """The rows, with spaces as floor. They may be ragged. `symbols` are the level's own tiles."""
+    text = unicodedata.normalize("NFC", typed if isinstance(typed, str) else "\n".join(typed))
+    first = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
+    last = text.find("\n", len(text.rstrip()))
+    text = text[first : last if last >= 0 else None]
+    if not text.strip():
+        return []
+    gaps = " \t" if "," in symbols else " \t,"
+    if _is_separated(text, gaps):
+        return text.translate(dict.fromkeys(map(ord, gaps))).split("\n")
+    return [row.replace(" ", ".") for row in _drawn_rows(text.split("\n"))]
+
+
+def usual_width(rows: list[str]) -> int:
+    return Counter(len(row) for row in rows if row).most_common(1)[0][0] if any(rows) else 0
+
+
+def _is_separated(text: str, gaps: str) -> bool:
+    tile = f"[^{gaps}\n]"
+    if re.search(tile + tile, text) or not re.search(f"{tile}[{gaps}]++{tile}", text):
+        return False
+    if "," in gaps and re.search(r"(?m)(?:^|,)[ \t]*+,[ \t,]*+[^\n]", text):
+        return False  # an empty field is a missing tile, and closing up would shift the rest
+    # With no floor written out, a wide gap is a corridor that someone drew.
+    return bool(re.search(r"[.Ff]", text)) or not re.search(f"{tile}  ++{tile}", text)
+
+
+def _drawn_rows(lines: list[str]) -> list[str]:
+    indents = {line[: len(line) - len(line.lstrip(" \t"))] for line in lines if line.strip()}
+    indent = len(os.path.commonprefix(list(indents)))  # noqa: RUF071
+    lines = [line[indent:] for line in lines]
+    rows = [line.rstrip() for line in lines]
+    # Spaces that end a row are floor only where they plainly square the map off.
+    if len(set(map(len, lines))) == 1 or any(" " in row for row in rows):
+        width = max(map(len, rows))
+        return [line[:width] if len(line) >= width else line.rstrip() for line in lines]
+    return rows
