@@ -83,6 +83,8 @@ class Report:
 def file_label(source: Source, path: Path | None) -> str:
     if source.kind == "gym":
         return printable(f"gym:{source.text}")
+    if source.kind == "arrays":
+        return printable(source.stem)
     return printable(str(path or f"{source.stem}.{source.kind}"))
 
 

@@ -16,7 +16,7 @@ class GridNames(LazyNames[str]):
         super().__init__(len(layout.cell_of))
         self._layout = layout
         self._columns: int = layout.tile_at.shape[1]
-        marks = [layout.tiles[layout.tile_at.flat[cell]].symbol for cell in layout.pickups]
+        marks = [layout.tiles[layout.tile_at.item(cell)].symbol for cell in layout.pickups]
         self._labels = [
             f"+{mark}{marks[: bit + 1].count(mark) if marks.count(mark) > 1 else ''}"
             for bit, mark in enumerate(marks)

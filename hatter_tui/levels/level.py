@@ -37,10 +37,10 @@ class Tile:
     symbol: str
     name: str = ""
     glyph: str | None = None
-    color: str | None = None
+    color: str | None = None  # a CSS name, #rgb or #rrggbb
     reward: float | None = None
     ends: bool = False
-    send_to: str | None = None
+    send_to: str | None = None  # a symbol, or "start" for any start
     on_leave: bool = False
     wall: bool = False
     start: bool = False
@@ -85,7 +85,7 @@ class RoomsLayout:
 class Source:
     """All that is needed to build a level again, with no file."""
 
-    kind: str  # "toml", "txt", or "gym" with the environment's id as its text
+    kind: str  # "toml", "txt", "gym" with the environment's id as its text, or "arrays" with none
     text: str
     stem: str  # the short name that commands take, and the default title
     gamma: float | None = None  # given in place of the text's own

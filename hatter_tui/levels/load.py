@@ -1,6 +1,7 @@
 """From a name, a path or a text to a checked level."""
 
 import os
+import re
 from pathlib import Path
 
 from hatter_tui import files
@@ -10,6 +11,7 @@ from hatter_tui.levels.catalogue import SUFFIXES, catalogue
 from hatter_tui.levels.checks import check_level
 from hatter_tui.levels.diagnostics import MAP, LevelError, Problem, Report
 from hatter_tui.levels.document import parse, read_settings, read_table
+from hatter_tui.levels.from_gym import gym_level
 from hatter_tui.levels.grid import read_grid
 from hatter_tui.levels.grid_world import grid_world
 from hatter_tui.levels.level import GridLayout, Level, RoomsLayout, Source
@@ -24,7 +26,8 @@ _TOO_LONG = "The file is larger than 16 MB, which is the limit. Build such a wor
 def load_level(name_or_path: str | Path, gamma: float | None = None) -> Level:
     """A built-in level, one of the user's, a file, or `gym:ID`. `gamma` replaces its own."""
     if isinstance(name_or_path, str) and name_or_path.startswith("gym:"):
-        return build_level(Source("gym", name_or_path.removeprefix("gym:"), name_or_path, gamma))
+        stem = re.sub(r"[^\w.-]", "-", name_or_path)  # saves are named after it
+        return build_level(Source("gym", name_or_path.removeprefix("gym:"), stem, gamma))
     path = find_level(name_or_path)
     return build_level(read_source(path, gamma), path)
 
@@ -73,14 +76,11 @@ def build_level(source: Source, path: Path | None = None) -> Level:
     report = Report(source, path)
     if len(source.text) > MAX_BYTES:
         raise report.fatal((), _TOO_LONG, line=1)
-    if source.kind in ("toml", "txt"):
-        level = _typed_level(source, path, report)
-    elif source.kind == "gym":
-        from hatter_tui.levels.from_gym import gym_level
-
-        level = gym_level(source)
-    else:
+    if source.kind == "gym":
+        return gym_level(source)
+    if source.kind not in ("toml", "txt"):
         raise HatterError(printable(f'A level of the kind "{source.kind}" has no text to build.'))
+    level = _typed_level(source, path, report)
     check_level(level, report)
     return level
 

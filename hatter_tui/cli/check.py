@@ -1,0 +1,77 @@
+"""`hatter check`."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from hatter_tui.cli.options import gamma_option, json_flag
+from hatter_tui.cli.output import print_json
+from hatter_tui.errors import HatterError
+from hatter_tui.levels.diagnostics import LevelError, Problem, file_label
+from hatter_tui.levels.level import GridLayout, Level
+from hatter_tui.levels.load import load_level
+from hatter_tui.levels.printing import printable
+from hatter_tui.levels.schema import json_schema
+from hatter_tui.levels.warnings import find_warnings
+from hatter_tui.solvers.exact import solve
+
+
+@click.command("check")
+@click.argument("levels", metavar="LEVEL...", nargs=-1)
+@gamma_option
+@json_flag
+@click.option("--schema", is_flag=True, help="Print the JSON Schema of level files instead.")
+def command(levels: tuple[str, ...], gamma: float | None, as_json: bool, schema: bool) -> None:
+    """A sound level gets its warnings, size and best return. Any mistake makes the status 2."""
+    if schema == bool(levels):
+        raise click.UsageError("Name one or more levels, or give --schema alone.")
+    if schema:
+        click.echo(json.dumps(json_schema(), indent=2))
+        return
+    reports = [_check(name, gamma, as_json) for name in levels]
+    ok = all(report["ok"] for report in reports)
+    if as_json:
+        print_json({"ok": ok, "levels": reports})
+    if not ok:
+        click.get_current_context().exit(2)
+
+
+def _check(name: str, gamma: float | None, quiet: bool) -> dict[str, Any]:
+    try:
+        level = load_level(name, gamma)
+        solution = solve(level.world)
+    except HatterError as error:
+        click.echo(str(error), err=True)
+        problems = error.problems if isinstance(error, LevelError) else [Problem(0, str(error))]
+        return {"level": printable(name), "ok": False, "problems": list(map(asdict, problems))}
+    warnings, world = find_warnings(level, solution), level.world
+    if not quiet:
+        for warning in warnings:
+            click.echo(warning.describe(file_label(level.source, level.path)))
+        best = f"best return {solution.start_value:,.6g} at gamma {world.gamma:.10g}"
+        click.echo(f"{printable(name)}: ok. {_size(level)}, {best}.")
+    return {
+        "level": printable(name),
+        "ok": True,
+        "problems": list(map(asdict, warnings)),
+        "name": level.name,
+        "states": world.n_states,
+        "actions": world.width,
+        "gamma": world.gamma,
+        "max_steps": world.max_steps,
+        "start_value": solution.start_value,
+    }
+
+
+def _size(level: Level) -> str:
+    world = level.world
+    if isinstance(level.layout, GridLayout):
+        rows, columns = level.layout.tile_at.shape
+        return f"{columns}x{rows} cells, {_count(world.n_states, 'state')}, {world.width} moves"
+    return f"{_count(world.n_states, 'room')}, {_count(int(world.n_actions.sum()), 'machine')}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

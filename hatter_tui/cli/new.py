@@ -1,0 +1,48 @@
+"""`hatter new`."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+import click
+
+from hatter_tui.cli.options import seed_option
+from hatter_tui.errors import HatterError
+from hatter_tui.files import BUILTIN_LEVELS, replacing
+from hatter_tui.levels import generators
+
+MAZE_SIZE = (21, 11)
+
+
+def _parse_size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if found := re.fullmatch(r"\s*([0-9]{1,18})\s*[xX×]\s*([0-9]{1,18})\s*", text):
+        return int(found[1]), int(found[2])
+    raise click.BadParameter(f'give a width and a height, such as 21x11, not "{text}".')
+
+
+@click.command("new")
+@click.argument("kind", type=click.Choice(["grid", "rooms", "maze", "casino"]))
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--size", metavar="WxH", callback=_parse_size, help="Cells of a grid or maze.")
+@seed_option
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+def command(kind: str, file: Path, size: tuple[int, int] | None, seed: int, force: bool) -> None:
+    """grid and rooms are commented starters. Each seed gives another maze or casino."""
+    if os.path.lexists(file) and not force:
+        raise HatterError(f"{file} exists already. Choose another name, or add --force.")
+    if file.suffix.lower() == ".txt":
+        raise HatterError(f"A .txt file holds only a bare map. Use {file.with_suffix('.toml')}.")
+    if size and kind in ("rooms", "casino"):
+        raise HatterError(f"--size is for a grid or a maze, not for {kind}.")
+    if kind == "maze":
+        text = generators.maze(*(size or MAZE_SIZE), seed)
+    else:
+        text = generators.deal_casino(seed) if kind == "casino" else generators.starter(kind, size)
+    with replacing(file) as stream:
+        stream.write(text.encode())
+    shadowed = (BUILTIN_LEVELS / f"{file}.toml").is_file()  # a bare name means the built-in level
+    name = shlex.quote(f"./{file}" if shadowed else str(file))
+    click.echo(f"Wrote {file}. Next:\n  hatter play {name}\n  hatter edit {name}")

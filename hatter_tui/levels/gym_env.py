@@ -1,0 +1,101 @@
+"""Levels as Gymnasium environments. Importing this module registers them."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from hatter_tui.levels.catalogue import catalogue
+from hatter_tui.levels.level import GridLayout, Level
+from hatter_tui.levels.load import load_level
+from hatter_tui.world import Outcome
+from hatter_tui.world.sampling import draw_start, draw_step, dynamics_of
+
+
+class LevelEnv(gymnasium.Env[int, int]):
+    """An observation is a state's number, and `world.end` once the episode has ended.
+
+    A room with fewer machines than others counts round them again, so that every action is legal
+    and the best values stay the same. `info["action_mask"]` marks the real ones.
+    """
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012
+
+    def __init__(self, level: str | Path | Level, render_mode: str | None = None) -> None:
+        self.level = level if isinstance(level, Level) else load_level(level)
+        self.world = self.level.world
+        self.render_mode = render_mode
+        self.observation_space: Any = gymnasium.spaces.Discrete(self.world.n_states + 1)
+        self.action_space: Any = gymnasium.spaces.Discrete(self.world.width)
+        self.initial_state_distrib = np.zeros(self.world.n_states + 1)
+        self.initial_state_distrib[self.world.starts] = self.world.start_probability
+        self._dynamics = dynamics_of(self.world)
+        self._state, self._steps = self.world.end, 0
+
+    @cached_property
+    def P(self) -> dict[int, dict[int, list[Outcome]]]:
+        """The transition table, in the form that Gymnasium's toy text environments have."""
+        world, actions = self.world, range(self.world.width)
+        table = {
+            state: {action: world.outcomes(state, action % count) for action in actions}
+            for state, count in enumerate(world.n_actions.tolist())
+        }
+        return table | {world.end: {a: [Outcome(1.0, world.end, 0.0, True)] for a in actions}}
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[int, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._state, self._steps = draw_start(self._dynamics, self.np_random), 0
+        return self._state, self._info()
+
+    def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
+        world = self.world
+        if self._state == world.end:
+            raise gymnasium.error.ResetNeeded("No episode is going on. Call reset() first.")
+        if not (0 <= action < self._dynamics.width and action % 1 == 0):
+            raise gymnasium.error.InvalidAction(f"{action} is not in {self.action_space}.")
+        action = int(action) % int(world.n_actions[self._state])
+        _, reward, self._state = draw_step(self._dynamics, self._state, action, self.np_random)
+        self._steps += 1
+        ended = self._state == world.end
+        return (
+            self._state,
+            float(reward),
+            ended,
+            not ended and self._steps >= world.max_steps,
+            self._info(),
+        )
+
+    def render(self) -> Any:
+        if self.render_mode != "ansi":
+            return None
+        layout = self.level.layout
+        if not isinstance(layout, GridLayout) or self._state == self.world.end:
+            return f"{self._info()['state']}\n"
+        marks = np.array([tile.symbol for tile in layout.tiles])[layout.tile_at]
+        bag = layout.bag_of[self._state]
+        marks.flat[[cell for bit, cell in enumerate(layout.pickups) if bag >> bit & 1]] = "."
+        marks.flat[layout.cell_of[self._state]] = "@"
+        return "".join("".join(row) + "\n" for row in marks)
+
+    def _info(self) -> dict[str, Any]:
+        world, state = self.world, self._state
+        if state == world.end:
+            return {"state": "(ended)", "action_mask": np.ones(world.width, dtype=np.int8)}
+        return {"state": world.state_names[state], "action_mask": world.real[state].astype(np.int8)}
+
+
+def _register() -> None:
+    entry_point = f"{__name__}:LevelEnv"
+    gymnasium.register("hatter/level-v0", entry_point)  # takes level=NAME_OR_PATH
+    for entry in catalogue():
+        name = "hatter/" + re.sub(r"[^\w.-]", "-", entry.key) + "-v0"
+        if name not in gymnasium.registry:
+            gymnasium.register(name, entry_point, kwargs={"level": str(entry.path)})
+
+
+_register()
