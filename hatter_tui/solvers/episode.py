@@ -1,0 +1,85 @@
+"""The mean reward of an episode of limited length, by following where the player may be."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hatter_tui.jit import Kernel
+from hatter_tui.solvers.model import Model
+from hatter_tui.solvers.pace import Pace
+from hatter_tui.world import Floats, Ints
+
+NEGLIGIBLE = 1e-19  # a chance too small to follow
+BLOCK = 840  # steps: a multiple of every period up to 8
+
+
+class Crowd(NamedTuple):
+    """Where the player may be, with what chance, and room for the next step."""
+
+    states: Ints
+    chances: Floats
+    arriving: Ints
+    inflow: Floats  # by state
+
+
+def episode_reward(chain: Model, chance: Floats, steps: int, pace: Pace) -> float:
+    """`chance` is that of starting in each state, with a cell for the end."""
+    blocks, odd_steps = divmod(steps, BLOCK)
+    total, chance = _walk(chain, chance, odd_steps, pace)
+    for done in range(blocks):
+        if not chance.any():
+            break
+        earned, after = _walk(chain, chance, BLOCK, pace)
+        kept = min(after.sum() / chance.sum(), 1.0)
+        if np.abs(after - kept * chance).sum() < 1e-13:  # every later block is like this one
+            left = blocks - done
+            alike = left if kept > 1 - 1e-13 else -np.expm1(left * np.log(kept)) / (1 - kept)
+            return float(total + earned * alike)
+        total, chance = total + earned, after
+        pace.report(done / blocks)
+    return float(total)
+
+
+def _walk(chain: Model, chance: Floats, steps: int, pace: Pace) -> tuple[float, Floats]:
+    room = len(chance)
+    crowd = Crowd(
+        np.empty(room, np.uint32), np.empty(room), np.empty(room, np.uint32), np.zeros(room)
+    )
+    states = (chance > 0).nonzero()[0]
+    size, total = len(states), 0.0
+    crowd.states[:size], crowd.chances[:size] = states, chance[states]
+    while steps and size:
+        work = pace.slice_for(_ADVANCE)
+        earned, size, steps = pace.pick(_ADVANCE, work)(chain, crowd, size, steps, work)
+        total += earned
+    crowd.inflow[crowd.states[:size]] = crowd.chances[:size]
+    return total, crowd.inflow
+
+
+def _advance(
+    chain: Model, crowd: Crowd, size: int, steps: int, work: int
+) -> tuple[float, int, int]:
+    """Returns the reward earned, the size of the crowd and the steps still to take."""
+    earned, end = 0.0, len(chain.reward)
+    while steps > 0 and size > 0 and work > 0:
+        arrived, paid = 0, 0.0
+        for i in range(size):
+            state, chance = crowd.states[i], crowd.chances[i]
+            paid += chance * chain.reward[state]
+            for k in range(np.uint32(chain.first[state]), np.uint32(chain.first[state + 1])):
+                onward, flow = np.uint32(chain.next_state[k]), chance * chain.probability[k]
+                if crowd.inflow[onward] == 0 and flow > 0:
+                    crowd.arriving[arrived] = onward
+                    arrived += 1
+                crowd.inflow[onward] += flow
+        earned, steps, work, size = earned + paid, steps - 1, work - 4 * size, 0
+        for i in range(arrived):
+            state = crowd.arriving[i]
+            if state != end and crowd.inflow[state] > NEGLIGIBLE:
+                crowd.states[size], crowd.chances[size] = state, crowd.inflow[state]
+                size += 1
+            crowd.inflow[state] = 0.0
+    return earned, size, steps
+
+
+_ADVANCE = Kernel(_advance)

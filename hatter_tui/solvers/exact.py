@@ -1,0 +1,119 @@
+"""The best policy of a world, and its values."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from hatter_tui.errors import HatterError, did_you_mean
+from hatter_tui.solvers.backups import Plan, outward_plan
+from hatter_tui.solvers.chains import chain_values
+from hatter_tui.solvers.iteration import Watch, iterate, sweep_until
+from hatter_tui.solvers.linear import counting_steps
+from hatter_tui.solvers.model import Model, following, model_of
+from hatter_tui.solvers.pace import Pace, Progress
+from hatter_tui.solvers.policy_iteration import policy_iteration
+from hatter_tui.solvers.ties import best_of
+from hatter_tui.solvers.undiscounted import Survey
+from hatter_tui.world import Bools, Floats, World
+from hatter_tui.world.policies import uniform_over
+
+DEFAULT_METHOD = "modified-policy-iteration"
+METHODS = {
+    DEFAULT_METHOD: "A few Gauss-Seidel sweeps between improvements, outward from the best states",
+    "value-iteration": "Back up every state from the values of the sweep before",
+    "policy-iteration": "Evaluate the policy exactly, improve it, and stop when it stays the same",
+    "async-dp": "Back up one state at a time, in place, outward from the best states",
+}
+TOLERANCE = 1e-8
+AIM = TOLERANCE / 10
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    values: Floats  # by state. At γ = 1: ±inf, or NaN where the best return has no limit
+    q: Floats  # −inf where there is no such action
+    best: Bools  # whichever of these one takes, one earns the values
+    start_value: float
+    method: str
+    iterations: int  # sweeps over every action
+    error_bound: float  # on each finite value, apart from rounding
+    handed_over: bool  # whether policy iteration had to finish what the method began
+
+    @cached_property
+    def policy(self) -> Floats:
+        """Probabilities: uniform over the best actions."""
+        return uniform_over(self.best)
+
+
+@dataclass(frozen=True)
+class _Run:
+    values: Floats  # with a cell for the end
+    iterations: int = 0
+    error_bound: float = 0.0
+    handed_over: bool = False
+
+
+def solve(world: World, method: str | None = None, progress: Progress | None = None) -> Solution:
+    """`progress` is called often with the share done, and may raise to cancel."""
+    method = method or DEFAULT_METHOD
+    if method not in METHODS:
+        raise HatterError(
+            f'There is no method "{method}".{did_you_mean(method, METHODS)}'
+            f" The methods are {', '.join(METHODS)}."
+        )
+    return _solve(world, method, Pace(progress))
+
+
+def _solve(world: World, method: str, pace: Pace) -> Solution:
+    model = model_of(world)
+    pace.expect(30 * model.n_outcomes)
+    with np.errstate(all="ignore"):
+        run = _run(model, method, pace) if world.gamma < 1 else _undiscounted(model, method, pace)
+        ahead = world.expected(run.values[world.next_state])
+        q = model.reward.reshape(ahead.shape) + world.gamma * ahead
+        best = best_of(model, q, world.real, min(run.error_bound, AIM), pace)
+        values = run.values[:-1] + 0.0  # no −0.0
+        start = world.start_value(values)
+    return Solution(
+        values, q, best, start, method, run.iterations, run.error_bound, run.handed_over
+    )
+
+
+def _undiscounted(model: Model, method: str, pace: Pace) -> _Run:
+    survey = Survey(model, pace)
+    reduced, place = survey.reduced()
+    # Sweeps can settle on wrong values around a loop whose rewards cancel.
+    run = _run(reduced, method, pace, survey.swings) if reduced.n_states else _Run(np.zeros(1))
+    return replace(run, values=np.append(run.values[place] + survey.limits, 0.0))
+
+
+def _run(model: Model, method: str, pace: Pace, skip_sweeps: bool = False) -> _Run:
+    plan = outward_plan(model, pace)
+    sound = plan.choice.copy()
+    watch = Watch(AIM * (1 - model.gamma), pace)
+    sweeps = method != "policy-iteration"
+    if sweeps and not skip_sweeps and _sweep_by(method, model, plan, watch, pace):
+        bound = _error_bound(model, plan, watch, pace)
+        if bound <= TOLERANCE:
+            return _Run(plan.values, len(watch.changes), bound)
+    policy_iteration(model, plan, sound, watch, pace)
+    return _Run(plan.values, len(watch.changes), _error_bound(model, plan, watch, pace), sweeps)
+
+
+def _sweep_by(method: str, model: Model, plan: Plan, watch: Watch, pace: Pace) -> bool:
+    if method == DEFAULT_METHOD:
+        return iterate(model, plan, watch, pace)
+    if method == "value-iteration":
+        plan.values[:] = 0.0
+        plan.order.sort()
+    return sweep_until(model, plan, watch, pace, in_place=method == "async-dp")
+
+
+def _error_bound(model: Model, plan: Plan, watch: Watch, pace: Pace) -> float:
+    """The last sweep's largest change, once for each step that can still count."""
+    change = float(watch.changes[-1])
+    if model.gamma < 1:
+        return change * model.gamma / (1 - model.gamma)
+    steps = -chain_values(counting_steps(following(model, plan.choice)), pace, np.inf).min()
+    return float(change * steps) if np.isfinite(steps) else np.inf

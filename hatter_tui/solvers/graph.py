@@ -1,0 +1,151 @@
+"""What can lead to what, whatever the probabilities."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hatter_tui.jit import Kernel
+from hatter_tui.solvers.model import Model, by_pair, keeping, owners
+from hatter_tui.solvers.pace import Pace
+from hatter_tui.world import Bools, Ints
+
+UNREACHED = -1
+
+
+class Arrivals(NamedTuple):
+    """The pairs that can lead to state `s`, the end included, are `pair[first[s]:first[s + 1]]`."""
+
+    first: Ints
+    pair: Ints
+    owner: Ints  # by pair: its state
+
+
+def arrivals_of(model: Model, pace: Pace) -> Arrivals:
+    first = np.zeros(model.n_states + 3, dtype=np.int32)
+    pair = np.empty(model.n_outcomes, dtype=np.int32)
+    pace.pick(_REVERSE, model.n_outcomes)(model.first, model.next_state, first, pair)
+    return Arrivals(first, pair, owners(model.pairs))
+
+
+def _reverse(outcomes: Ints, next_state: Ints, first: Ints, arriving: Ints) -> None:
+    for k in range(len(next_state)):
+        first[next_state[k] + 2] += 1
+    for state in range(1, len(first)):
+        first[state] += first[state - 1]
+    for pair in range(len(outcomes) - 1):
+        for k in range(outcomes[pair], outcomes[pair + 1]):
+            slot = next_state[k] + 1
+            arriving[first[slot]] = pair
+            first[slot] += 1
+
+
+def distances(arrivals: Arrivals, targets: Bools, allowed: Bools, pace: Pace) -> Ints:
+    """The fewest steps in which allowed pairs may reach a target. Both have a cell for the end."""
+    needed = np.ones(len(targets), dtype=np.int32)
+    return _spread(arrivals, targets, allowed.copy(), needed, pace)
+
+
+def avoiding(arrivals: Arrivals, targets: Bools, allowed: Bools, pace: Pace) -> Bools:
+    """The allowed pairs after which one can be sure never to reach a target."""
+    needed = np.bincount(arrivals.owner[allowed], minlength=len(targets)).astype(np.int32)
+    left = allowed & ~targets[arrivals.owner]
+    _spread(arrivals, targets, left, needed, pace)
+    return np.asarray(left)
+
+
+def _spread(arrivals: Arrivals, targets: Bools, left: Bools, needed: Ints, pace: Pace) -> Ints:
+    distance = np.where(targets, np.int32(0), np.int32(UNREACHED))
+    queue = np.empty(len(targets), dtype=np.int32)
+    pace.pick(_SEARCH, len(arrivals.pair))(arrivals, left, needed, distance, queue)
+    return distance
+
+
+def _search(arrivals: Arrivals, left: Bools, needed: Ints, distance: Ints, queue: Ints) -> None:
+    """Breadth first and backwards. A state is reached once `needed` of its pairs are struck off."""
+    head = tail = 0
+    for state in range(len(distance)):
+        if distance[state] == 0:
+            queue[tail] = state
+            tail += 1
+    while head < tail:
+        reached = queue[head]
+        head += 1
+        for k in range(arrivals.first[reached], arrivals.first[reached + 1]):
+            pair = arrivals.pair[k]
+            if left[pair]:
+                left[pair] = False
+                state = arrivals.owner[pair]
+                needed[state] -= 1
+                if needed[state] == 0 and distance[state] == UNREACHED:
+                    distance[state] = distance[reached] + 1
+                    queue[tail] = state
+                    tail += 1
+
+
+def components(model: Model, pace: Pace, roots: Ints | None = None) -> Ints:
+    """For each state that the roots reach, one state that stands for its strong component.
+
+    The last cell is the end's, which is a component of its own.
+    """
+    n = model.n_states
+    roots = np.arange(n, dtype=np.int32) if roots is None else roots
+    label = np.full(n + 1, UNREACHED, dtype=np.int32)
+    label[n] = n
+    scratch = np.zeros((5, n), dtype=np.int32)
+    edges = model.first[model.pairs]
+    pace.pick(_TARJAN, model.n_outcomes + 4 * n)(edges, model.next_state, roots, label, scratch)
+    return label
+
+
+def _tarjan(edges: Ints, next_state: Ints, roots: Ints, label: Ints, scratch: Ints) -> None:
+    entered, low, cursor = scratch[0], scratch[1], scratch[2]
+    path, waiting = scratch[3], scratch[4]
+    clock = n_waiting = 0
+    for root in roots:
+        path[0], depth = root, 0 if label[root] == UNREACHED else -1
+        while depth >= 0:
+            state = path[depth]
+            if entered[state] == 0:
+                clock += 1
+                entered[state] = low[state] = clock
+                cursor[state], waiting[n_waiting] = edges[state], state
+                n_waiting += 1
+            for k in range(cursor[state], edges[state + 1]):
+                onward = next_state[k]
+                if label[onward] == UNREACHED:
+                    if entered[onward] == 0:
+                        depth += 1
+                        cursor[state], path[depth] = k, onward
+                        break
+                    low[state] = min(low[state], low[onward])
+            else:
+                depth -= 1
+                if low[state] == entered[state]:
+                    while label[state] == UNREACHED:
+                        n_waiting -= 1
+                        label[waiting[n_waiting]] = state
+
+
+def circling(model: Model, allowed: Bools, pace: Pace) -> tuple[Bools, Ints]:
+    """The allowed pairs that can be taken again and again for ever, and a label for each state.
+
+    These are the maximal end components: states with one label can all reach each other for sure.
+    """
+    part, chosen = keeping(model, allowed), allowed.nonzero()[0]
+    arrivals = arrivals_of(part, pace)
+    source = arrivals.owner[owners(part.first)]
+    moves = by_pair(part, part.next_state != source) > 0
+    inside = moves
+    while True:
+        stuck = np.bincount(arrivals.owner[inside], minlength=model.n_states + 1) == 0
+        inside = avoiding(arrivals, stuck, inside, pace)
+        label = components(keeping(part, inside), pace)
+        leaves = by_pair(part, label[part.next_state] != label[source]) > 0
+        if not (inside & leaves).any():
+            circles = np.zeros_like(allowed)
+            circles[chosen[inside | ~moves]] = True
+            return circles, label
+        inside = inside & ~leaves
+
+
+_REVERSE, _SEARCH, _TARJAN = Kernel(_reverse), Kernel(_search), Kernel(_tarjan)

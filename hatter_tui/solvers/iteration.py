@@ -1,0 +1,80 @@
+"""Sweeping until the values settle."""
+
+import math
+
+import numpy as np
+
+from hatter_tui.solvers.backups import FOLLOW, ROUNDING, SWEEP, Plan, Rows, empty_rows
+from hatter_tui.solvers.model import Model
+from hatter_tui.solvers.pace import Pace
+from hatter_tui.world import Floats
+
+EVALUATION_SWEEPS = 8  # between two improvements
+LEAN = 0.35
+PATIENCE = 12  # rounds in which the change must halve, or sweeping is given up
+MOST_SWEEPS = 20_000
+
+
+class Watch:
+    """Judges the largest change of each sweep, and reports how far it has come down."""
+
+    def __init__(self, goal: float, pace: Pace) -> None:
+        self._goal, self._pace = goal, pace
+        self.changes: list[float] = []
+
+    def settled(self, change: float, values: Floats) -> bool:
+        self.changes.append(change)
+        goal = max(self._goal, ROUNDING * float(max(values.max(), -values.min())))
+        if change <= goal < math.inf:
+            return True
+        if 0 < goal < change < self.changes[0] < math.inf:
+            self._pace.report(math.log(self.changes[0] / change, self.changes[0] / goal))
+        return False
+
+    def stalled(self, rounds: int) -> bool:
+        before, lately = self.changes[:-rounds], self.changes[-rounds:]
+        return bool(before) and not min(lately) < min(before) / 2
+
+
+def sweep_until(model: Model, plan: Plan, watch: Watch, pace: Pace, *, in_place: bool) -> bool:
+    """Plain backups of every state, again and again. Returns whether the values settled."""
+    for _ in range(MOST_SWEEPS):
+        source = plan.values if in_place else plan.values.copy()
+        change = pace.pick(SWEEP, model.n_outcomes)(model, plan, source, 0.0)
+        if watch.settled(change, plan.values):
+            return True
+    return False
+
+
+def iterate(model: Model, plan: Plan, watch: Watch, pace: Pace) -> bool:
+    """Gauss-Seidel modified policy iteration. Returns whether the values settled."""
+    rows, lean = empty_rows(model), LEAN
+    while True:
+        change = pace.pick(SWEEP, model.n_outcomes)(model, plan, plan.values, 0.0)
+        if watch.settled(change, plan.values):
+            return True
+        if watch.stalled(PATIENCE) or not math.isfinite(change):
+            return False
+        if lean and watch.stalled(4):
+            lean = 0.0
+        _evaluate_partly(model, plan, rows, lean, pace)
+
+
+def _evaluate_partly(model: Model, plan: Plan, rows: Rows, lean: float, pace: Pace) -> None:
+    work = model.n_outcomes * model.n_states // len(model.reward)
+    follow = pace.pick(FOLLOW, EVALUATION_SWEEPS * work)
+    values, steps = plan.values, []
+    follow(model, plan, rows, EVALUATION_SWEEPS - 2, True, lean)
+    for _ in range(2):
+        before = values.copy()
+        follow(model, plan, rows, 1, False, lean)
+        steps.append(values - before)
+    # Where play mixes quickly and ends slowly, each step is a fixed share of the last: sum them.
+    size, overlap, last = steps[0] @ steps[0], steps[0] @ steps[1], steps[1] @ steps[1]
+    if 0.5 * size < overlap < size and overlap**2 > (1 - 1e-3) * size * last:
+        values += steps[1] * (overlap / (size - overlap))
+
+
+def reorder(plan: Plan) -> None:
+    plan.order[:] = np.argsort(-plan.values[:-1], kind="stable")
+    plan.rank[plan.order] = np.arange(len(plan.order))

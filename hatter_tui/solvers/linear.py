@@ -1,0 +1,111 @@
+"""The values of a chain that surely ends, or is discounted: the solution of V = r + γPV."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import TypeVar
+
+import numpy as np
+
+from hatter_tui.solvers.backups import outward_plan
+from hatter_tui.solvers.elimination import eliminate
+from hatter_tui.solvers.iteration import Watch, iterate
+from hatter_tui.solvers.model import Model, owners, sums, within
+from hatter_tui.solvers.pace import Pace
+from hatter_tui.world import Floats
+
+T = TypeVar("T")
+
+DENSE = 400  # states, up to which a full matrix is the quickest
+# LU loses as many digits as the length of an episode has. Past these, states are eliminated.
+LONGEST_DENSE, LONGEST_SPARSE = 1e5, 1e8
+
+
+def solve_chain(chain: Model, pace: Pace, error: float = 0.0) -> Floats:
+    """Within `error`, or as close as rounding allows."""
+    if not chain.reward.any():
+        return np.zeros(chain.n_states)
+    if chain.n_states <= DENSE:
+        return _dense(chain, pace)
+    pace.expect(50 * chain.n_outcomes)
+    horizon = 1 / (1 - chain.gamma) if chain.gamma < 1 else swept_horizon(chain, pace)
+    values = _swept(chain, error / horizon, pace) if horizon < np.inf else None
+    return _sparse(chain, pace) if values is None else values
+
+
+def counting_steps(chain: Model) -> Model:
+    return chain._replace(reward=np.full(chain.n_states, -1.0))
+
+
+def swept_horizon(chain: Model, pace: Pace) -> float:
+    """A bound on the mean length of an episode from any state, or inf if sweeps can't find one."""
+    slack = 0.1
+    steps = _swept(counting_steps(chain), slack, pace)
+    longest = np.inf if steps is None else float(-steps.min()) / (1 - slack)
+    return longest if longest < LONGEST_SPARSE else np.inf
+
+
+def _swept(chain: Model, goal: float, pace: Pace) -> Floats | None:
+    plan = outward_plan(chain, pace)
+    return plan.values[:-1] if iterate(chain, plan, Watch(goal, pace), pace) else None
+
+
+def _with_ones(chain: Model) -> Floats:
+    sides = np.ones((chain.n_states, 2))
+    sides[:, 0] = chain.reward
+    return sides
+
+
+def _is_sound(solved: Floats, longest: float) -> bool:
+    return bool(solved[:, 1].min() > 0.5 and solved[:, 1].max() < longest)
+
+
+def _dense(chain: Model, pace: Pace) -> Floats:
+    n = chain.n_states
+    cells = owners(chain.first) * (n + 1) + chain.next_state
+    matrix = sums(cells, -chain.gamma * chain.probability, n * (n + 1))
+    matrix[:: n + 2] += 1
+    try:
+        solved = np.asarray(np.linalg.solve(matrix.reshape(n, -1)[:, :n], _with_ones(chain)), float)
+    except np.linalg.LinAlgError:
+        return eliminate(chain, pace)
+    return solved[:, 0] if _is_sound(solved, LONGEST_DENSE) else eliminate(chain, pace)
+
+
+def _sparse(chain: Model, pace: Pace) -> Floats:
+    from scipy import sparse
+    from scipy.sparse.linalg import splu
+
+    n = chain.n_states
+    moves = sparse.csr_array((chain.probability, chain.next_state, chain.first), (n, n + 1))
+    # The hair on the diagonal keeps the matrix regular, so that there is always an ordering.
+    hair = 1e-14
+    matrix = (sparse.eye_array(n) * (1 + hair) - chain.gamma * moves[:, :n]).tocsc()
+    options = {"SymmetricMode": True}
+    factors = _aside(lambda: splu(matrix, "MMD_AT_PLUS_A", 0.0, options=options), pace)
+    sides = _with_ones(chain)
+    solved = factors.solve(sides)
+    if _is_sound(solved, LONGEST_SPARSE):
+        values, source = solved[:, 0], owners(chain.first)
+        rises = chain.probability * (np.append(values, 0.0)[chain.next_state] - values[source])
+        missing = chain.reward + chain.gamma * sums(source, rises, n) - (1 - chain.gamma) * values
+        return np.asarray(values + factors.solve(missing))
+    place = factors.perm_c.copy()
+    del factors
+    return np.asarray(eliminate(within(chain, np.argsort(place)), pace)[place])
+
+
+def _aside(job: Callable[[], T], pace: Pace) -> T:
+    """Run a long library call on a thread of its own, so that waiting for it can be cancelled."""
+    result: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(job())
+        except Exception as error:
+            result.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    while not wait([result], timeout=0.05).done:
+        pace.report()
+    return result.result()
