@@ -26,7 +26,7 @@ class Kernel(Generic[P, R]):
     def __init__(self, function: Callable[P, R], *, trusted: bool = True) -> None:
         """Code that is not `trusted` has its bounds checked, may allocate, and is never cached."""
         self.interpreted = function
-        self._trusted = trusted
+        self.trusted = trusted
         self._dispatcher: Any = None
 
     @property
@@ -39,15 +39,19 @@ class Kernel(Generic[P, R]):
         """The compiled twin, which releases the GIL. Its first call waits for the compiler."""
         with _lock:
             if self._dispatcher is None:
-                self._dispatcher = _dispatcher(self.interpreted, self._trusted)
+                self._dispatcher = _dispatcher(self.interpreted, self.trusted)
         return self._dispatcher  # type: ignore[no-any-return]
 
-    def prepare(self, *args: P.args, **_: P.kwargs) -> None:
-        """Compile for arguments like these, without running or touching them."""
+    def prepare(self, *args: P.args, **_: P.kwargs) -> Callable[[tuple[Any, ...]], R]:
+        """Compile for arguments like these, without running or touching them.
+
+        What it returns takes the arguments as one tuple. It skips the check of their types, which
+        can cost more than the call, and so must only be given the same types.
+        """
         import numba
 
         dispatcher: Any = self.compiled
-        dispatcher.compile((numba.typeof(args),))
+        return dispatcher.compile((numba.typeof(args),))  # type: ignore[no-any-return]
 
     def pick(self, *, heavy: bool) -> Callable[P, R]:
         """The twin if it is ready or the job is worth the wait, else the function itself."""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hatter_tui.errors import HatterError
 from hatter_tui.world import Bools, Floats, Ints, World
 
 
@@ -15,6 +16,23 @@ class Experience(NamedTuple):
     reward: Floats
     next_state: Ints  # `world.end` where the episode ended
     cut: Bools  # play broke off after this step, though the episode had not ended
+
+    def checked(self, world: World) -> "Experience":
+        """A copy that is safe for compiled code, with a cut wherever the next step is elsewhere."""
+        state, action, next_state = (
+            np.array(part, np.int64) for part in (self.state, self.action, self.next_state)
+        )
+        reward, cut = np.array(self.reward, np.float64), np.array(self.cut, np.bool_)
+        if not (
+            len({len(part) for part in self}) == 1
+            and ((state >= 0) & (state < world.n_states)).all()
+            and ((action >= 0) & (action < world.n_actions[state])).all()
+            and ((next_state >= 0) & (next_state <= world.end)).all()
+            and np.isfinite(reward).all()
+        ):
+            raise HatterError("The experience has a step that this level cannot have.")
+        cut |= np.append(next_state[:-1] != state[1:], True)
+        return Experience(state, action, reward, next_state, cut)
 
 
 class Log(NamedTuple):

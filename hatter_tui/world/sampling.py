@@ -34,8 +34,8 @@ def dynamics_of(world: World) -> Dynamics:
             _unsigned(world.first),
             _running_sums(world.probability, world.first),
             _unsigned(world.next_state),
-            np.require(world.reward, np.float64, "CW"),
-            np.require(world.spread, np.float64, "CW"),
+            np.require(world.reward, np.float64, ["C", "W"]),
+            np.require(world.spread, np.float64, ["C", "W"]),
             _unsigned(world.starts),
             np.cumsum(world.start_probability),
             world.width,
@@ -46,7 +46,7 @@ def dynamics_of(world: World) -> Dynamics:
 
 
 def _unsigned(indices: Ints) -> Ints:
-    return np.require(indices, np.int32, "CW").view(np.uint32)
+    return np.require(indices, np.int32, ["C", "W"]).view(np.uint32)
 
 
 def _running_sums(probability: Floats, first: Ints) -> Floats:

@@ -1,0 +1,54 @@
+"""When an offline method that is driving fits its samples again."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from hatter_tui.learners.learner import Learner, Settings
+from hatter_tui.learners.mind import Mind
+from hatter_tui.world import World
+
+if TYPE_CHECKING:
+    from hatter_tui.learners.offline.fit import Fit
+
+GROWTH = 16  # a fit waits for a sixteenth more data, so that fitting costs ever less of the time
+FIRST_FIT = 10  # steps
+
+
+class Refitter:
+    def __init__(self, world: World, learner: Learner) -> None:
+        self._world, self._learner = world, learner
+        self._due = np.array([FIRST_FIT], np.int64)
+        self._report: tuple[int, Settings, Fit] | None = None
+        self.latest: Fit | None = None
+
+    def arrays(self) -> dict[str, np.ndarray[Any, Any]]:
+        return {"refit_due": self._due}
+
+    def steps_to_next(self, steps: int) -> int:
+        return max(0, int(self._due[0]) - steps)
+
+    def refit(self, mind: Mind, settings: Settings, steps: int) -> None:
+        """Fit, and let the actor follow the result."""
+        self.latest = self._fit(mind, settings, keep=False)
+        mind.q[:-1] = np.where(self._world.real, self.latest.q, -np.inf)
+        self._due[0] = steps + max(settings["refit_every"], steps // GROWTH)
+
+    def report(self, mind: Mind, settings: Settings) -> "Fit":
+        """A fit on all the samples so far, of which the run itself knows nothing."""
+        samples = int(mind.memory.times.sum())
+        if self._report is None or self._report[:2] != (samples, settings):
+            self._report = samples, settings, self._fit(mind, settings, keep=True)
+        self.latest = self._report[2]
+        return self.latest
+
+    def forget(self) -> None:
+        self._report = self.latest = None
+
+    def _fit(self, mind: Mind, settings: Settings, keep: bool) -> "Fit":
+        from hatter_tui.learners.offline.samples import Samples
+
+        assert self._learner.fit
+        samples = Samples.from_counts(self._world, mind.memory.times, mind.memory.reward_sum)
+        start = None if keep or not np.any(mind.q[:-1], where=self._world.real) else mind.q[:-1]
+        return self._learner.fit(self._world, samples, settings, start, keep)

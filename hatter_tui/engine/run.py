@@ -1,0 +1,262 @@
+"""One learner in one world, from one seed."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from hatter_tui.engine.experience import Experience, Log, new_log
+from hatter_tui.engine.gears import Compile, Gears, gears_for
+from hatter_tui.engine.knowledge import Knowledge
+from hatter_tui.engine.loop import NOBODY, Place, loops_for
+from hatter_tui.engine.minds import arrays_of, new_mind, retuned, same_shapes
+from hatter_tui.engine.refitting import Refitter
+from hatter_tui.errors import HatterError
+from hatter_tui.learners import actors
+from hatter_tui.learners.learner import Learner, Settings
+from hatter_tui.learners.mind import STATE, Step
+from hatter_tui.learners.registry import active, find_learner, parse_settings, resolve
+from hatter_tui.world import Floats, Ints, World
+from hatter_tui.world.sampling import draw_start, dynamics_of
+
+if TYPE_CHECKING:
+    from hatter_tui.learners.offline.fit import Fit
+
+FOR_EVER = 2**62
+MOST_RETURNS = 65_536  # from one slice
+HEAVY = 30_000  # table updates that take longer to interpret than the compiler takes to load
+
+Advance = Callable[[int, int], Floats]
+
+
+class RunState(NamedTuple):
+    """All that a run needs to go on exactly as it would have."""
+
+    settings: dict[str, Any]
+    place: Place
+    rng: dict[str, Any]
+    arrays: dict[str, np.ndarray[Any, Any]]
+
+
+class Run:
+    """Its course depends on the seed and the settings alone, never on how it is cut into slices."""
+
+    def __init__(
+        self,
+        world: World,
+        learner: Learner | str,
+        settings: Settings | None = None,
+        seed: int = 0,
+        *,
+        policy: Floats | None = None,
+        compile: Compile = Compile.WHEN_WORTH_IT,
+    ) -> None:
+        self.world, self.learner, self.seed = world, find_learner(learner), seed
+        self.compile = compile
+        self.settings = self._checked(settings or {})
+        self.mind = new_mind(world, self.learner, self.settings, seed, policy)
+        self.dynamics = dynamics_of(world)
+        self.place = Place(draw_start(self.dynamics, self.mind.rng))
+        self.refitter = Refitter(world, self.learner) if self.learner.fit else None
+        self._loops = loops_for(self.learner, world.width)
+        self.gears = gears_for(self._loops.play)
+        self._no_log = new_log(world, 0)
+        self._pace: dict[bool, float] = {}  # steps a second, compiled and not
+
+    @property
+    def steps(self) -> int:
+        return self.place.steps
+
+    @property
+    def episodes(self) -> int:
+        return int(self.mind.episodes[0])
+
+    @property
+    def pending(self) -> bool:
+        """Whether the last step's update is waiting for a′."""
+        return self.learner.waits and self.place.open
+
+    @property
+    def effort(self) -> int:
+        """Roughly, the table updates or imagined steps behind one real step."""
+        settings = self.settings
+        imagined = settings.get("simulations", 0) * settings.get("depth", 0)
+        return int(1 + imagined + settings.get("planning", 0) + settings.get("n", 0) // 8)
+
+    def advance(
+        self,
+        steps: int = FOR_EVER,
+        episodes: int = FOR_EVER,
+        *,
+        seconds: float = 0.05,
+        action: int = NOBODY,
+        log: Log | None = None,
+    ) -> Floats:
+        """One slice: at most so many steps or episodes, in about `seconds`. Gives its returns."""
+        if action != NOBODY and not 0 <= action < self.world.n_actions[self.place.state]:
+            raise HatterError(f"There is no action number {action} in this state.")
+        log = log or self._no_log
+        job = min(steps, episodes * min(self.world.max_steps, 20)) * self.effort
+        compiled = self.gears.engage(self.compile, self._arguments(log), HEAVY < job < FOR_EVER)
+        guess = (1e6 if compiled else 1e3) / self.effort
+        budget = max(1, min(steps, int(seconds * self._pace.get(compiled, guess))))
+        if self.refitter:
+            budget = min(budget, self.refitter.steps_to_next(self.steps))
+        returns = np.empty(min(episodes, budget, MOST_RETURNS))
+        before, began = self.steps, time.perf_counter()
+        self.forget_report()
+        finished = self._step(compiled, log, returns, budget, action)
+        if (taken := self.steps - before) * self.effort > 20:
+            self._pace[compiled] = taken / max(time.perf_counter() - began, 1e-6)
+        if self.refitter and not self.refitter.steps_to_next(self.steps):
+            self.refitter.refit(self.mind, self.settings, self.steps)
+        return returns[:finished]
+
+    def slices(
+        self, steps: int | None, episodes: int | None, advance: Advance | None = None
+    ) -> Iterator[Floats]:
+        """Go on for so many more steps or episodes, yielding the returns of each slice."""
+        if steps is None and episodes is None:
+            raise HatterError("Say for how many steps or episodes.")
+        last_step = self.steps + (FOR_EVER if steps is None else steps)
+        last_episode = self.episodes + (FOR_EVER if episodes is None else episodes)
+        while self.steps < last_step and self.episodes < last_episode:
+            yield (advance or self.advance)(last_step - self.steps, last_episode - self.episodes)
+
+    def play(
+        self, steps: int | None = None, episodes: int | None = None, advance: Advance | None = None
+    ) -> Floats:
+        """Go on for so many more steps or episodes. Gives the return of each episode finished."""
+        return np.concatenate([np.zeros(0), *self.slices(steps, episodes, advance)])
+
+    def replay(self, past: Experience) -> None:
+        """Learn from steps played by anyone. They count as visits, not as its own steps."""
+        if not len(past.state):
+            return
+        self.break_off()
+        past = past.checked(self.world)
+        gears, effort = gears_for(self._loops.replay), self.effort
+        # Even in the app this waits for the compiler: it would take longer to interpret.
+        mode = Compile.WHEN_WORTH_IT if self.compile is Compile.IN_BACKGROUND else self.compile
+        size, stride = len(past.state), max(1, 1_000_000 // effort)
+        compiled = gears.engage(mode, (self.mind, past, 0, 0), size * effort > HEAVY)
+        for start in range(0, size, stride):
+            arguments = self.mind, past, start, min(size, start + stride)
+            self._call(gears, compiled and self.learner.trusted, arguments)
+        if self.refitter:
+            self.refitter.refit(self.mind, self.settings, self.steps)
+
+    def break_off(self) -> None:
+        """Let the learner settle what it has in hand, as at a cut. The episode itself goes on."""
+        place = self.place
+        if place.open:
+            last = Step(
+                place.last_state, place.last_action, place.last_reward, place.state, 0, False
+            )
+            with np.errstate(all="ignore"), self.learner.blame():
+                self._loops.close(self.mind, last)
+            self.place = place._replace(open=False)
+
+    def restart(self, state: int | None = None, steps: int = 0, score: float = 0.0) -> None:
+        """Abandon the episode for a new one, or for one that is already under way."""
+        self.break_off()
+        state = draw_start(self.dynamics, self.mind.rng) if state is None else state
+        self.place = Place(state, self.steps, steps, score)
+
+    def configure(self, changes: Settings) -> None:
+        """Change settings, keeping what was learned. A new `initial_q` goes to untried pairs."""
+        settings = self._checked({**self.settings, **changes})
+        memory = self.learner.memory(self.world, settings)
+        if not same_shapes(self.mind.memory, memory):
+            self.break_off()
+        mind = retuned(self.mind, self.learner, settings, memory)
+        if settings.get("initial_q") != self.settings.get("initial_q"):
+            fresh = arrays_of(new_mind(self.world, self.learner, settings, 0, None))
+            untried = mind.updates == 0
+            for name, table in arrays_of(mind).items():
+                if table.shape == mind.q.shape and table.dtype == np.float64:
+                    table[untried] = fresh[name][untried]
+        self.mind, self.settings, self._pace = mind, settings, {}
+
+    def forget_report(self) -> None:
+        self.mind.report[STATE] = NOBODY
+
+    def warm_up(self) -> None:
+        """Start on the compiler now, so that it is ready when speed is asked for."""
+        self.gears.engage(self.compile, self._arguments(self._no_log), heavy=True)
+
+    def knowledge(self, states: Ints | slice | None = None, *, fresh: bool = True) -> Knowledge:
+        """What it knows of some states, or all. See `fit` for `fresh`."""
+        rows, mind = slice(self.world.n_states) if states is None else states, self.mind
+        q, tried = mind.q[rows], mind.updates[rows] > 0
+        if fit := self.fit(fresh=fresh):
+            q, tried = fit.q[rows], fit.known[rows]
+        guide = mind.guide[rows] if self.learner.guide else q
+        return Knowledge(q, guide, tried, self.world.real[rows], mind.visits[rows])
+
+    def fit(self, *, fresh: bool = True) -> "Fit | None":
+        """An offline method's fit: a `fresh` one on all its samples, or else the latest made."""
+        if self.refitter is None:
+            return None
+        return self.refitter.report(self.mind, self.settings) if fresh else self.refitter.latest
+
+    def probabilities(self, state: int) -> Floats:
+        """The actor's π(a|s). It spends no random number."""
+        mind, count = self.mind._replace(pi=np.zeros(self.world.width)), self.world.n_actions[state]
+        untried = mind.updates[state, :count] == 0
+        if self.refitter and untried.any():
+            return np.asarray(untried / untried.sum())
+        if "simulations" in self.settings:  # a planner explores only in its imagination
+            mind = mind._replace(exploration=mind.alpha)
+        with np.errstate(all="ignore"):
+            actors.policy(mind, state)
+        return np.nan_to_num(mind.pi[:count])
+
+    def state(self, *, copy: bool = True) -> RunState:
+        arrays = arrays_of(self.mind) | (self.refitter.arrays() if self.refitter else {})
+        copies = {name: array.copy() if copy else array for name, array in arrays.items()}
+        return RunState(self.settings, self.place, dict(self.mind.rng.bit_generator.state), copies)
+
+    def restore(self, state: RunState) -> None:
+        """Go back, or on, to a state that this run or one like it was in."""
+        if state.settings != self.settings:
+            memory = self.learner.memory(self.world, state.settings)
+            self.mind = retuned(self.mind, self.learner, state.settings, memory)
+            self.settings, self._pace = state.settings, {}
+        for name, array in self.state(copy=False).arrays.items():
+            array[...] = state.arrays[name]
+        self.place, self.mind.rng.bit_generator.state = state.place, state.rng
+        if self.refitter:
+            self.refitter.forget()
+
+    def _checked(self, settings: Settings) -> dict[str, Any]:
+        parsed = parse_settings(settings)
+        idle = {name: value for name, value in parsed.items() if name in self.learner.settings}
+        return resolve(self.learner, active(parsed)) | idle
+
+    def _arguments(self, log: Log) -> tuple[Any, ...]:
+        return self.dynamics, self.mind, self.place, log, log.reward[:0], 0, NOBODY
+
+    def _step(self, compiled: bool, log: Log, returns: Floats, steps: int, action: int) -> int:
+        arguments = self.dynamics, self.mind, self.place, log, returns, steps, action
+        if self.learner.trusted:
+            place, finished = self.gears.call(compiled, arguments)
+        else:
+            before, log_before = self.state(), [part.copy() for part in log]
+            try:
+                place, finished = self._call(self.gears, compiled, arguments)
+            except HatterError:
+                self.restore(before)
+                for part, was in zip(log, log_before, strict=True):
+                    part[:] = was
+                if steps == 1 and not compiled:
+                    raise
+                # Close in on the failing step: only the interpreter can name its line.
+                return self._step(compiled and steps > 1, log, returns, (steps + 1) // 2, action)
+        self.place = place if compiled else place.plain()
+        return int(finished)
+
+    def _call(self, gears: Gears, compiled: bool, arguments: tuple[Any, ...]) -> Any:
+        with self.learner.blame():
+            return gears.call(compiled, arguments)

@@ -1,0 +1,218 @@
+"""Who drives a game and how fast. A thread does the learner's stepping, in short slices."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import Enum
+
+import numpy as np
+
+from hatter_tui.engine.run import FOR_EVER
+from hatter_tui.errors import HatterError
+from hatter_tui.game.demonstration import Demonstration
+from hatter_tui.game.game import SOLVED, Game
+from hatter_tui.game.timeline import Timeline
+from hatter_tui.world import Floats
+
+TURBO = FOR_EVER
+SPEEDS = (1, 2, 5, 12, 30, 100, 300, 1_000, 10_000, 100_000, TURBO)  # steps a second
+DEFAULT_SPEED = 300
+WATCHABLE = 8  # steps a second: the most at which a policy is shown, unless its walk is long
+SLICE = 0.012  # seconds, and so about the longest that a key waits
+FRAME = 1 / 60
+
+
+class Driver(Enum):
+    YOU = "you"
+    LEARNER = "the learner"
+    SHOWING = "a greedy episode, apart from the game"
+    SOLVED = "the solved policy"
+
+
+class Controls:
+    """Every change to the game goes through here, or happens inside `with controls.held()`.
+
+    Panels may read the game at any time. `version` grows whenever there is something new to
+    draw, and `on_change` is then called, from either thread.
+    """
+
+    def __init__(self, game: Game, on_change: Callable[[], object] = lambda: None) -> None:
+        self.game, self.on_change = game, on_change
+        self.timeline = Timeline(game)
+        self.driver, self.paused, self.speed = Driver.YOU, False, DEFAULT_SPEED
+        self.demonstration: Demonstration | None = None  # the one under way, or the last
+        self.handed_over = game.run.steps > len(game.history.own)  # has a learner ever driven?
+        self.trouble: str | None = None  # an error of a student's rule or a fit, which paused play
+        self.crash: BaseException | None = None  # a fault of ours, for the app to raise
+        self.version = 0
+        self._policy: Floats | None = None
+        self._dice = np.random.default_rng(game.seed)  # the solved policy's, not the run's
+        self._last_episode = FOR_EVER  # at which to pause
+        self._after_showing = Driver.YOU
+        self._owed, self._since = 0.0, time.monotonic()
+        self._turn = threading.Condition()
+        self._queue = threading.Lock()  # held by whoever is next in line, so none is starved
+        self._closed = False
+        self._thread: threading.Thread | None = None
+
+    @property
+    def moving(self) -> bool:
+        return self.driver is not Driver.YOU and not self.paused
+
+    @contextmanager
+    def held(self) -> Iterator[Game]:
+        """Keep the learner still, to read the game whole. Not to be nested."""
+        with self._queue:
+            self._turn.acquire()
+        try:
+            yield self.game
+        finally:
+            self._turn.release()
+
+    @contextmanager
+    def changing(self) -> Iterator[Game]:
+        """As `held`, to change the game other than by a step: a setting, a learner, a restart."""
+        with self._acting() as game:
+            self.timeline.interrupt()
+            self._last_episode = FOR_EVER
+            yield game
+
+    def move(self, action: int) -> bool:
+        """The person's move. If another is driving, it only takes control back, and gives False."""
+        with self._acting():
+            if self.driver is not Driver.YOU:
+                self._drive(Driver.YOU)
+                return False
+            self.paused = False
+            self.timeline.move(action)
+            return True
+
+    def hand_over(self) -> None:
+        """Give control to the learner, or take it back."""
+        with self._acting():
+            self._drive(Driver.LEARNER if self.driver is Driver.YOU else Driver.YOU)
+
+    def follow(self, policy: Floats) -> None:
+        """Give control to a solved policy. The learner learns from it as from the person."""
+        with self._acting():
+            self._policy = policy
+            self._drive(Driver.SOLVED)
+
+    def pause(self, paused: bool | None = None) -> None:
+        """With no argument, pause or go on."""
+        with self._acting():
+            self.paused = not self.paused if paused is None else paused
+            self._owed, self._since = 0.0, time.monotonic()
+
+    def step(self) -> None:
+        """One step by the learner, or by the policy that is driving. Then pause."""
+        with self._acting():
+            if self.driver is Driver.YOU:
+                self._drive(Driver.LEARNER)
+            self._play(1, FOR_EVER)
+            self.paused = self.driver is not Driver.YOU
+
+    def finish(self, episodes: int = 1) -> None:
+        """The learner finishes so many episodes, this one first, at full speed. Then pause."""
+        with self._acting() as game:
+            self._drive(Driver.LEARNER)
+            self._last_episode = game.run.episodes + episodes
+
+    def show(self) -> None:
+        """One greedy episode with no exploring and no learning, which leaves the game as it is."""
+        with self._acting() as game:
+            if self.driver is not Driver.SHOWING:
+                self._after_showing = self.driver
+            self.demonstration = Demonstration(game, int(self._dice.integers(2**62)))
+            self._drive(Driver.SHOWING)
+
+    def change_speed(self, rungs: int) -> None:
+        with self._acting():
+            self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + rungs, 0), len(SPEEDS) - 1)]
+
+    def go_to(self, step: int) -> None:
+        """Rewind, or go forward again, to the step or as near as is kept. Play waits there."""
+        with self._acting():
+            self._drive(Driver.LEARNER if self.driver is Driver.LEARNER else Driver.YOU)
+            self.paused = self.driver is Driver.LEARNER
+            self.timeline.go_to(step)
+
+    def close(self) -> None:
+        with self.held():
+            self._closed = True
+            self._turn.notify()
+
+    @contextmanager
+    def _acting(self) -> Iterator[Game]:
+        with self.held() as game:
+            try:
+                yield game
+            finally:
+                self._turn.notify()
+                self._changed()
+
+    def _changed(self) -> None:
+        self.version += 1
+        self.on_change()
+
+    def _drive(self, driver: Driver) -> None:
+        self.driver, self.paused, self._last_episode = driver, False, FOR_EVER
+        self._owed, self._since = 0.0, time.monotonic()
+        if driver is Driver.LEARNER:
+            self.handed_over, self.trouble = True, None
+        if driver is not Driver.YOU and self._thread is None:
+            self._thread = threading.Thread(target=self._work, name="learner", daemon=True)
+            self._thread.start()
+
+    def _work(self) -> None:
+        while not self._closed:
+            with self.held():
+                try:
+                    rest = self._take_turn() if self.moving else None
+                except HatterError as error:
+                    self.trouble, self.paused, rest = str(error), True, 0.0
+                    self._changed()
+                except Exception as error:
+                    self.crash, self.paused, rest = error, True, 0.0
+                    self._changed()
+                if rest != 0 and not self._closed:
+                    self._turn.wait(rest)
+
+    def _take_turn(self) -> float:
+        """Play the steps that are due. Gives the seconds until more are."""
+        run, last_episode = self.game.run, self._last_episode
+        speed = TURBO if last_episode < FOR_EVER else self._pace()
+        now = time.monotonic()
+        self._owed = min(self._owed + (now - self._since) * speed, max(1.5, speed / 10))
+        self._since = now
+        if due := TURBO if speed == TURBO else int(self._owed):
+            self._owed -= self._play(due, last_episode - run.episodes)
+            if run.episodes >= last_episode:
+                self.paused, self._last_episode = True, FOR_EVER
+            self._changed()
+        if speed == TURBO or self._owed >= 1:
+            # The interpreter holds the GIL, which the screen and the compiler need too.
+            return 0.0 if run.gears.fast and self.driver is Driver.LEARNER else SLICE
+        return max(FRAME, (1 - self._owed) / speed)
+
+    def _pace(self) -> int:
+        if self.driver is Driver.SHOWING and self.demonstration:
+            walked = self.demonstration.run.steps
+            return min(self.speed, WATCHABLE) if walked < 40 else WATCHABLE * (walked // 20) ** 2
+        return self.speed if self.driver is Driver.LEARNER else min(self.speed, WATCHABLE)
+
+    def _play(self, steps: int, episodes: int) -> int:
+        """Gives the steps that were played."""
+        if self.driver is Driver.LEARNER:
+            return self.timeline.advance(steps, episodes, SLICE)
+        if self.driver is Driver.SOLVED and self._policy is not None:
+            chances = self._policy[self.game.place.state]
+            self.timeline.move(int(self._dice.choice(len(chances), p=chances)), SOLVED)
+            return 1
+        assert self.demonstration
+        played = self.demonstration.advance(steps, SLICE)
+        if self.demonstration.over:
+            self.driver = self._after_showing
+            self.paused = self.driver is not Driver.YOU
+        return played

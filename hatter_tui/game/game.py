@@ -1,0 +1,210 @@
+"""A level in play: whose turn it was, what each learner knows, and the scores."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from hatter_tui.engine.carrying import carried
+from hatter_tui.engine.gears import Compile
+from hatter_tui.engine.loop import Place
+from hatter_tui.engine.run import FOR_EVER, Run, RunState
+from hatter_tui.errors import HatterError, did_you_mean
+from hatter_tui.game.history import Bookmark, History
+from hatter_tui.game.score import Score
+from hatter_tui.learners.learner import Learner, Settings
+from hatter_tui.learners.registry import DEFAULT_LEARNER, find_learner, resolve
+from hatter_tui.levels.level import Level
+from hatter_tui.world import Floats
+from hatter_tui.world.matching import GONE, Matching
+
+# Who played an episode, besides a learner by its name.
+YOU, SOLVED, TOGETHER = "you", "solved policy", "together"
+
+CatchUp = Literal["nothing", "mine", "all"]
+
+
+class Finished(NamedTuple):
+    player: str
+    score: float
+    ended: bool  # and not cut at `max_steps`
+    at_step: int  # of the game, just after it
+
+
+class Moment(NamedTuple):
+    """A game as it was, to go back to. Its level and its history are kept elsewhere."""
+
+    learner: Learner
+    runs: dict[Learner, RunState]
+    left_at: dict[str, int]
+    scores: dict[str, Score]
+    player: str | None
+    began_at: int
+    finished: Finished | None
+    bookmark: Bookmark
+
+
+class Game:
+    """One position on the board, which the person and the chosen learner move in turn."""
+
+    def __init__(
+        self,
+        level: Level,
+        learner: Learner | str = DEFAULT_LEARNER,
+        settings: Settings | None = None,
+        seed: int = 0,
+        compile: Compile = Compile.WHEN_WORTH_IT,
+    ) -> None:
+        self.level, self.seed, self.compile = level, seed, compile
+        self.run = self._new_run(find_learner(learner), settings)  # the chosen learner's
+        self.runs = {self.run.learner.name: self.run}
+        self.left_at: dict[str, int] = {}  # the step at which each other learner stopped watching
+        self.scores: dict[str, Score] = {}  # by player
+        self.history = History(level.world)
+        self.player: str | None = None  # of this episode so far
+        self.began_at = 0  # the step at which this episode began
+        self.finished: Finished | None = None  # the last episode
+        self.set_aside: tuple[Run, Score] | None = None  # what a fresh learner replaced
+
+    @property
+    def place(self) -> Place:
+        return self.run.place
+
+    @property
+    def steps(self) -> int:
+        return self.history.steps
+
+    def score(self, player: str) -> Score:
+        return self.scores.get(player) or Score()
+
+    def move(self, action: int | str, player: str = YOU) -> None:
+        """Take an action, by number or name. The chosen learner learns from it."""
+        if isinstance(action, str):
+            names = self.level.world.action_names[self.place.state]
+            if action not in names:
+                raise HatterError(
+                    f'There is no action "{action}" here.{did_you_mean(action, names)}'
+                )
+            action = names.index(action)
+        elif action < 0:
+            raise HatterError(f"There is no action number {action} in this state.")
+        returns = self.run.advance(1, action=action, log=self.history.log)
+        if player == YOU:
+            self.history.keep_as_own()
+        self._credit(player, returns)
+
+    def advance(
+        self, steps: int = FOR_EVER, episodes: int = FOR_EVER, seconds: float = 0.05
+    ) -> Floats:
+        """Let the learner drive for one slice, as `Run.advance` does."""
+        returns = self.run.advance(steps, episodes, seconds=seconds, log=self.history.log)
+        self._credit(self.run.learner.name, returns)
+        return returns
+
+    def drive(self, steps: int | None = None, episodes: int | None = None) -> Floats:
+        """Let the learner drive for so many steps or episodes. Gives their returns."""
+        return self.run.play(steps, episodes, advance=self.advance)
+
+    def restart(self) -> None:
+        """Abandon the episode, unscored. The learner takes it for a cut."""
+        self.run.restart()
+        if self.player:
+            self.history.set_last_cut(True)
+        self.player, self.began_at = None, self.steps
+
+    def unseen(self, name: str, catch_up: CatchUp) -> int:
+        """How many steps a learner would catch up on, if it were chosen now."""
+        if catch_up == "nothing" or name == self.run.learner.name:
+            return 0
+        since = self.left_at.get(name, 0)
+        return len(self.history.experience(since, own_only=catch_up == "mine").state)
+
+    def choose(
+        self, learner: Learner | str, settings: Settings | None = None, catch_up: CatchUp = "mine"
+    ) -> None:
+        """Choose a learner, or change its settings. Each keeps all that it has learned."""
+        learner = find_learner(learner)
+        run = self.runs.get(learner.name) or self._new_run(learner, None)
+        run.configure(settings or {})
+        if run is self.run:
+            return
+        if catch_up != "nothing":
+            since = self.left_at.get(learner.name, 0)
+            run.replay(self.history.experience(since, own_only=catch_up == "mine"))
+        self.run.break_off()
+        self.left_at[self.run.learner.name] = self.steps
+        self._seat(run)
+
+    def fresh_learner(self) -> None:
+        """The same learner, settings and seed, knowing nothing, on a new episode."""
+        old, name = self.run, self.run.learner.name
+        self.restart()
+        if old.steps or old.mind.visits.any():  # a second press must not push the first aside
+            self.set_aside = old, self.score(name)
+        self.scores.pop(name, None)
+        self.run = self.runs[name] = self._like(old.learner, old.settings)
+
+    def undo_fresh_learner(self) -> None:
+        """Swap the learner that was set aside with the one that replaced it."""
+        if self.set_aside:
+            run, score = self.set_aside
+            name = run.learner.name
+            self.run.break_off()
+            self.left_at[self.run.learner.name] = self.steps
+            self.set_aside, self.scores[name] = (self.runs[name], self.score(name)), score
+            self._seat(run)
+
+    def change_level(self, level: Level) -> None:
+        """Go on in an edited level. Where states and actions still match, learners keep all."""
+        matching, place = Matching(self.level.world, level.world), self.place
+        self.runs = {name: carried(run, matching) for name, run in self.runs.items()}
+        if self.set_aside:
+            self.set_aside = carried(self.set_aside[0], matching), self.set_aside[1]
+        self.level, self.run = level, self.runs[self.run.learner.name]
+        self.history, self.finished = self.history.carried(matching), None
+        if matching.state[place.state] == GONE:
+            self.restart()
+
+    def moment(self, *, copy: bool = True) -> Moment:
+        runs = {run.learner: run.state(copy=copy) for run in self.runs.values()}
+        progress = self.player, self.began_at, self.finished, self.history.bookmark()
+        return Moment(self.run.learner, runs, dict(self.left_at), dict(self.scores), *progress)
+
+    def restore(self, moment: Moment) -> None:
+        runs = {}
+        for learner, state in moment.runs.items():
+            runs[learner.name] = self.runs.get(learner.name) or self._like(learner, state.settings)
+            runs[learner.name].restore(state)
+        self.runs, self.run = runs, runs[moment.learner.name]
+        self.left_at, self.scores = dict(moment.left_at), dict(moment.scores)
+        self.player, self.began_at, self.finished = moment.player, moment.began_at, moment.finished
+        self.history.go_back(moment.bookmark)
+
+    def _new_run(self, learner: Learner, given: Settings | None) -> Run:
+        return self._like(learner, resolve(learner, given, self.level.settings))
+
+    def _like(self, learner: Learner, settings: Settings) -> Run:
+        return Run(self.level.world, learner, settings, self.seed, compile=self.compile)
+
+    def _seat(self, run: Run) -> None:
+        """Give a run the board as it stands."""
+        run.break_off()
+        run.place = self.place._replace(steps=run.steps, open=False)
+        run.forget_report()
+        self.run = self.runs[run.learner.name] = run
+
+    def _credit(self, player: str, returns: Floats) -> None:
+        """Score the episodes that `player` has just finished. One that changed hands is shared."""
+        first = player if self.player in (None, player) else TOGETHER
+        if not len(returns):
+            self.player = first
+            return
+        shared = int(first != player)
+        for name, theirs in (first, returns[:shared]), (player, returns[shared:]):
+            if len(theirs):
+                self.scores[name] = self.score(name).after(np.asarray(theirs))
+        under_way = self.place.episode_steps
+        self.player, self.began_at = player if under_way else None, self.steps - under_way
+        log = self.history.log
+        ended = not log.cut[(self.began_at - 1) % len(log.cut)]
+        last = first if len(returns) == 1 else player
+        self.finished = Finished(last, float(returns[-1]), ended, self.began_at)

@@ -1,0 +1,53 @@
+"""The returns of one player's episodes, in memory that does not grow with their number."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from hatter_tui.world import Floats, Ints
+
+MOST_POINTS = 1024
+RECENT = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """It never changes, so a panel may read one while a run goes on and makes the next."""
+
+    episodes: int = 0
+    total: float = 0.0
+    best: float | None = None
+    stride: int = 1  # episodes between two of `totals`
+    totals: Floats = field(default_factory=lambda: np.zeros(1))  # running totals, from 0
+    recent: Floats = field(default_factory=lambda: np.zeros(0))
+
+    def after(self, returns: Floats) -> "Score":
+        if not len(returns):
+            return self
+        episodes, stride, totals = self.episodes + len(returns), self.stride, self.totals
+        while episodes // stride > MOST_POINTS:
+            stride, totals = 2 * stride, totals[::2]
+        # Summed one by one, so that the result is the same however the run was sliced.
+        running = np.cumsum(np.concatenate([[self.total], returns]))
+        best = float(returns.max())
+        return Score(
+            episodes,
+            float(running[-1]),
+            best if self.best is None else max(best, self.best),
+            stride,
+            np.concatenate([totals, running[stride - self.episodes % stride :: stride]]),
+            np.concatenate([self.recent, returns[-RECENT:]])[-RECENT:],
+        )
+
+    @property
+    def mean(self) -> float | None:
+        return self.total / self.episodes if self.episodes else None
+
+    @property
+    def lately(self) -> float | None:
+        """The mean of the last hundred."""
+        return float(self.recent.mean()) if self.episodes else None
+
+    def curve(self) -> tuple[Ints, Floats]:
+        """Episode numbers, and the mean return of the episodes since the one before."""
+        return self.stride * np.arange(1, len(self.totals)), np.diff(self.totals) / self.stride

@@ -1,0 +1,97 @@
+"""The exact answer to a level, found in the background, and how a learner measures up to it."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from hatter_tui.engine.knowledge import Knowledge
+from hatter_tui.engine.run import Run
+from hatter_tui.solvers.evaluation import expected_score, start_value
+from hatter_tui.solvers.exact import Solution, solve
+from hatter_tui.world import Floats, World
+
+MOST_MARKS = 512
+REST = 0.2  # seconds between two markings, at the least
+
+
+class Marking(NamedTuple):
+    episodes: int
+    steps: int
+    greedy_value: float  # exact and discounted; −∞ if the policy can circle for ever at a cost
+    best_share: float  # of the states, those in which every greedy action is a best one
+    error: float  # root mean square of Q − Q* over the tried pairs; NaN if there are none
+
+
+def q_error(knowledge: Knowledge, best_q: Floats) -> Floats:
+    """Q − Q*, NaN where either is unknown or infinite."""
+    return knowledge.q - np.where(np.isfinite(best_q), best_q, np.nan)
+
+
+def mark(run: Run, solution: Solution, *, fresh: bool = True) -> Marking:
+    episodes, steps, knowledge = run.episodes, run.steps, run.knowledge(fresh=fresh)
+    optimal = solution.q >= (solution.values - 1e-6)[:, None]
+    errors = q_error(knowledge, solution.q)
+    errors = errors[~np.isnan(errors)]
+    with np.errstate(over="ignore"):
+        error = float(np.sqrt(np.mean(errors * errors))) if len(errors) else np.nan
+    right = (optimal | ~knowledge.greedy).all(axis=1)
+    value = start_value(run.world, knowledge.policy)
+    return Marking(episodes, steps, value, float(right.mean()), error)
+
+
+class Teacher:
+    """`solution` and `par` are None until they are ready. `on_change` comes from its thread."""
+
+    def __init__(self, world: World, on_change: Callable[[], object] = lambda: None) -> None:
+        self.world, self.on_change = world, on_change
+        self.solution: Solution | None = None
+        self.par: float | None = None  # the best policy's mean score in an episode
+        self._markings: dict[str, list[Marking]] = {}
+        self._asked: tuple[Run, bool] | None = None
+        self._wake = threading.Event()
+        self._closed = False
+        threading.Thread(target=self._work, name="teacher", daemon=True).start()
+
+    def markings(self, run: Run) -> list[Marking]:
+        """Over time, oldest first."""
+        return [
+            each for each in self._markings.get(run.learner.name, ()) if each.steps <= run.steps
+        ]
+
+    def ask(self, run: Run, *, fresh: bool = True) -> None:
+        """Have the run marked as it stands, soon. It is cheap to ask on every frame."""
+        self._asked = run, fresh
+        self._wake.set()
+
+    def close(self) -> None:
+        self._closed = True
+        self._wake.set()
+
+    def _work(self) -> None:
+        try:
+            solution = solve(self.world, progress=self._stop_if_closed)
+        except InterruptedError:
+            return
+        self.par, self.solution = expected_score(self.world, solution.policy), solution
+        self.on_change()
+        while self._wake.wait() and not self._closed:
+            self._wake.clear()
+            began = time.monotonic()
+            if self._asked and self._asked[0].world is self.world:
+                self._record(self._asked[0], mark(self._asked[0], solution, fresh=self._asked[1]))
+            time.sleep(max(REST, 5 * (time.monotonic() - began)))
+
+    def _record(self, run: Run, marking: Marking) -> None:
+        before = self._markings.get(run.learner.name, [])
+        if before and np.array_equal(before[-1], marking, equal_nan=True):
+            return
+        kept = [each for each in before if each.steps < marking.steps]
+        self._markings[run.learner.name] = [*kept[:: 1 + (len(kept) >= MOST_MARKS)], marking]
+        self.on_change()
+
+    def _stop_if_closed(self, *_: object) -> None:
+        if self._closed:
+            raise InterruptedError

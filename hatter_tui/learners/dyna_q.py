@@ -1,0 +1,96 @@
+"""Dyna-Q (Sutton, 1990; Sutton and Barto, section 8.2).
+
+Its model is the latest outcomes of each pair, not just the last one, so that it is right in a
+world of chance and still follows a world that changes.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hatter_tui.learners import q_learning
+from hatter_tui.learners.learner import LEARNING, Learner, Mark, Settings
+from hatter_tui.learners.memory import Pairs, add, find, new_pairs, within
+from hatter_tui.learners.mind import Mind, Step, best_value, step_size
+from hatter_tui.learners.q_learning import update as learn_from_step
+from hatter_tui.world import Floats, Ints, World
+from hatter_tui.world.matching import GONE, Matching
+from hatter_tui.world.sampling import draw_below
+
+MOST_PER_PAIR = 256
+MOST_IN_ALL = 250_000  # larger worlds keep fewer for each pair, down to one
+SHOWN = 64
+
+
+class Model(NamedTuple):
+    known: Pairs
+    seen: Ints  # by place in `known`: the outcomes so far
+    next_state: Ints  # by place in `known`: a ring of the latest
+    reward: Floats
+    imagined: Ints  # the places last planned from
+    planning: int
+
+    def sound(self, world: World) -> bool:
+        return (
+            self.known.sound(world)
+            and within(self.seen, 2**62)
+            and within(self.next_state, world.end + 1)
+            and within(self.imagined, len(self.seen))
+        )
+
+    def carry(self, old: "Model", matching: Matching) -> None:
+        room, old_room = self.reward.shape[1], old.reward.shape[1]
+        for before in range(old.known.size[0]):
+            state, action = old.known.state[before], old.known.action[before]
+            next_state = matching.state[old.next_state[before, : min(old.seen[before], old_room)]]
+            kept = np.flatnonzero(next_state != GONE)[:room]
+            if matching.action[state, action] != GONE and len(kept):
+                at = add(self.known, matching.state[state], matching.action[state, action])
+                self.seen[at] = len(kept)
+                self.next_state[at, : len(kept)] = next_state[kept]
+                self.reward[at, : len(kept)] = old.reward[before, kept]
+
+    def marks(self) -> tuple[str, list[Mark]]:
+        known = self.known
+        places = self.imagined[: self.planning] if known.size[0] else ()
+        return "imagined", [Mark(int(known.state[i]), int(known.action[i]), 1.0) for i in places]
+
+
+def new_model(world: World, settings: Settings) -> Model:
+    pairs = world.n_states * world.width
+    shape = pairs, max(1, min(MOST_PER_PAIR, MOST_IN_ALL // pairs))
+    outcomes = np.zeros(pairs, np.int64), np.zeros(shape, np.uint32), np.zeros(shape)
+    imagined = np.zeros(SHOWN, np.uint32)
+    return Model(new_pairs(world, pairs), *outcomes, imagined, settings["planning"])
+
+
+def update(mind: Mind, step: Step) -> None:
+    learn_from_step(mind, step)
+
+    known, seen, next_state, reward, imagined, planning = mind.memory
+    room = reward.shape[1]
+    at = find(known, step.state, step.action)
+    if at < 0:
+        at = add(known, step.state, step.action)
+    next_state[at, seen[at] % room], reward[at, seen[at] % room] = step.next_state, step.reward
+    seen[at] += 1
+
+    for thought in range(planning):
+        at = imagined[thought % SHOWN] = draw_below(known.size[0], mind.rng)
+        state, action = known.state[at], known.action[at]
+        recalled = draw_below(min(seen[at], room), mind.rng)
+        ahead = best_value(mind, mind.q, next_state[at, recalled])
+        error = reward[at, recalled] + mind.gamma * ahead - mind.q[state, action]
+        mind.q[state, action] += step_size(mind, state, action) * error
+
+
+LEARNER = Learner(
+    name="dyna-q",
+    title="Dyna-Q",
+    summary="Q-learning that also remembers what it saw, and practises on those memories.",
+    kind=("model-based", "off-policy", "online", "incremental"),
+    rule=q_learning.LEARNER.rule,
+    update=update,
+    memory=new_model,
+    settings=(*LEARNING, "planning"),
+)

@@ -1,0 +1,69 @@
+"""The description of a method, from which the picker, the forms, the flags and the loop come."""
+
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from hatter_tui.learners import actors
+from hatter_tui.learners.mind import Mind, Step
+from hatter_tui.settings import Value
+from hatter_tui.world import Floats, World
+
+if TYPE_CHECKING:
+    from hatter_tui.learners.offline.fit import Fit
+
+Settings: TypeAlias = Mapping[str, Any]
+
+ACTING = ("actor", "epsilon", "temperature", "c")
+LEARNING = (*ACTING, "alpha", "initial_q")
+
+
+class Mark(NamedTuple):
+    """A pair that a method has in mind, such as one with a trace, for the board to show."""
+
+    state: int
+    action: int
+    strength: float  # from 0 to 1
+
+
+def new_table(world: World, initial: float) -> Floats:
+    table = np.zeros((world.n_states + 1, world.width))
+    if initial or not world.real.all():  # else its pages cost nothing until they are used
+        table[:-1] = np.where(world.real, initial, -np.inf)
+    return table
+
+
+def _nothing_to_finish(mind: Mind, state: int, action: int) -> None:
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Learner:
+    name: str
+    title: str
+    summary: str
+    kind: tuple[str, ...]
+    rule: str  # in symbols, with the names that `Mind.report` gives numbers to
+    update: Callable[[Mind, Step], None]
+    settings: tuple[str, ...] = LEARNING
+    defaults: Mapping[str, Value] = field(default_factory=dict)  # where not the table's own
+    # Its update needs a′, so a step stays pending until the next action is taken.
+    waits: bool = False
+    # Called when an episode ends or is cut, with the last state and, if it waits, a′.
+    finish: Callable[[Mind, int, int], None] = _nothing_to_finish
+    choose: Callable[[Mind, int], tuple[int, int]] = actors.choose
+    # Makes its own arrays, as a NamedTuple. See `memory.py` for the methods that it may have.
+    memory: Callable[[World, Settings], Any] = lambda world, settings: ()
+    # Where the actor follows another table than Q: picks it from the memory.
+    guide: Callable[[Any], Floats] | None = None
+    # It estimates V for a policy that it is given, and keeps it in the first column of Q.
+    predicts: bool = False
+    # An offline method: fits a table to all the samples so far.
+    fit: "Callable[..., Fit] | None" = None
+    # A student's own rule is not trusted to stay inside its arrays.
+    trusted: bool = True
+    # Wraps each call of the rule, to turn a student's error into a message with its line.
+    blame: Callable[[], AbstractContextManager[object]] = nullcontext

@@ -1,0 +1,132 @@
+"""Monte Carlo tree search by UCT (Kocsis and Szepesvári, 2006; Sutton and Barto, section 8.11)."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from hatter_tui.learners.actors import PLANNED, best_action
+from hatter_tui.learners.learner import Learner, Settings
+from hatter_tui.learners.mind import Mind
+from hatter_tui.learners.rollout import PLANNING, Plans, conclude, ignore, new_plans, roll_out
+from hatter_tui.world import Floats, Ints, World
+from hatter_tui.world.matching import Matching
+from hatter_tui.world.sampling import draw_below, draw_step
+
+ROOT = NONE = 0  # the root is nobody's child or sibling
+
+
+class Tree(NamedTuple):
+    """Grown anew for each move, one node a simulation. A node is a state reached by a path."""
+
+    state: Ints
+    parent: Ints
+    sibling: Ints  # the next node that the same action of the same parent led to
+    chosen: Ints  # the action taken here in the present simulation
+    reward: Floats  # and what it paid
+    child: Ints  # by node and action: the first node that it led to
+    tries: Ints  # by node and action
+    gain: Floats  # by node and action: the sum of returns
+
+
+class Search(NamedTuple):
+    plans: Plans
+    scratch: Tree
+    c: float
+
+    def carry(self, old: "Search", matching: Matching) -> None:
+        self.plans.carry(old.plans, matching)
+
+    def tables(self) -> dict[str, Floats]:
+        return self.plans.tables()
+
+
+def new_search(world: World, settings: Settings) -> Search:
+    nodes = max(settings["simulations"], world.width) + 1
+    state, parent, sibling, chosen = np.zeros((4, nodes), np.int64)
+    child, tries = np.zeros((2, nodes, world.width), np.int64)
+    gain = np.zeros((nodes, world.width))
+    tree = Tree(state, parent, sibling, chosen, np.zeros(nodes), child, tries, gain)
+    return Search(new_plans(world, settings), tree, settings["c"])
+
+
+def plant(tree: Tree, node: int, state: int, parent: int, sibling: int) -> None:
+    tree.state[node], tree.parent[node], tree.sibling[node] = state, parent, sibling
+    for action in range(tree.child.shape[1]):
+        tree.child[node, action], tree.tries[node, action], tree.gain[node, action] = NONE, 0, 0.0
+
+
+def most_promising(mind: Mind, tree: Tree, node: int, weight: float) -> int:
+    """An untried action if there is one, else the one of highest upper confidence bound."""
+    count, total = int(mind.n_actions[tree.state[node]]), 0
+    first = draw_below(count, mind.rng)
+    for action in range(count):
+        total += tree.tries[node, action]
+    chosen, highest, log_total = first, -math.inf, math.log(max(1, total))
+    for offset in range(count):
+        action = (first + offset) % count
+        tries = tree.tries[node, action]
+        if tries == 0:
+            return action
+        bound = tree.gain[node, action] / tries + weight * math.sqrt(log_total / tries)
+        if bound > highest:
+            chosen, highest = action, bound
+    return chosen
+
+
+def simulate(mind: Mind, search: Search, fresh: int, weight: float) -> float:
+    """Walk down the tree, add the node `fresh`, roll out from it, and carry the return up."""
+    plans, tree, _ = search
+    node, depth = ROOT, 0
+    while True:
+        action = tree.chosen[node] = most_promising(mind, tree, node, weight)
+        _, tree.reward[node], state = draw_step(plans.model, tree.state[node], action, mind.rng)
+        depth += 1
+        if state == plans.model.end or depth == plans.depth:
+            break
+        child = tree.child[node, action]
+        while child != NONE and tree.state[child] != state:
+            child = tree.sibling[child]
+        if child == NONE:
+            plant(tree, fresh, state, node, tree.child[node, action])
+            tree.child[node, action] = fresh
+            break
+        node = child
+    gain = roll_out(mind, plans, state, plans.depth - depth)
+    for _level in range(depth):
+        gain = tree.reward[node] + mind.gamma * gain
+        tree.tries[node, tree.chosen[node]] += 1
+        tree.gain[node, tree.chosen[node]] += gain
+        node = tree.parent[node]
+    return gain
+
+
+def choose(mind: Mind, state: int) -> tuple[int, int]:
+    search: Search = mind.memory
+    tree = search.scratch
+    plant(tree, ROOT, state, ROOT, NONE)
+    mean = squares = deviation = 0.0
+    for fresh in range(1, len(tree.state)):
+        # The bonus is measured in deviations of the returns, so one c suits any scale of reward.
+        gain = simulate(mind, search, fresh, search.c * deviation)
+        surprise = gain - mean
+        mean += surprise / fresh
+        squares += surprise * (gain - mean)
+        deviation = math.sqrt(squares / fresh) if squares > 0 else 1.0
+    for action in range(mind.n_actions[state]):
+        tries = tree.tries[ROOT, action]
+        conclude(mind, search.plans, state, action, tree.gain[ROOT, action], tries)
+    return best_action(mind, mind.q, state), PLANNED
+
+
+LEARNER = Learner(
+    name="mcts",
+    title="MCTS",
+    summary="Grows a tree of futures before each move, spending most on the promising branches.",
+    kind=("model-based", "on-policy", "online", "planning"),
+    rule="Q ← mean return of the futures that begin with a",
+    update=ignore,
+    choose=choose,
+    memory=new_search,
+    settings=(*PLANNING, "c"),
+)

@@ -1,0 +1,105 @@
+"""Every learner by name, and the settings that each takes."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from hatter_tui.errors import HatterError, did_you_mean
+from hatter_tui.learners import (
+    actor_critic,
+    double_q,
+    dyna_q,
+    expected_sarsa,
+    fitted,
+    mcts,
+    monte_carlo,
+    n_step_sarsa,
+    q_learning,
+    rollout,
+    sarsa,
+    sarsa_lambda,
+)
+from hatter_tui.learners.learner import Learner, Settings
+from hatter_tui.settings import SETTINGS, parse_setting, suggested_for
+
+REGISTRY = {
+    learner.name: learner
+    for learner in (
+        q_learning.LEARNER,
+        sarsa.LEARNER,
+        monte_carlo.LEARNER,
+        fitted.LSPI,
+        expected_sarsa.LEARNER,
+        double_q.LEARNER,
+        n_step_sarsa.LEARNER,
+        sarsa_lambda.LEARNER,
+        dyna_q.LEARNER,
+        actor_critic.LEARNER,
+        fitted.FQI,
+        rollout.LEARNER,
+        mcts.LEARNER,
+    )
+}
+DEFAULT_LEARNER = q_learning.LEARNER
+
+
+def find_learner(learner: str | Learner, among: Mapping[str, Learner] = REGISTRY) -> Learner:
+    if isinstance(learner, Learner):
+        return learner
+    if learner.lower() in among:
+        return among[learner.lower()]
+    hint = did_you_mean(learner, among) or f" The choices are {', '.join(among)}."
+    raise HatterError(f'There is no learner "{learner}".{hint}')
+
+
+def in_use(name: str, settings: Settings) -> bool:
+    """Whether a setting matters, given the choices among the others."""
+    conditions = (SETTINGS[name].only_if or {}).items()
+    return all(
+        settings[choice] in values and in_use(choice, settings)
+        for choice, values in conditions
+        if choice in settings
+    )
+
+
+def active(settings: Settings) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if in_use(name, settings)}
+
+
+def parse_settings(given: Settings) -> dict[str, Any]:
+    return {
+        name: value if name == "regressor" and hasattr(value, "fit") else parse_setting(name, value)
+        for name, value in given.items()
+    }
+
+
+def resolve(
+    learner: Learner,
+    given: Settings | None = None,
+    suggested: Settings | None = None,
+    names: Iterable[str] | None = None,
+) -> dict[str, Any]:
+    """A value for each of the learner's settings: given, else the level's, else its default.
+
+    `names` stands in for the learner's own list. A given setting that would do nothing is an error.
+    """
+    chosen = parse_settings(given or {})
+    known = {**learner.defaults, **suggested_for(learner.name, suggested or {}), **chosen}
+    taken = learner.settings if names is None else names
+    settings = {name: known.get(name, SETTINGS[name].default) for name in taken}
+    for name in chosen:
+        if name not in settings:
+            uses = ", ".join(settings) or "none"
+            raise HatterError(f"{learner.name} does not use {name}. Its settings are: {uses}.")
+        if not in_use(name, settings):
+            needs = " and ".join(_requirements(name, settings))
+            raise HatterError(f"{learner.name} uses {name} only with {needs}.")
+    return settings
+
+
+def _requirements(name: str, settings: Settings) -> list[str]:
+    return [
+        requirement
+        for choice, values in (SETTINGS[name].only_if or {}).items()
+        if choice in settings
+        for requirement in (*_requirements(choice, settings), f"{choice} {' or '.join(values)}")
+    ]

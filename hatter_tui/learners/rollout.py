@@ -1,0 +1,90 @@
+"""Planning by rollouts (Tesauro and Galperin, 1997; Sutton and Barto, section 8.10).
+
+A planner uses only samples of the model. Its Q holds what its last plan at each state found.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hatter_tui.learners.actors import PLANNED, best_action, epsilon_greedy, exploration
+from hatter_tui.learners.learner import Learner, Settings
+from hatter_tui.learners.mind import Mind, Step, best_value
+from hatter_tui.world import Floats, World
+from hatter_tui.world.matching import Matching
+from hatter_tui.world.sampling import Dynamics, draw_step, dynamics_of
+
+PLANNING = ("simulations", "depth", "base", "epsilon")
+
+
+class Plans(NamedTuple):
+    model: Dynamics
+    tries: Floats  # by pair: the futures that began with it, in the last plan there
+    simulations: int
+    depth: int
+    learned_base: bool
+
+    def carry(self, old: "Plans", matching: Matching) -> None:
+        matching.carry_pairs(old.tries, self.tries)
+
+    def tables(self) -> dict[str, Floats]:
+        return {"futures": self.tries}
+
+
+def new_plans(world: World, settings: Settings) -> Plans:
+    tries = np.zeros((world.n_states, world.width))
+    sizes = settings["simulations"], settings["depth"]
+    return Plans(dynamics_of(world), tries, *sizes, settings["base"] == "learned")
+
+
+def roll_out(mind: Mind, plans: Plans, state: int, steps: int) -> float:
+    """The return of one future under the base policy, closed with the present estimate."""
+    gain, discount = 0.0, 1.0
+    for _ in range(steps):
+        if state == plans.model.end:
+            break
+        epsilon = exploration(mind, state) if plans.learned_base else 1.0
+        action = epsilon_greedy(mind, state, epsilon)[0]
+        _, reward, state = draw_step(plans.model, state, action, mind.rng)
+        gain += discount * reward
+        discount *= mind.gamma
+    return gain + discount * best_value(mind, mind.q, state)
+
+
+def conclude(mind: Mind, plans: Plans, state: int, action: int, gain: float, tries: int) -> None:
+    plans.tries[state, action] = tries
+    if tries:
+        mind.q[state, action] = gain / tries
+        mind.updates[state, action] += 1
+
+
+def choose(mind: Mind, state: int) -> tuple[int, int]:
+    plans: Plans = mind.memory
+    count = int(mind.n_actions[state])
+    tries = max(1, plans.simulations // count)
+    gains = mind.pi  # every action is tried before any Q changes, so all meet the same policy
+    for action in range(count):
+        gains[action] = 0.0
+        for _ in range(tries):
+            _, reward, after = draw_step(plans.model, state, action, mind.rng)
+            gains[action] += reward + mind.gamma * roll_out(mind, plans, after, plans.depth - 1)
+    for action in range(count):
+        conclude(mind, plans, state, action, gains[action], tries)
+    return best_action(mind, mind.q, state), PLANNED
+
+
+def ignore(mind: Mind, step: Step) -> None:
+    pass
+
+
+LEARNER = Learner(
+    name="rollout",
+    title="Rollout",
+    summary="Before each move, imagines many futures for each action and takes the best average.",
+    kind=("model-based", "on-policy", "online", "planning"),
+    rule="Q ← mean return of the futures that begin with a",
+    update=ignore,
+    choose=choose,
+    memory=new_plans,
+    settings=PLANNING,
+)
