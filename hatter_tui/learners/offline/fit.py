@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hatter_tui.learners.offline.model import Model
+from hatter_tui.learners.offline.model import Empirical
 from hatter_tui.settings import SETTINGS
-from hatter_tui.world import Bools, Floats
+from hatter_tui.world import Bools, Floats, World
 
 KEPT_CELLS = 4_000_000  # of all the Q-tables kept from one fit
 KEPT_ITERATIONS = 256
@@ -88,14 +88,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
-def without_data(model: Model) -> Fit:
-    real = model.world.real
+def without_data(world: World) -> Fit:
+    real = world.real
     note = "There is no data, so nothing was fitted. Play or collect some steps first."
     return Fit(np.zeros(real.shape), np.zeros_like(real), 0.0, 0, Status.NO_DATA, note, np.zeros(0))
 
 
 def conclude(
-    model: Model,
+    model: Empirical,
     trace: Trace,
     status: Status,
     note: str,

@@ -15,9 +15,10 @@ from hatter_tui.learners.offline.fit import (
     setting,
     without_data,
 )
-from hatter_tui.learners.offline.model import Model
+from hatter_tui.learners.offline.model import Empirical
 from hatter_tui.learners.offline.regressors import Exact, Regressor, Trees, make_regressor
 from hatter_tui.learners.offline.samples import Samples
+from hatter_tui.solvers.pace import Pace, Progress
 from hatter_tui.world import Floats, World
 
 RUNAWAY = 1e4  # times the largest value that the rewards could add up to
@@ -30,14 +31,16 @@ def fqi(
     settings: Mapping[str, Any],
     start: Floats | None = None,
     keep: bool = False,
+    progress: Progress | None = None,
 ) -> Fit:
     """Fit Q to the targets r + γ max Q(s′, ·), again and again until it stays the same."""
-    model = Model(world, samples)
-    if not model.size:
-        return without_data(model)
+    if not len(samples.state):
+        return without_data(world)
+    model = Empirical(world, samples, Pace(progress))
     regressor = make_regressor(model, setting(settings, "regressor"), settings)
     trace = Trace(world.real.size, keep)
-    status, note = _iterate(regressor, start, setting(settings, "iterations"), trace)
+    first = None if start is None else start[model.state, model.action]
+    status, note = _iterate(regressor, first, setting(settings, "iterations"), trace)
     names, generalises = regressor.feature_names, regressor.generalises
     return conclude(model, trace, status, note, regressor.snapshot, names, generalises)
 
@@ -48,11 +51,14 @@ def _iterate(
     model = regressor.model
     averages = isinstance(regressor, Exact | Trees)
     tolerance = 1e-12 if averages else 1e-9
+    if averages and (solved := tabular.head_start(model, limit)) is not None:
+        start = solved
     q = _first_q(model, start, averages)
     for iteration in range(1, limit + 1):
         before, q = q, regressor.fit(model.backup(model.best_values(q)))
         change, size = float(np.abs(q - before).max()), float(np.abs(q).max())
         trace.add(change, regressor.snapshot)
+        model.pace.report(iteration / limit)
         if change <= tolerance * size:
             return Status.CONVERGED, f"Q settled after {counted(iteration, 'iteration')}."
         if not size <= RUNAWAY * model.bound:
@@ -67,26 +73,25 @@ def _iterate(
     )
 
 
-def _first_q(model: Model, start: Floats | None, averages: bool) -> Floats:
+def _first_q(model: Empirical, start: Floats | None, averages: bool) -> Floats:
     """At γ = 1 a loop holds on to a value that is too high, so averaging starts from below."""
     if start is None:
         return np.full(len(model.state), model.pessimistic * (averages and model.gamma == 1))
-    q = start[model.state, model.action]
     if not averages:
         # What is left of a fit that diverged would only diverge again at once.
-        return q if np.abs(q).max() <= model.bound else np.zeros(len(q))
+        return start if np.abs(start).max() <= model.bound else np.zeros(len(start))
     # What the old policy earns on the new data is never too high, and often the answer.
-    return model.backup(tabular.policy_values(model, tabular.leaving(model, model.greedy(q))))
+    return tabular.policy_q(model, tabular.leaving(model, model.greedy(start)))
 
 
-def _has_paying_loop(model: Model, q: Floats) -> bool:
-    if model.gamma < 1 or model.reward[~model.leaves].max(initial=0.0) <= 0:
+def _has_paying_loop(model: Empirical, q: Floats) -> bool:
+    if not tabular.loops_may_pay(model):
         return False
-    status, _ = lspi.iterate(Exact(model), model.table(q), SUSPICIOUS, Trace(1, keep=False))
+    status, _ = lspi.iterate(Exact(model), q, SUSPICIOUS, Trace(1, keep=False))
     return status == Status.DIVERGING
 
 
-def _diverging(model: Model, size: float, iteration: int) -> tuple[Status, str]:
+def _diverging(model: Empirical, size: float, iteration: int) -> tuple[Status, str]:
     return Status.DIVERGING, (
         f"Diverging: after {counted(iteration, 'iteration')} |Q| is {size:.3g} and growing, though "
         f"these rewards add up to {model.bound:.3g} at most. Try other features, or the exact "

@@ -16,9 +16,10 @@ from hatter_tui.learners.offline.fit import (
     setting,
     without_data,
 )
-from hatter_tui.learners.offline.model import Model
+from hatter_tui.learners.offline.model import Empirical
 from hatter_tui.learners.offline.regressors import Linear, Regressor, make_regressor
 from hatter_tui.learners.offline.samples import Samples
+from hatter_tui.solvers.pace import Pace, Progress
 from hatter_tui.world import Floats, World
 
 RIDGE = 1e-6  # at γ = 1, a policy that never ends makes LSTD-Q singular without it
@@ -34,17 +35,20 @@ def lspi(
     settings: Mapping[str, Any],
     start: Floats | None = None,
     keep: bool = False,
+    progress: Progress | None = None,
 ) -> Fit:
     """Evaluate a policy by LSTD-Q and make it greedy, until it stays the same.
 
-    The first policy is the data's own, or the greedy one of the Q-table `start`.
+    The first policy is the data's own, or the greedy one of the Q-table `start`. `progress` is
+    called often with the share done, and may raise to cancel.
     """
-    model = Model(world, samples)
-    if not model.size:
-        return without_data(model)
+    if not len(samples.state):
+        return without_data(world)
+    model = Empirical(world, samples, Pace(progress))
     regressor = make_regressor(model, "linear", settings)
     trace = Trace(world.real.size, keep)
-    status, note = iterate(regressor, start, setting(settings, "iterations"), trace)
+    first = None if start is None else start[model.state, model.action]
+    status, note = iterate(regressor, first, setting(settings, "iterations"), trace)
     names, generalises = regressor.feature_names, regressor.generalises
     return conclude(model, trace, status, note, regressor.snapshot, names, generalises)
 
@@ -53,19 +57,23 @@ def iterate(
     regressor: Regressor, start: Floats | None, limit: int, trace: Trace
 ) -> tuple[Status, str]:
     model = regressor.model
-    q = np.zeros(len(model.state)) if start is None else start[model.state, model.action]
+    exact = not isinstance(regressor, Linear)
+    if exact and (solved := tabular.head_start(model, limit)) is not None:
+        start = solved
+    q = np.zeros(len(model.state)) if start is None else start
     policy = model.behaviour() if start is None else model.greedy(q)
-    if not isinstance(regressor, Linear):
+    if exact:
         policy = tabular.leaving(model, policy)
     met: dict[bytes, int] = {}
     for iteration in range(1, limit + 1):
         met[_fingerprint(policy)] = iteration
         before, q = q, _lstdq(regressor, policy)
         trace.add(float(np.abs(q - before).max()), regressor.snapshot)
+        model.pace.report(iteration / limit)
         improved = model.greedy(q, policy)
         if np.array_equal(improved, policy):
             return Status.CONVERGED, f"The policy settled after {counted(iteration, 'iteration')}."
-        if not isinstance(regressor, Linear):
+        if exact and tabular.loops_may_pay(model):
             # Improving on a policy that leaves gives one that circles only if circling pays.
             improved = np.where(tabular.trapped(model, improved), policy, improved)
             if np.array_equal(improved, policy):
@@ -83,7 +91,7 @@ def _lstdq(regressor: Regressor, policy: Floats) -> Floats:
     """Solve Σ φ(φ − γφ′)ᵀ w = Σ φr, where φ′ is of the policy's next pair, and return Q."""
     model = regressor.model
     if not isinstance(regressor, Linear):
-        return regressor.fit(model.backup(tabular.policy_values(model, policy)))
+        return regressor.fit(tabular.policy_q(model, policy))
     chances = np.zeros((model.world.width, model.size))
     chances[model.action, model.owner] = policy
     edges = np.cumsum([0, *(basis.shape[1] for basis in regressor.bases.values())])
@@ -92,7 +100,7 @@ def _lstdq(regressor: Regressor, policy: Floats) -> Floats:
     matrix *= 1 + (RIDGE if model.gamma == 1 else 1e-12)
     link_action = model.action[model.source]
     for (action, basis), rows in blocks:
-        links = np.flatnonzero(link_action == action)
+        links = np.flatnonzero((link_action == action) & (model.target < model.size))
         source, target = model.source[links], model.target[links]
         states, next_states = model.state[source], model.states[target]
         counts = model.gamma * model.count[source] * model.probability[links]

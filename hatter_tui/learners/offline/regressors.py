@@ -8,7 +8,7 @@ import numpy as np
 from hatter_tui.errors import HatterError, import_extra
 from hatter_tui.learners.offline.features import Features, make_features, scaled_coordinates
 from hatter_tui.learners.offline.fit import setting
-from hatter_tui.learners.offline.model import Model
+from hatter_tui.learners.offline.model import Empirical
 from hatter_tui.world import Floats, Ints
 
 CHUNK_CELLS = 1 << 20  # features gathered at once
@@ -19,7 +19,7 @@ class Regressor:
     feature_names: Sequence[str] = ()
     generalises = True
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Empirical) -> None:
         self.model = model
 
     def fit(self, targets: Floats) -> Floats:
@@ -40,7 +40,7 @@ class Exact(Regressor):
 
     generalises = False
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Empirical) -> None:
         super().__init__(model)
         self.feature_names = model.world.state_names
 
@@ -56,7 +56,7 @@ class Exact(Regressor):
 class Linear(Regressor):
     """Least squares, in a basis that is orthonormal on the data, so never singular."""
 
-    def __init__(self, model: Model, features: Features) -> None:
+    def __init__(self, model: Empirical, features: Features) -> None:
         super().__init__(model)
         self.feature_names, self._features = features
         self._weights = np.zeros((len(features.names), model.world.width))
@@ -102,7 +102,7 @@ class Trees(Regressor):
     """Totally randomised trees. They are grown once and only their leaves are refitted, which
     makes the iteration converge (Ernst, Geurts and Wehenkel, 2005)."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Empirical) -> None:
         super().__init__(model)
         grow = import_extra("sklearn.tree", "trees").ExtraTreeRegressor
         inputs = _coordinates(model).astype(np.float32)
@@ -136,7 +136,7 @@ class Trees(Regressor):
 class Estimator(Regressor):
     """Any scikit-learn regressor: a copy for each action, fitted anew in each iteration."""
 
-    def __init__(self, model: Model, estimator: Any, inputs: Floats) -> None:
+    def __init__(self, model: Empirical, estimator: Any, inputs: Floats) -> None:
         super().__init__(model)
         if not all(hasattr(estimator, method) for method in ("fit", "predict", "get_params")):
             raise HatterError(f"{estimator!r} is not a scikit-learn regressor.")
@@ -164,7 +164,7 @@ class Estimator(Regressor):
         return np.nan_to_num(self._table, nan=self.model.pessimistic), None
 
 
-def make_regressor(model: Model, kind: Any, settings: Mapping[str, Any]) -> Regressor:
+def make_regressor(model: Empirical, kind: Any, settings: Mapping[str, Any]) -> Regressor:
     tabular = setting(settings, "features") == "tabular"
     if not isinstance(kind, str):
         inputs = _coordinates(model) if tabular else make_features(model.world, settings).values
@@ -176,6 +176,6 @@ def make_regressor(model: Model, kind: Any, settings: Mapping[str, Any]) -> Regr
     return Linear(model, make_features(model.world, settings))
 
 
-def _coordinates(model: Model) -> Floats:
+def _coordinates(model: Empirical) -> Floats:
     values = scaled_coordinates(model.world).values
     return values if values.size else np.zeros((len(values), 1))

@@ -1,40 +1,82 @@
 """With one feature for each pair, LSTD-Q is exact policy evaluation on the empirical model."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from hatter_tui.learners.offline.model import SMALL, Model
+from hatter_tui.learners.offline.model import Empirical
+from hatter_tui.settings import SETTINGS
+from hatter_tui.solvers.exact import solve
+from hatter_tui.solvers.graph import UNREACHED
+from hatter_tui.solvers.linear import solve_chain
+from hatter_tui.solvers.model import Model, bounds
 from hatter_tui.world import Bools, Floats
 
-
-def policy_values(model: Model, policy: Floats) -> Floats:
-    """Solve V = r + γPV. At γ = 1 the policy must be one that leaves: see `leaving`."""
-    size, paid = model.size, model.by_state(policy * model.reward)
-    flow = model.gamma * policy[model.source] * model.probability
-    if size <= SMALL:
-        moves = np.bincount(model.origin * size + model.target, flow, size * size)
-        return np.asarray(np.linalg.solve(np.eye(size) - moves.reshape(size, size), paid))
-    from scipy import sparse
-    from scipy.sparse.linalg import splu
-
-    used = flow > 0
-    moves = sparse.csc_matrix((flow[used], (model.origin[used], model.target[used])), (size, size))
-    return np.asarray(splu(sparse.identity(size, format="csc") - moves).solve(paid))
+MANY_PAIRS = 20_000  # past which hundreds of whole iterations are too slow to wait for
 
 
-def trapped(model: Model, policy: Floats) -> Bools:
-    """By pair: whether the policy circles for ever from its state, which matters only at γ = 1."""
+def policy_q(model: Empirical, policy: Floats) -> Floats:
+    """The Q of a policy. At γ = 1 it must be one that never circles for ever: see `leaving`."""
+    resting = model.by_state(policy) == 0
+    # A state that rests has the links of its first pair, all leading out and paying nothing.
+    shares = policy.copy()
+    shares[model.first[resting]] = 1.0
+    links = np.flatnonzero(shares[model.source])
+    source = model.source[links]
+    origin = model.owner[source]
+    chain = Model(
+        pairs=np.arange(model.size + 1, dtype=np.int32),
+        first=bounds(np.bincount(origin)),
+        probability=shares[source] * model.probability[links],
+        next_state=np.where(resting[origin], model.size, model.target[links]),
+        reward=model.by_state(policy * model.reward),
+        gamma=float(model.gamma),
+    )
+    return model.backup(solve_chain(chain, model.pace))
+
+
+def loops_may_pay(model: Empirical) -> bool:
     if model.gamma < 1:
-        return np.zeros(len(policy), dtype=bool)
-    return np.isinf(model.steps_to_leave(policy, model.by_state(policy) == 0))[model.owner]
+        return False
+    return bool((model.reward[model.by_pair(model.target == model.size) == 0] >= 0).any())
 
 
-def leaving(model: Model, policy: Floats) -> Floats:
-    """The policy, but heading for the nearest way out wherever it would circle for ever."""
-    circles = trapped(model, policy)
-    if not circles.any():
+def trapped(model: Empirical, policy: Floats) -> Bools:
+    """By pair: whether the policy circles for ever from its state."""
+    steps = model.steps_out(policy > 0, model.by_state(policy) == 0)
+    return np.asarray(steps[model.owner] == UNREACHED)
+
+
+def leaving(model: Empirical, policy: Floats) -> Floats:
+    """The policy, but at γ = 1 heading for the nearest way out wherever it would circle."""
+    if model.gamma < 1 or not (circles := trapped(model, policy)).any():
         return policy
-    steps = model.steps_to_leave(model.count, model.can_rest)
-    closer = model.probability * (steps[model.target] < steps[model.origin])
-    progress = np.bincount(model.source, closer, len(policy)) + model.leaves
+    steps = model.steps_out(model.count > 0, model.can_rest)
+    closer = steps[model.target] < steps[model.owner[model.source]]
+    progress = model.by_pair(model.probability * closer)
     surest = progress == np.maximum.reduceat(progress, model.first)[model.owner]
     return np.where(circles, model.first_of(surest & ~model.can_rest[model.owner]), policy)
+
+
+def head_start(model: Empirical, limit: int) -> Floats | None:
+    """For a large table, the Q that the exact solver finds on the empirical model.
+
+    Whoever lowers the limit on iterations wants to see the early ones, and gets no head start.
+    """
+    if len(model.state) <= MANY_PAIRS or limit < int(SETTINGS["iterations"].default):
+        return None
+    slot = np.arange(len(model.state)) - model.first[model.owner]
+    width = int(slot.max()) + 1
+    pair = model.owner * width + slot
+    world = replace(
+        model.world,
+        n_actions=np.bincount(model.owner).astype(np.int32),
+        first=bounds(np.bincount(pair[model.source], minlength=model.size * width)),
+        probability=model.probability,
+        next_state=model.target,
+        reward=model.reward[model.source],
+        starts=np.zeros(1, np.int32),
+        start_probability=np.ones(1),
+    )
+    q = solve(world, progress=model.pace.report).q.ravel()[pair]
+    return q if np.isfinite(q).all() else None
