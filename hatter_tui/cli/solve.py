@@ -41,6 +41,5 @@ def command(level_name: str, method: str | None, gamma: float | None, as_json: b
     click.echo(f"{level.name} (states: {world.n_states:,}, gamma: {world.gamma})\n")
     click.echo(describe_policy(level, solution.best, solution.values))
     click.echo(f"\nBest {kind} from the start: {number(solution.start_value, 4)}")
-    click.echo(
-        f"By {method} (iterations: {solution.iterations:,}, error: {solution.error_bound:.1g} at most)"
-    )
+    bound = f"error: {solution.error_bound:.1g} at most"
+    click.echo(f"By {method} (iterations: {solution.iterations:,}, {bound})")

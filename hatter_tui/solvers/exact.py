@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from hatter_tui.errors import HatterError, did_you_mean
-from hatter_tui.solvers.backups import Plan, outward_plan
+from hatter_tui.solvers.backups import Plan
 from hatter_tui.solvers.chains import chain_values
 from hatter_tui.solvers.iteration import Watch, iterate, sweep_until
-from hatter_tui.solvers.linear import counting_steps
-from hatter_tui.solvers.model import Model, following, model_of
+from hatter_tui.solvers.linear import DENSE, counting_steps, swept_horizon
+from hatter_tui.solvers.model import Model, action_values, following, model_of
+from hatter_tui.solvers.outward import outward
 from hatter_tui.solvers.pace import Pace, Progress
 from hatter_tui.solvers.policy_iteration import policy_iteration
 from hatter_tui.solvers.ties import best_of
@@ -70,10 +71,9 @@ def _solve(world: World, method: str, pace: Pace) -> Solution:
     pace.expect(30 * model.n_outcomes)
     with np.errstate(all="ignore"):
         run = _run(model, method, pace) if world.gamma < 1 else _undiscounted(model, method, pace)
-        ahead = world.expected(run.values[world.next_state])
-        q = model.reward.reshape(ahead.shape) + world.gamma * ahead
-        best = best_of(model, q, world.real, min(run.error_bound, AIM), pace)
         values = run.values[:-1] + 0.0  # no −0.0
+        q = action_values(model, values).reshape(world.real.shape)
+        best = best_of(model, q, world.real, min(run.error_bound, AIM), pace)
         start = world.start_value(values)
     return Solution(
         values, q, best, start, method, run.iterations, run.error_bound, run.handed_over
@@ -89,16 +89,18 @@ def _undiscounted(model: Model, method: str, pace: Pace) -> _Run:
 
 
 def _run(model: Model, method: str, pace: Pace, skip_sweeps: bool = False) -> _Run:
-    plan = outward_plan(model, pace)
+    model, plan, place = outward(model, pace)
     sound = plan.choice.copy()
     watch = Watch(AIM * (1 - model.gamma), pace)
     sweeps = method != "policy-iteration"
     if sweeps and not skip_sweeps and _sweep_by(method, model, plan, watch, pace):
         bound = _error_bound(model, plan, watch, pace)
         if bound <= TOLERANCE:
-            return _Run(plan.values, len(watch.changes), bound)
+            return _Run(plan.values[place], len(watch.changes), bound)
     policy_iteration(model, plan, sound, watch, pace)
-    return _Run(plan.values, len(watch.changes), _error_bound(model, plan, watch, pace), sweeps)
+    return _Run(
+        plan.values[place], len(watch.changes), _error_bound(model, plan, watch, pace), sweeps
+    )
 
 
 def _sweep_by(method: str, model: Model, plan: Plan, watch: Watch, pace: Pace) -> bool:
@@ -106,7 +108,6 @@ def _sweep_by(method: str, model: Model, plan: Plan, watch: Watch, pace: Pace) -
         return iterate(model, plan, watch, pace)
     if method == "value-iteration":
         plan.values[:] = 0.0
-        plan.order.sort()
     return sweep_until(model, plan, watch, pace, in_place=method == "async-dp")
 
 
@@ -115,5 +116,8 @@ def _error_bound(model: Model, plan: Plan, watch: Watch, pace: Pace) -> float:
     change = float(watch.changes[-1])
     if model.gamma < 1:
         return change * model.gamma / (1 - model.gamma)
-    steps = -chain_values(counting_steps(following(model, plan.choice)), pace, np.inf).min()
+    chain = following(model, plan.choice)
+    steps = swept_horizon(chain, pace) if chain.n_states > DENSE else np.inf
+    if steps == np.inf:
+        steps = -chain_values(counting_steps(chain), pace).min()
     return float(change * steps) if np.isfinite(steps) else np.inf

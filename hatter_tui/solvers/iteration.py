@@ -9,7 +9,7 @@ from hatter_tui.solvers.model import Model
 from hatter_tui.solvers.pace import Pace
 from hatter_tui.world import Floats
 
-EVALUATION_SWEEPS = 8  # between two improvements
+EVALUATION_SWEEPS = 14  # between two improvements
 LEAN = 0.35
 PATIENCE = 12  # rounds in which the change must halve, or sweeping is given up
 MOST_SWEEPS = 20_000
@@ -23,10 +23,12 @@ class Watch:
         self.changes: list[float] = []
 
     def settled(self, change: float, values: Floats) -> bool:
+        falling = not self.changes or change < self.changes[-1]
         self.changes.append(change)
-        goal = max(self._goal, ROUNDING * float(max(values.max(), -values.min())))
-        if change <= goal < math.inf:
+        noise = ROUNDING * float(max(values.max(), -values.min()))
+        if math.isfinite(noise) and change <= max(self._goal, 0.0 if falling else noise):
             return True
+        goal = max(self._goal, noise)
         if 0 < goal < change < self.changes[0] < math.inf:
             self._pace.report(math.log(self.changes[0] / change, self.changes[0] / goal))
         return False
@@ -50,14 +52,14 @@ def iterate(model: Model, plan: Plan, watch: Watch, pace: Pace) -> bool:
     """Gauss-Seidel modified policy iteration. Returns whether the values settled."""
     rows, lean = empty_rows(model), LEAN
     while True:
+        _evaluate_partly(model, plan, rows, lean, pace)
         change = pace.pick(SWEEP, model.n_outcomes)(model, plan, plan.values, 0.0)
         if watch.settled(change, plan.values):
             return True
-        if watch.stalled(PATIENCE) or not math.isfinite(change):
+        if watch.stalled(PATIENCE) or not np.isfinite(plan.values.sum()):
             return False
         if lean and watch.stalled(4):
             lean = 0.0
-        _evaluate_partly(model, plan, rows, lean, pace)
 
 
 def _evaluate_partly(model: Model, plan: Plan, rows: Rows, lean: float, pace: Pace) -> None:
@@ -73,8 +75,3 @@ def _evaluate_partly(model: Model, plan: Plan, rows: Rows, lean: float, pace: Pa
     size, overlap, last = steps[0] @ steps[0], steps[0] @ steps[1], steps[1] @ steps[1]
     if 0.5 * size < overlap < size and overlap**2 > (1 - 1e-3) * size * last:
         values += steps[1] * (overlap / (size - overlap))
-
-
-def reorder(plan: Plan) -> None:
-    plan.order[:] = np.argsort(-plan.values[:-1], kind="stable")
-    plan.rank[plan.order] = np.arange(len(plan.order))

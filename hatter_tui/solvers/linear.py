@@ -7,10 +7,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from hatter_tui.solvers.backups import outward_plan
+from hatter_tui.solvers.backups import Plan
 from hatter_tui.solvers.elimination import eliminate
 from hatter_tui.solvers.iteration import Watch, iterate
 from hatter_tui.solvers.model import Model, owners, sums, within
+from hatter_tui.solvers.outward import outward
 from hatter_tui.solvers.pace import Pace
 from hatter_tui.world import Floats
 
@@ -28,9 +29,12 @@ def solve_chain(chain: Model, pace: Pace, error: float = 0.0) -> Floats:
     if chain.n_states <= DENSE:
         return _dense(chain, pace)
     pace.expect(50 * chain.n_outcomes)
-    horizon = 1 / (1 - chain.gamma) if chain.gamma < 1 else swept_horizon(chain, pace)
-    values = _swept(chain, error / horizon, pace) if horizon < np.inf else None
-    return _sparse(chain, pace) if values is None else values
+    ordered, plan, place = outward(chain, pace)
+    horizon = 1 / (1 - chain.gamma) if chain.gamma < 1 else swept_horizon(ordered, pace)
+    if horizon < np.inf and iterate(ordered, plan, Watch(error / horizon, pace), pace):
+        return plan.values[place[:-1]]
+    del ordered, plan
+    return _sparse(chain, pace)
 
 
 def counting_steps(chain: Model) -> Model:
@@ -39,15 +43,11 @@ def counting_steps(chain: Model) -> Model:
 
 def swept_horizon(chain: Model, pace: Pace) -> float:
     """A bound on the mean length of an episode from any state, or inf if sweeps can't find one."""
-    slack = 0.1
-    steps = _swept(counting_steps(chain), slack, pace)
-    longest = np.inf if steps is None else float(-steps.min()) / (1 - slack)
+    slack, plan = 0.1, Plan(np.zeros(chain.n_states + 1), chain.pairs[:-1].copy())
+    if not iterate(counting_steps(chain), plan, Watch(slack, pace), pace):
+        return np.inf
+    longest = float(-plan.values.min()) / (1 - slack)
     return longest if longest < LONGEST_SPARSE else np.inf
-
-
-def _swept(chain: Model, goal: float, pace: Pace) -> Floats | None:
-    plan = outward_plan(chain, pace)
-    return plan.values[:-1] if iterate(chain, plan, Watch(goal, pace), pace) else None
 
 
 def _with_ones(chain: Model) -> Floats:

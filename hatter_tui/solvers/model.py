@@ -31,13 +31,14 @@ class Model(NamedTuple):
 
 
 def model_of(world: World) -> Model:
-    reward = world.mean_reward
-    if world.gamma == 1 and world.reward.min() < 0 < world.reward.max():
-        reward = without_dust(reward, world.expected(np.abs(world.reward)))
-    reward = np.where(world.real, reward, -np.inf).ravel()
     pairs = np.arange(0, len(world.first), world.width, dtype=np.int32)
     gamma = float(world.gamma)
-    return Model(pairs, world.first, world.probability, world.next_state, reward, gamma)
+    model = Model(pairs, world.first, world.probability, world.next_state, np.empty(0), gamma)
+    reward = by_pair(model, world.reward)
+    if gamma == 1 and world.reward.min() < 0 < world.reward.max():
+        reward = without_dust(reward, by_pair(model, np.abs(world.reward)))
+    reward[world.first[1:] == world.first[:-1]] = -np.inf
+    return model._replace(reward=reward)
 
 
 def chain_of(world: World, policy: Floats) -> Model:
@@ -73,9 +74,19 @@ def owners(edges: Ints) -> Ints:
     return np.arange(len(edges) - 1, dtype=np.int32).repeat(edges[1:] - edges[:-1])
 
 
+def runs(begin: Ints, edges: Ints) -> Ints:
+    """Runs of consecutive numbers, one from each beginning, as long as the `edges` say."""
+    numbers = np.arange(edges[-1])
+    numbers += (begin - edges[:-1]).repeat(edges[1:] - edges[:-1])
+    return numbers
+
+
 def by_pair(model: Model, by_outcome: Floats | Bools) -> Floats:
     """The expectation, for each pair, of a number given for each outcome."""
-    return sums(owners(model.first), model.probability * by_outcome, len(model.reward))
+    present = model.first[1:] > model.first[:-1]
+    means = np.zeros(len(present))
+    means[present] = np.add.reduceat(model.probability * by_outcome, model.first[:-1][present])
+    return means
 
 
 def action_values(model: Model, values: Floats) -> Floats:
@@ -86,13 +97,12 @@ def action_values(model: Model, values: Floats) -> Floats:
 def select(model: Model, chosen: Ints, pairs: Ints, place: Ints | None = None) -> Model:
     """A model of the `chosen` pairs, owned as `pairs` says, with states renumbered by `place`."""
     begin = model.first[chosen]
-    lengths = model.first[1:][chosen] - begin
-    first = bounds(lengths)
-    outcomes = (begin - first[:-1]).repeat(lengths) + np.arange(first[-1])
-    next_state = model.next_state[outcomes]
+    first = bounds(model.first[1:][chosen] - begin)
+    outcomes = runs(begin, first)
+    next_state = model.next_state.take(outcomes)
     if place is not None:
-        next_state = place[next_state]
-    probability = model.probability[outcomes]
+        next_state = place.take(next_state)
+    probability = model.probability.take(outcomes)
     return Model(pairs, first, probability, next_state, model.reward[chosen], model.gamma)
 
 

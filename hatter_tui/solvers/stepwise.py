@@ -6,10 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from hatter_tui.solvers.backups import ROUNDING, outward_plan
+from hatter_tui.solvers.backups import ROUNDING
 from hatter_tui.solvers.evaluation import evaluate
 from hatter_tui.solvers.exact import AIM, solve
-from hatter_tui.solvers.model import model_of
+from hatter_tui.solvers.model import action_values, model_of
+from hatter_tui.solvers.outward import outward
 from hatter_tui.solvers.pace import Pace
 from hatter_tui.solvers.ties import best_of, heading_for, row_max
 from hatter_tui.solvers.undiscounted import Survey
@@ -120,7 +121,7 @@ class DynamicProgramming:
     @cached_property
     def _order(self) -> Ints:
         with np.errstate(all="ignore"):
-            return outward_plan(self._model, Pace()).order
+            return np.argsort(outward(self._model, Pace()).place[:-1])
 
     def _back_up_next(self) -> Report:
         here = self._look_ahead(int(self._order[self._turn]))
@@ -184,8 +185,7 @@ class DynamicProgramming:
 
     @np.errstate(all="ignore")
     def _fill_q(self) -> None:
-        ahead = self.world.expected(self._ahead[self.world.next_state])
-        self.q[:] = self._model.reward.reshape(ahead.shape) + self.world.gamma * ahead
+        self.q[:] = action_values(self._model, self.values).reshape(self.q.shape)
 
     def _look_ahead(self, state: int | None = None) -> slice:
         """Bring Q up to date, for one state or for all. Returns which."""

@@ -6,7 +6,7 @@ from hatter_tui.solvers.graph import UNREACHED, arrivals_of, circling, distances
 from hatter_tui.solvers.model import Model, by_pair, keeping, owners
 from hatter_tui.solvers.pace import Pace
 from hatter_tui.world import Bools, Floats
-from hatter_tui.world.policies import TIE, best_actions
+from hatter_tui.world.policies import TIE
 
 
 def best_of(model: Model, q: Floats, real: Bools, error: float, pace: Pace) -> Bools:
@@ -54,4 +54,5 @@ def heading_for(model: Model, targets: Bools, tied: Bools, doubtful: Bools, pace
     gained = distance[arrivals.owner][owners(part.first)] - distance[part.next_state]
     nears, headway = np.zeros_like(tied), np.zeros(tied.shape)
     nears[tied], headway[tied] = by_pair(part, gained > 0) > 0, by_pair(part, gained.astype(float))
-    return np.asarray(tied & (~doubtful | lost[:-1, None] | best_actions(headway, nears)))
+    straightest = nears & (headway >= row_max(np.where(nears, headway, -np.inf))[:, None] - 1e-9)
+    return np.asarray(tied & (~doubtful | lost[:-1, None] | straightest))

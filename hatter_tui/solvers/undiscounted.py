@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hatter_tui.solvers.backups import outward_plan
+from hatter_tui.solvers.backups import Plan
 from hatter_tui.solvers.graph import UNREACHED, arrivals_of, avoiding, circling, distances
 from hatter_tui.solvers.iteration import Watch
 from hatter_tui.solvers.model import Model, action_values, bounds, model_of, select
+from hatter_tui.solvers.outward import outward
 from hatter_tui.solvers.pace import Pace
 from hatter_tui.solvers.policy_iteration import policy_iteration
 from hatter_tui.world import Bools, Floats, Ints, World
@@ -116,7 +117,8 @@ class Survey:
             inside = self._states_of(loops)
             place = np.where(inside, inside.cumsum() - 1, inside.sum()).astype(np.int32)
             stoppable = self._with_stops(loops, inside, place)
-            values = self._best_values(stoppable, stoppable.pairs[:-1].copy())[place[:-1]]
+            stopping = Plan(np.zeros(stoppable.n_states + 1), stoppable.pairs[:-1].copy())
+            values = self._best_values(stoppable, stopping)[place[:-1]]
             if np.isfinite(values).all():
                 even = EVEN * max(model.reward[loops].max(), values.max())
                 tied = action_values(model, values) >= values[self._owner] - even
@@ -125,10 +127,7 @@ class Survey:
             loops &= ~rich[self._owner]
         return rich, loops
 
-    def _best_values(self, model: Model, choice: Ints | None = None) -> Floats:
-        plan = outward_plan(model, self._pace)
-        if choice is not None:
-            plan.choice[:] = choice
+    def _best_values(self, model: Model, plan: Plan) -> Floats:
         policy_iteration(model, plan, plan.choice.copy(), Watch(0.0, self._pace), self._pace)
         return plan.values
 
@@ -137,7 +136,8 @@ class Survey:
         reduced = self.reduced()
         values = self.limits.copy()
         if reduced.model.n_states:
-            values += self._best_values(reduced.model)[reduced.place]
+            model, plan, place = outward(reduced.model, self._pace)
+            values += self._best_values(model, plan)[place[reduced.place]]
         even = EVEN * np.abs(self._model.reward[swinging]).max()
         tempting = self._states_of(swinging) & np.append(values <= even, False)
         safe = self._surely_reaching(self._end | self.resting | tempting)

@@ -1,0 +1,87 @@
+"""Ordering states outward from the best ones, as Dijkstra's method does.
+
+The same pass makes a first guess at the values, which is exact for shortest paths, and a first
+policy. At γ = 1 that policy ends, since each state may step to one that came before it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hatter_tui.jit import Kernel
+from hatter_tui.solvers.backups import Plan
+from hatter_tui.solvers.graph import Arrivals, arrivals_of
+from hatter_tui.solvers.heap import Heap, drop_top, empty_heap, push
+from hatter_tui.solvers.model import Model, bounds, runs, select
+from hatter_tui.solvers.pace import Pace
+from hatter_tui.world import Ints
+
+UNPLACED = -1
+
+
+class Outward(NamedTuple):
+    """A model with its states renumbered, so that a sweep reads memory straight on."""
+
+    model: Model
+    plan: Plan
+    place: Ints  # by the old number of a state, the end included: the new one
+
+
+def outward(model: Model, pace: Pace) -> Outward:
+    n = model.n_states
+    guess = Plan(np.zeros(n + 1), model.pairs[:-1].copy())
+    # Until a state hears of something better, it is worth its best reward for ever.
+    if model.gamma < 1:
+        guess.values[:n] = np.maximum.reduceat(model.reward, guess.choice) / (1 - model.gamma)
+    else:
+        guess.values[:n] = -np.inf
+    waiting = np.argsort(-guess.values[:n], kind="stable").astype(np.int32)
+    order, place = np.empty(n, dtype=np.int32), np.full(n + 1, UNPLACED, dtype=np.int32)
+    place[n] = n
+    arrivals, heap = arrivals_of(model, pace), empty_heap(model.n_outcomes + 1)
+    pace.pick(_SETTLE, 4 * model.n_outcomes)(model, arrivals, guess, waiting, heap, order, place)
+
+    begin = model.pairs[order]
+    pairs = bounds(model.pairs[1:][order] - begin)
+    plan = Plan(np.append(guess.values[order], 0.0), guess.choice[order] - begin + pairs[:-1])
+    return Outward(select(model, runs(begin, pairs), pairs, place), plan, place)
+
+
+def _settle(
+    model: Model,
+    arrivals: Arrivals,
+    guess: Plan,
+    waiting: Ints,
+    heap: Heap,
+    order: Ints,
+    place: Ints,
+) -> None:
+    values, gamma = guess.values, model.gamma
+    settled, size, turn = len(waiting), 0, 0
+    for number in range(len(waiting)):
+        for arrival in range(arrivals.first[settled], arrivals.first[settled + 1]):
+            pair = np.uint32(arrivals.pair[arrival])
+            state = np.uint32(arrivals.owner[pair])
+            if place[state] != UNPLACED:
+                continue
+            ahead = known = 0.0  # states not yet settled are taken to be as good as this one
+            for k in range(np.uint32(model.first[pair]), np.uint32(model.first[pair + 1])):
+                onward = np.uint32(model.next_state[k])
+                if place[onward] != UNPLACED:
+                    known += model.probability[k]
+                    ahead += model.probability[k] * values[onward]
+            q = (model.reward[pair] + gamma * ahead) / (1 - gamma + gamma * known)
+            if q > values[state]:
+                values[state], guess.choice[state] = q, pair
+                size = push(heap, size, -q, int(state))
+        while size > 0 and place[heap.items[0]] != UNPLACED:
+            size = drop_top(heap, size)
+        while place[waiting[turn]] != UNPLACED:
+            turn += 1
+        settled = waiting[turn]
+        if size > 0 and values[heap.items[0]] >= values[settled]:
+            settled = heap.items[0]
+        place[settled], order[number] = number, settled
+
+
+_SETTLE = Kernel(_settle)
