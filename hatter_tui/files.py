@@ -33,6 +33,16 @@ def user_saves() -> Path:
     return home() / "saves"
 
 
+def check_can_write(path: Path) -> None:
+    """Fail before long work, not after it."""
+    with suppress(_RehearsalError), replacing(path):
+        raise _RehearsalError
+
+
+class _RehearsalError(Exception):
+    pass
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write a file whole or not at all: what was there stays until the block has succeeded."""

@@ -124,7 +124,8 @@ class Game:
         """Choose a learner, or change its settings. Each keeps all that it has learned."""
         learner = find_learner(learner)
         run = self.runs.get(learner.name) or self._new_run(learner, None)
-        run.configure(settings or {})
+        if settings:
+            run.configure(settings)
         if run is self.run:
             return
         if catch_up != "nothing":

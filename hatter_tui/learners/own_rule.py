@@ -14,6 +14,7 @@ from hatter_tui.learners.actors import choose as choose_by_actor
 from hatter_tui.learners.learner import Learner
 from hatter_tui.learners.mind import ACTION, ALPHA, NEW, OLD, REWARD, STATE, Mind, Step, step_size
 from hatter_tui.learners.registry import find_learner
+from hatter_tui.learners.rollout import ignore
 
 SIGNATURE = "def update(q, step, alpha, gamma)"
 
@@ -72,3 +73,14 @@ def load_rule(path: Path) -> Learner:
         trusted=False,
         blame=partial(_blaming, path),
     )
+
+
+def absent_rule(name: str) -> Learner:
+    """Stands in for the rule of a save, so that its tables are kept though it cannot drive."""
+    message = f"To let {name} drive, open the save with --learner and the path of that file."
+
+    def choose(mind: Mind, state: int) -> tuple[int, int]:
+        raise HatterError(message)
+
+    kind = ("your own", "not loaded")
+    return Learner(name, name, message, kind, "", ignore, choose=choose, trusted=False)

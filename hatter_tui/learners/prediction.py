@@ -7,6 +7,7 @@ from hatter_tui.learners.learner import Learner
 from hatter_tui.learners.mind import Mind, Step, nudge
 from hatter_tui.learners.monte_carlo import learn_returns, new_episode, remember
 from hatter_tui.learners.n_step_sarsa import drain, new_window, slide
+from hatter_tui.learners.registry import find_learner
 from hatter_tui.learners.rollout import ignore
 
 
@@ -63,7 +64,7 @@ TD0 = Learner(
     update=td_update,
     predicts=True,
     settings=("alpha", "initial_q"),
-    defaults={"alpha": "20/n"},
+    defaults={"alpha": "10/n"},
 )
 
 N_STEP_TD = Learner(
@@ -81,3 +82,7 @@ N_STEP_TD = Learner(
 )
 
 PREDICTORS = {learner.name: learner for learner in (MONTE_CARLO, TD0, N_STEP_TD)}
+
+
+def find_predictor(name: str) -> Learner:
+    return find_learner(name, PREDICTORS)

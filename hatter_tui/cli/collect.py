@@ -1,0 +1,39 @@
+from pathlib import Path
+
+import click
+
+from hatter_tui.cli import options
+from hatter_tui.cli.output import print_json, progress_bar
+
+
+@click.command("collect")
+@click.argument("level_name", metavar="LEVEL")
+@click.option("--steps", type=options.POSITIVE, required=True, help="How many steps.")
+@options.policy_options
+@click.option("-o", "--output", type=options.OUTPUT, required=True, help="The CSV file to write.")
+@options.seed_option
+@options.gamma_option
+@options.json_flag
+def command(
+    level_name: str,
+    steps: int,
+    policy_name: str,
+    mine: bool,
+    output: Path,
+    seed: int,
+    gamma: float | None,
+    as_json: bool,
+) -> None:
+    """Example: hatter collect cliff --steps 20000 -o cliff.csv"""
+    from hatter_tui.game.collecting import collect, policy_named
+    from hatter_tui.game.experience_csv import write_experience
+    from hatter_tui.levels.load import load_level
+
+    level = load_level(level_name, gamma)
+    policy = policy_named(policy_name, level.world, mine=mine)
+    with progress_bar("Collecting") as progress:
+        write_experience(output, level, collect(level.world, policy, steps, seed, progress))
+    if as_json:
+        print_json({"level": level.name, "steps": steps, "file": str(output)})
+    else:
+        click.echo(f"Wrote {steps:,} steps of {level.name} to {output}.")

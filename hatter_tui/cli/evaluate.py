@@ -1,0 +1,115 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from hatter_tui.cli import options
+from hatter_tui.cli.output import by_state, print_json, progress_bar
+from hatter_tui.errors import HatterError
+
+if TYPE_CHECKING:
+    from hatter_tui.game.predicting import Prediction
+    from hatter_tui.world import World
+
+DEFAULT_EPISODES = 1000
+
+
+@click.command("evaluate")
+@click.argument("level_name", metavar="LEVEL")
+@options.policy_options
+@click.option(
+    "--method",
+    "methods",
+    multiple=True,
+    metavar="exact|mc|td0|n-step-td",
+    help="How. Give it again to put several errors on one chart.  [default: exact]",
+)
+@click.option(
+    "--episodes", type=options.POSITIVE, help=f"To sample.  [default: {DEFAULT_EPISODES}]"
+)
+@options.runs_option(1)
+@options.seed_option
+@options.gamma_option
+@options.setting_options(("alpha", "initial_q", "n"))
+@options.json_flag
+def command(
+    level_name: str,
+    policy_name: str,
+    mine: bool,
+    methods: tuple[str, ...],
+    episodes: int | None,
+    runs: int,
+    seed: int,
+    gamma: float | None,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """With --runs, the error is split into bias and the deviation between seeds.
+
+    Example: hatter evaluate random-walk --method mc --method td0 --episodes 100 --runs 100
+    """
+    from hatter_tui.cli.drawing import describe_policy
+    from hatter_tui.cli.train_report import describe_value
+    from hatter_tui.game.collecting import policy_named
+    from hatter_tui.game.entrants import read_entrants
+    from hatter_tui.game.predicting import predict
+    from hatter_tui.learners.prediction import find_predictor
+    from hatter_tui.levels.load import load_level
+    from hatter_tui.solvers.evaluation import evaluate
+
+    level = load_level(level_name, gamma)
+    world, sampled = level.world, [method for method in methods if method != "exact"]
+    if not sampled and (idle := [*options.given({**flags, "episodes": episodes})]):
+        raise HatterError(f"The exact method samples nothing, so it does not use {idle[0]}.")
+    entrants = read_entrants(sampled, options.given(flags), find=find_predictor)
+    with progress_bar("Evaluating") as progress:
+        policy = policy_named(policy_name, world, mine=mine)
+        exact, seeds = evaluate(world, policy, progress), range(seed, seed + runs)
+        found = [
+            predict(world, policy, exact, each, episodes or DEFAULT_EPISODES, seeds, progress)
+            for each in entrants
+        ]
+    values = found[0].values if found else exact
+    if as_json:
+        report: dict[str, Any] = {
+            "start_value": world.start_value(values),
+            "values": by_state(world, values),
+        }
+        if found:
+            report["exact_start_value"] = world.start_value(exact)
+            report["methods"] = [_as_json(world, each) for each in found]
+        print_json({"level": level.name, "policy": policy_name, **report})
+        return
+    how = f"as {found[0].entrant.label} estimates it" if found else "exactly"
+    click.echo(f"The policy {policy_name} on {level.name}, {how}\n")
+    click.echo(describe_policy(level, policy > 0, values) + "\n")
+    if found:
+        click.echo(_errors(world, found, runs) + "\n")
+    start = describe_value(world.start_value(exact))
+    click.echo(f"Exact start value, at gamma {world.gamma:g}: {start}")
+
+
+def _as_json(world: "World", found: "Prediction") -> dict[str, Any]:
+    return {
+        "method": found.entrant.label,
+        "settings": found.entrant.settings,
+        "start_value": world.start_value(found.values),
+        "values": by_state(world, found.values),
+        "episodes": found.episodes,
+        "error": found.error,
+        "bias": found.bias,
+        "deviation": found.deviation,
+    }
+
+
+def _errors(world: "World", found: list["Prediction"], runs: int) -> str:
+    from hatter_tui.cli.curves import draw_curves, draw_table
+    from hatter_tui.game.explain import number
+    from hatter_tui.game.plotting import Series
+
+    columns = 5 if runs > 1 else 3  # one run cannot tell bias from variance
+    rows = [["Method", "Start value", "Error", "Bias", "Deviation"][:columns]]
+    for each in found:
+        figures = world.start_value(each.values), each.error[-1], each.bias[-1], each.deviation[-1]
+        rows.append([each.entrant.label, *(number(figure, 4) for figure in figures)][:columns])
+    series = [Series(each.entrant.label, each.episodes, each.error) for each in found]
+    return f"{draw_curves('Root mean square error of V', series)}\n\n{draw_table(rows)}"

@@ -1,0 +1,151 @@
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from hatter_tui.cli import options
+from hatter_tui.cli.output import by_pair, by_state, print_json, progress_bar
+from hatter_tui.errors import HatterError
+
+if TYPE_CHECKING:
+    from hatter_tui.game.game import Game
+    from hatter_tui.game.training import Entrant, Trained
+    from hatter_tui.levels.level import Level
+    from hatter_tui.world import World
+
+
+@click.command("train")
+@click.argument("source", metavar="LEVEL|SAVE")
+@click.option("--learner", help="A learner's name, or your own rule.py.  [default: q-learning]")
+@click.option("--episodes", type=options.COUNT, help="How many episodes.")
+@click.option("--steps", type=options.COUNT, help="How many steps.")
+@options.runs_option(1)
+@click.option("--save", "save_to", type=options.OUTPUT, help="Save the game to this file.")
+@click.option("--csv", "csv_to", type=options.OUTPUT, help="Write every episode's return here.")
+@options.seed_option
+@options.gamma_option
+@options.setting_options()
+@options.json_flag
+def command(
+    source: str,
+    learner: str | None,
+    episodes: int | None,
+    steps: int | None,
+    runs: int,
+    save_to: Path | None,
+    csv_to: Path | None,
+    seed: int,
+    gamma: float | None,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Example: hatter train cliff --learner sarsa --episodes 500"""
+    from hatter_tui.cli.curves import csv_file
+    from hatter_tui.files import check_can_write
+    from hatter_tui.game.saves.shelf import find_save
+    from hatter_tui.game.saves.writing import check_writable, save_game
+    from hatter_tui.game.training import Budget, Entrant, train_run, train_seeds
+
+    if (episodes is None) == (steps is None):
+        raise HatterError("Give one of --episodes N and --steps N.")
+    saved = find_save(source)
+    if runs > 1 and (saved or save_to):
+        raise HatterError("A save holds one run, so it does not go with --runs.")
+    if save_to:
+        check_writable(save_to)
+        check_can_write(save_to)
+    game = _open(saved, source, learner, options.given(flags), seed, gamma)
+    level, run, budget = game.level, game.run, Budget(steps, episodes)
+    entrant = Entrant(run.learner.name, run.learner, run.settings)
+
+    with ExitStack() as stack:
+        table = csv_to and stack.enter_context(csv_file(csv_to, ("seed", "episode", "return")))
+        how: dict[str, Any] = {"keep_returns": as_json or bool(csv_to)}
+        how["progress"] = stack.enter_context(progress_bar("Training"))
+        results: Iterable[Trained]
+        if runs == 1:
+            results = [train_run(run, budget, advance=game.advance if save_to else None, **how)]
+        else:
+            results = train_seeds(level.world, entrant, budget, range(seed, seed + runs), **how)
+        if save_to:
+            save_game(game, save_to)
+        results = (_noted(result, table) for result in results)
+        report = [_as_json(level.world, result) for result in results] if as_json else []
+        text = "" if as_json else _for_people(level, entrant, results)
+    if as_json:
+        from hatter_tui.learners.registry import active
+
+        settings = {**active(run.settings), "gamma": level.world.gamma}
+        print_json(
+            {"level": level.name, "learner": entrant.label, "settings": settings, "runs": report}
+        )
+    else:
+        click.echo(text + (f"\nSaved to {save_to}." if save_to else ""))
+
+
+def _open(
+    saved: Path | None,
+    source: str,
+    name: str | None,
+    given: dict[str, Any],
+    seed: int,
+    gamma: float | None,
+) -> "Game":
+    from hatter_tui.game.game import Game
+    from hatter_tui.learners.own_rule import learner_from_command_line
+    from hatter_tui.learners.registry import DEFAULT_LEARNER, resolve
+    from hatter_tui.levels.load import load_level
+
+    learner = learner_from_command_line(name) if name else None
+    if saved is None:
+        return Game(load_level(source, gamma), learner or DEFAULT_LEARNER, given, seed)
+    from hatter_tui.game.saves.reading import load_game
+
+    if gamma is not None or options.was_given("seed"):
+        raise HatterError("A save goes on with its own seed and gamma: leave those flags out.")
+    game = load_game(saved, [learner] if learner else [])
+    game.choose(learner or game.run.learner, catch_up="nothing")
+    if given:  # a setting that would do nothing is an error here too
+        resolve(game.run.learner, given, game.run.settings)
+        game.run.configure(given)
+    return game
+
+
+def _noted(result: "Trained", table: Any) -> "Trained":
+    if table:
+        first = result.episodes - len(result.returns) + 1
+        table.writerows((result.seed, n, r) for n, r in enumerate(result.returns.tolist(), first))
+    if result.note and "interpreted" in result.note:
+        _warn_once(result.note, click.get_current_context().meta)
+    return result
+
+
+def _warn_once(note: str, said: dict[str, Any]) -> None:
+    if note not in said:
+        said[note] = True
+        click.echo(note, err=True)
+
+
+def _as_json(world: "World", result: "Trained") -> dict[str, Any]:
+    tables = {
+        name: (by_state if table.ndim == 1 else by_pair)(world, table[: world.n_states])
+        for name, table in result.tables.items()
+    }
+    return {
+        "seed": result.seed,
+        "steps": result.steps,
+        "episodes": result.episodes,
+        "returns": result.returns,
+        "q": by_pair(world, result.knowledge.q),
+        "greedy_value": result.greedy_value,
+        **({"tables": tables} if tables else {}),
+        **({"note": result.note} if result.note else {}),
+    }
+
+
+def _for_people(level: "Level", entrant: "Entrant", results: Iterable["Trained"]) -> str:
+    from hatter_tui.cli.train_report import describe_training
+
+    return describe_training(level, entrant, results)

@@ -1,0 +1,58 @@
+"""Reading `q-learning:alpha=0.1,0.5`: a learner, its settings, and the values to sweep."""
+
+import itertools
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from hatter_tui.errors import HatterError
+from hatter_tui.game.training import Entrant
+from hatter_tui.learners.learner import Learner, Settings
+from hatter_tui.learners.registry import active, find_learner, parse_settings, resolve
+
+MOST_ENTRANTS = 200
+_NEXT_SETTING = re.compile(r"[:,]\s*([\w-]+)\s*=")
+
+
+def read_entrants(
+    specs: Sequence[str],
+    shared: Mapping[str, object] | None = None,
+    suggested: Settings | None = None,
+    find: Callable[[str], Learner] = find_learner,
+) -> list[Entrant]:
+    """A `shared` setting goes to each learner that uses it, and must be used by one."""
+    common = {name: _values(given) for name, given in (shared or {}).items()}
+    entrants: dict[str, Entrant] = {}
+    used: set[str] = set()
+    for spec in specs:
+        name, *parts = _NEXT_SETTING.split(spec)
+        learner = find(name.strip())
+        keys = [key.lower().replace("-", "_") for key in parts[::2]]
+        own = dict(zip(keys, map(_values, parts[1::2]), strict=True))
+        if len(own) < len(keys):
+            raise HatterError(f'"{spec}" gives a setting twice. To sweep, write alpha=0.1,0.5.')
+        for choice in _combinations(common | own):
+            settings = parse_settings(choice)
+            offered = {key: value for key, value in settings.items() if key in learner.settings}
+            taken = active(resolve(learner, suggested=suggested) | offered)
+            given = {key: value for key, value in settings.items() if key in own or key in taken}
+            shown = [f"{key}={choice[key]}" for key in given if key in own or len(common[key]) > 1]
+            label = " ".join([learner.name, *shown])
+            entrants[label] = Entrant(label, learner, resolve(learner, given, suggested))
+            used |= given.keys()
+    if unused := common.keys() - used:
+        raise HatterError(f"None of these learners uses {', '.join(sorted(unused))}.")
+    return list(entrants.values())
+
+
+def _values(given: object) -> list[str]:
+    if isinstance(given, list | tuple):
+        return [str(value) for value in given]
+    return [value.strip() for value in str(given).split(",")]
+
+
+def _combinations(values: Mapping[str, list[str]]) -> Iterator[dict[str, str]]:
+    if math.prod(map(len, values.values())) > MOST_ENTRANTS:
+        raise HatterError(f"A sweep may have at most {MOST_ENTRANTS} combinations.")
+    for combination in itertools.product(*values.values()):
+        yield dict(zip(values, combination, strict=True))

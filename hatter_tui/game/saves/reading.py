@@ -1,0 +1,174 @@
+"""Opening a save. Nothing in it is trusted: compiled code checks no bounds."""
+
+import tokenize
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from hatter_tui.engine.gears import Compile
+from hatter_tui.engine.loop import Place
+from hatter_tui.engine.run import Run
+from hatter_tui.errors import HatterError
+from hatter_tui.game.game import Finished, Game
+from hatter_tui.game.history import MOVE, OWN_MOVES, RECENT_STEPS, History, Moves
+from hatter_tui.game.saves import contents
+from hatter_tui.game.saves.contents import CONTENTS, FORMAT, Contents
+from hatter_tui.game.score import Score
+from hatter_tui.learners.learner import Learner
+from hatter_tui.learners.memory import within
+from hatter_tui.learners.mind import ACTION, STATE
+from hatter_tui.learners.own_rule import absent_rule
+from hatter_tui.learners.registry import find_learner
+from hatter_tui.levels.level import Source
+from hatter_tui.levels.load import build_level
+from hatter_tui.world import World
+
+MOST_BYTES = 2**30
+MOST_CONTENTS_BYTES = 40 * 2**20  # room for the largest level
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, KeyError, NotImplementedError, RuntimeError),
+    *(ValueError, OverflowError, SyntaxError, tokenize.TokenError, msgspec.MsgspecError),
+)
+
+
+class _InconsistentError(Exception):
+    pass
+
+
+def load_game(
+    path: Path | str, own_rules: Sequence[Learner] = (), compile: Compile = Compile.WHEN_WORTH_IT
+) -> Game:
+    """A student's rule goes on only if it is among `own_rules`. Its tables are kept either way."""
+    with _opened(Path(path)) as (archive, saved):
+        source = Source(saved.level.kind, saved.level.text, saved.level.stem, saved.level.gamma)
+        level = build_level(source)
+        _require(contents.shape_of(level.world) == saved.level.shape, "its level and its tables")
+        runs = {}
+        for number, each in enumerate(saved.runs):
+            learner = _learner(each, own_rules)
+            run = Run(level.world, learner, each.settings, saved.seed, compile=compile)
+            runs[learner.name] = _restored(run, each, archive, f"runs/{number}")
+        _require(saved.chosen in runs and len(runs) == len(saved.runs), "its learners")
+        game = Game(level, seed=saved.seed, compile=compile)
+        game.runs, game.run = runs, runs[saved.chosen]
+        game.scores = {player: _score(score) for player, score in saved.scores.items()}
+        game.left_at, game.player, game.began_at = saved.left_at, saved.player, saved.began_at
+        game.finished = Finished(*saved.finished) if saved.finished else None
+        _restore_history(game.history, archive, saved.steps)
+        return game
+
+
+def read_contents(path: Path) -> Contents:
+    """What a list of saves shows, at little cost."""
+    with _opened(path) as (_, saved):
+        return saved
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Contents]]:
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise HatterError("it is larger than 1 GB, which is the limit.")
+        with zipfile.ZipFile(path) as archive:
+            methods = {each.compress_type for each in archive.infolist()}
+            _require(methods <= {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}, "its parts")
+            if archive.getinfo(CONTENTS).file_size > MOST_CONTENTS_BYTES:
+                raise HatterError(f"its {CONTENTS} is larger than 40 MB, which is the limit.")
+            with archive.open(CONTENTS) as member:
+                text = member.read(MOST_CONTENTS_BYTES)
+            version = msgspec.json.decode(text, type=contents.Version).format
+            if version > FORMAT:
+                raise HatterError(f"it has format {version}, from a newer Hatter. Update Hatter.")
+            _require(version == FORMAT, "its format and any known one")
+            yield archive, msgspec.json.decode(text, type=Contents)
+    except HatterError as error:
+        raise HatterError(f"Cannot open {path}: {error}") from error
+    except _InconsistentError as error:
+        raise HatterError(f"Cannot open {path}: it is damaged ({error} do not agree).") from error
+    except OSError as error:
+        raise HatterError(f"Cannot open {path}: {error.strerror or 'it is damaged'}.") from error
+    except _DAMAGE as error:
+        cause = str(error).encode("unicode_escape").decode()[:200]
+        raise HatterError(f"Cannot open {path}: it is damaged, or not a save ({cause}).") from error
+
+
+def _require(holds: object, parts: str) -> None:
+    if not holds:
+        raise _InconsistentError(parts)
+
+
+def _array(
+    archive: zipfile.ZipFile, name: str, like: np.ndarray[Any, Any], *, or_shorter: bool = False
+) -> np.ndarray[Any, Any]:
+    """The header is checked first, so a file cannot ask for more memory than its level needs."""
+    with archive.open(f"{name}.npy") as member:
+        np.lib.format.read_magic(member)
+        shape, fortran, dtype = np.lib.format.read_array_header_1_0(member)
+        fits = len(shape) == 1 and 0 <= shape[0] <= len(like) if or_shorter else shape == like.shape
+        _require(fits and dtype == like.dtype and not fortran, f"its level and {name}")
+        data = member.read(like.nbytes + 1)  # to the end, where the checksum is verified
+        return np.frombuffer(data, dtype).reshape(shape)
+
+
+def _learner(saved: contents.SavedRun, own_rules: Sequence[Learner]) -> Learner:
+    if not saved.own_rule:
+        return find_learner(saved.learner)
+    given = [each for each in own_rules if each.name == saved.learner and not each.trusted]
+    return given[0] if given else absent_rule(saved.learner)
+
+
+def _restored(run: Run, saved: contents.SavedRun, archive: zipfile.ZipFile, folder: str) -> Run:
+    for name, array in run.state(copy=False).arrays.items():
+        array[...] = _array(archive, f"{folder}/{name}", array)
+    words = np.frombuffer(bytes.fromhex(saved.rng), ">u8").astype(np.uint64)
+    generator = run.mind.rng.bit_generator
+    generator.state = {**generator.state, "state": {"state": words}}
+    run.place = Place(*msgspec.structs.astuple(saved.place))
+    _require(_is_sound(run), f"its level and the tables of {run.learner.name}")
+    return run
+
+
+def _is_sound(run: Run) -> bool:
+    world, mind, place = run.world, run.mind, run.place
+    updated = mind.report[STATE], mind.report[ACTION]
+    return bool(
+        place.state < world.n_states
+        and _is_pair(world, place.last_state, place.last_action)
+        and place.last_outcome < len(world.reward)
+        and (updated[0] < 0 or _is_pair(world, *updated))
+        and all(within(counts, 2**62) for counts in (mind.visits, mind.updates, mind.episodes))
+        and (not run.learner.trusted or np.isneginf(mind.q[:-1][~world.real]).all())
+        and (not hasattr(mind.memory, "sound") or mind.memory.sound(world))
+    )
+
+
+def _is_pair(world: World, state: float, action: float) -> bool:
+    return 0 <= state < world.n_states and 0 <= action < world.n_actions[int(state)]
+
+
+def _score(saved: contents.SavedScore) -> Score:
+    points = saved.episodes // saved.stride + 1
+    agree = len(saved.totals) == points and saved.recent and saved.best is not None
+    _require(agree, "its scores")
+    totals, recent = np.array(saved.totals), np.array(saved.recent)
+    return Score(saved.episodes, saved.total, saved.best, saved.stride, totals, recent)
+
+
+def _restore_history(history: History, archive: zipfile.ZipFile, steps: int) -> None:
+    def moves(name: str, most: int) -> Moves:
+        found = _array(archive, f"history/{name}", np.empty(most, MOVE), or_shorter=True).copy()
+        sound = within(found["outcome"], len(history.log.seen)) and within(found["step"], steps)
+        _require(sound and len(found) <= steps, "its level and its history")
+        _require(np.isfinite(found["reward"]).all(), "its level and its history")
+        return found
+
+    history.own = moves("own", OWN_MOVES)
+    history.fill(moves("recent", RECENT_STEPS), steps)
+    history.log.seen[:] = _array(archive, "history/seen", history.log.seen)
+    _require(within(history.log.seen, 2**62), "its level and its history")

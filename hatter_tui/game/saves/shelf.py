@@ -1,0 +1,104 @@
+"""The user's saves: finding and listing them, and keeping two apps off each other's files."""
+
+import os
+import re
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from hatter_tui.files import user_saves
+
+if TYPE_CHECKING:
+    from hatter_tui.game.saves.writing import Packed
+
+SUFFIX = ".hatter"
+AUTOSAVE = "autosave-"
+
+
+class Stamp(NamedTuple):
+    """Differs once anyone has written the file."""
+
+    written_ns: int
+    size: int
+    inode: int
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return Stamp(status.st_mtime_ns, status.st_size, status.st_ino)
+
+
+def find_save(name: str) -> Path | None:
+    """The save that a command's argument names, or None if it must be a level."""
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises for an unknown user)
+    if name.lower().endswith(SUFFIX):
+        shelved = user_saves() / name
+        return shelved if stamp_of(shelved) and not stamp_of(path) else path
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as stream:
+                return path if stream.read(4) == b"PK\x03\x04" else None
+    return None
+
+
+def saves() -> list[Path]:
+    """Newest first."""
+    stamps = {path: stamp_of(path) for path in user_saves().glob(f"*{SUFFIX}")}
+    return [path for _, path in sorted((s, p) for p, s in stamps.items() if s)][::-1]
+
+
+def is_autosave(path: Path) -> bool:
+    return path.name.startswith(AUTOSAVE) and path.parent == user_saves()
+
+
+def path_for(name: str) -> Path:
+    """A file among the user's saves, for any name that a person or a level may give."""
+    stem = re.sub(r"[^\w.\- ]+", "-", name.removesuffix(SUFFIX)).strip(" .")[:60]
+    return user_saves() / f"{stem or 'game'}{SUFFIX}"
+
+
+class Slot:
+    """Where one open game is saved. It never writes over what it has not read or written."""
+
+    def __init__(self, opened_from: Path | None = None) -> None:
+        continued = opened_from is not None and is_autosave(opened_from)
+        self.path = None if continued else opened_from  # its named save
+        self._known = {opened_from: stamp_of(opened_from)} if opened_from else {}
+        self._autosave = opened_from if continued else None
+
+    def save(self, packed: "Packed", path: Path) -> Path:
+        """Gives the file written: a numbered one beside `path`, if that is somebody else's."""
+        target, number = path, 1
+        while not self._claim(target):
+            number += 1
+            target = path.with_name(f"{path.stem}-{number}{path.suffix}")
+        self._write(packed, target)
+        self.path = target
+        self._drop_autosave()
+        return target
+
+    def autosave(self, packed: "Packed") -> Path:
+        """Each goes to a new file, and only then is the one before removed."""
+        stem = path_for(packed.contents.level.stem).stem[:40]
+        target = path_for(f"{AUTOSAVE}{stem}-{secrets.token_hex(4)}")
+        self._write(packed, target)
+        self._drop_autosave()
+        self._autosave = target
+        return target
+
+    def _claim(self, path: Path) -> bool:
+        return stamp_of(path) in (None, self._known.get(path))
+
+    def _write(self, packed: "Packed", path: Path) -> None:
+        packed.write(path)
+        self._known[path] = stamp_of(path)
+
+    def _drop_autosave(self) -> None:
+        path, self._autosave = self._autosave, None
+        if path and stamp_of(path) == self._known.pop(path, None):
+            with suppress(OSError):
+                path.unlink()
