@@ -57,7 +57,9 @@ class Report:
     def located(self) -> list[Problem]:
         if not self.found:
             return []
-        locator = Locator(self.source)
+        unplaced = [each for each in self.found if not each.line]
+        rows = [(*each.key, each.cell[0]) for each in unplaced if each.cell]  # of a listed map
+        locator = Locator(self.source, [*rows, *(each.key for each in unplaced)])
         problems = (
             replace(each, line=each.line or locator.line(each.key, each.cell))
             for each in self.found

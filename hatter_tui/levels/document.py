@@ -9,7 +9,7 @@ from hatter_tui.errors import HatterError, did_you_mean
 from hatter_tui.levels import schema
 from hatter_tui.levels.diagnostics import Report, listed, shown
 from hatter_tui.levels.kinds import Kind
-from hatter_tui.levels.locate import STRING, Key, tidy
+from hatter_tui.levels.locate import STRING_OR_COMMENT, Key, tidy
 from hatter_tui.settings import SETTINGS, parse_setting
 from hatter_tui.settings.table import LEARNERS
 
@@ -18,7 +18,6 @@ _UNREADABLE, _UNREADABLE_TOML = "\0unreadable", r'"\u0000unreadable"'
 _REREADING = 2_000_000  # characters, in all, that are worth parsing again to find more mistakes
 
 _PLACE = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.DOTALL)
-_STRING_OR_COMMENT = re.compile(rf"{STRING}|#[^\n]*")
 _ENDLESS_KEY = re.compile(r"(?:\.[\w \t-]*+){32}")
 _ADVICE = (
     (r"[“”‘’]", 'Use straight quotes, as in "text".'),
@@ -47,7 +46,7 @@ def parse(report: Report) -> dict[str, Any]:
     if report.source.kind == "txt":
         return {"grid": {"map": text}}
     # The parser's time and memory grow with the square of a dotted key's length.
-    bare = _STRING_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
+    bare = re.sub(STRING_OR_COMMENT, lambda found: "\n" * found[0].count("\n"), text)
     for endless in _ENDLESS_KEY.finditer(bare):
         if ".." not in endless[0] or len(endless[0]) > 1000:
             line = bare.count("\n", 0, endless.start()) + 1
@@ -66,12 +65,7 @@ def _without_mistake(text: str, error: str, report: Report) -> str:
     lines = text.split("\n")
     place = _PLACE.fullmatch(error)
     what = place[1][:200] if place else error
-    if place and place[2]:
-        number = int(place[2])
-    else:  # the end of the file: the fault is where something was left open
-        bare = re.sub(rf"(?!'''|\"\"\")(?:{STRING})|#[^\n]*", "", text)
-        quotes = [mark for mark in ("'''", '"""') if bare.count(mark) % 2]
-        number = bare.count("\n", 0, bare.rfind(quotes[0]) if quotes else len(bare.rstrip())) + 1
+    number = int(place[2]) if place and place[2] else _left_open(text)
     line = lines[number - 1]
     advice = next(words for pattern, words in _ADVICE if re.search(pattern, line[:500]))
     if repeated := re.match("Cannot|Duplicate", what):
@@ -89,6 +83,16 @@ def _without_mistake(text: str, error: str, report: Report) -> str:
         raise report.error()
     lines[number - 1] = f"{name}= {_UNREADABLE_TOML}"
     return "\n".join(lines)
+
+
+def _left_open(text: str) -> int:
+    """For a text that ends too soon: the line of an unclosed string, or else the last."""
+    end = len(text.rstrip())
+    for found in re.finditer(STRING_OR_COMMENT, text):
+        if found[0][0] != "#" and not found[0][1:].endswith(found[0][0]):
+            end = found.start()
+            break
+    return text.count("\n", 0, end) + 1
 
 
 def complain(report: Report, key: Key, given: Any, message: str) -> None:

@@ -110,7 +110,7 @@ def maze(width: int, height: int, seed: int) -> str:
         fresh = [
             (r, c) for r, c in near if 0 <= r < height and 0 <= c < width and cells[r][c] == wall
         ]
-        if fresh:
+        if fresh and (row, column) != (height - 1, width - 1):  # nothing lies beyond the goal
             r, c = rng.choice(fresh)
             cells[r][c] = cells[(row + r) // 2][(column + c) // 2] = floor
             trail.append((r, c))

@@ -1,9 +1,9 @@
-"""The line of each key in a TOML text, which no TOML library reports."""
+"""The lines of keys in a TOML text, which no TOML library reports."""
 
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import TypeAlias
 
@@ -11,13 +11,21 @@ from hatter_tui.levels.level import Source
 
 Key: TypeAlias = tuple[str | int, ...]
 
-STRING = (
-    r"'''(?:[^']++|'(?!''))*+'{3,5}"
-    r'|"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{3,5}'
-    r"|'[^'\n]*+'"
-    r'|"(?:[^"\\\n]++|\\.)*+"'
+# A string that was left open matches too, so that no part of a text is scanned twice.
+STRING_OR_COMMENT = (
+    r"'''(?:[^']++|'(?!''))*+'{0,5}"
+    r'|"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{0,5}'
+    r"|'[^'\n]*+'?"
+    r'|"(?:[^"\\\n]++|\\.)*+"?'
+    r"|#[^\n]*+"
 )
-_TOKEN = re.compile(rf"{STRING}|#[^\n]*|[\n\[\]{{}}=,.]|[^\s\[\]{{}}=,.#]+")
+_TOKEN = re.compile(rf"{STRING_OR_COMMENT}|[\n\[\]{{}}=,.]|[^\s\[\]{{}}=,.#]+")
+_DEEPEST = 8
+
+
+def _brackets(depth: int) -> str:
+    inner = f"|{_brackets(depth - 1)}" if depth else ""
+    return rf"[\[{{](?:[^\[\]{{}}'\"#]++|{STRING_OR_COMMENT}{inner})*+[\]}}]"
 
 
 def tidy(text: str) -> str:
@@ -26,59 +34,75 @@ def tidy(text: str) -> str:
 
 
 class Locator:
-    def __init__(self, source: Source) -> None:
+    """Finds the keys that are `wanted`, and steps over all else."""
+
+    def __init__(self, source: Source, wanted: Iterable[Key]) -> None:
+        self._wanted = {key[:length] for key in wanted for length in range(1, len(key) + 1)}
         self._lines: dict[Key, int] = {(): 1}
-        self._rows: dict[Key, tuple[int, str]] = {}  # texts of several lines, and where they begin
-        text = tidy(source.text)
+        self._first_rows: dict[Key, int] = {}  # of texts of several lines
+        self._text = tidy(source.text)
+        self._token, self._start, self._end, self._line = "", 0, 0, 1
         if source.kind == "txt":
-            self._rows["grid", "map"] = (1, text)
-        elif source.kind == "toml":
-            self._tokens = _tokens(text)
+            self._note_rows(("grid", "map"), self._text)
+        elif source.kind == "toml" and self._wanted:
             # Past a syntax error the tokens mean nothing, and what was found before it stands.
-            with suppress(StopIteration, RecursionError, ValueError):
+            with suppress(EOFError, ValueError):
                 self._document()
-        self._first_rows = {
-            key: line + body.count("\n", 0, len(body) - len(body.lstrip()))
-            for key, (line, body) in self._rows.items()
-        }
 
     def line(self, key: Key, cell: tuple[int, int] | None = None) -> int:
         """The line of a cell of the map, or of the key, or of the nearest table around it."""
+        if cell is not None and key in self._first_rows:
+            return self._first_rows[key] + cell[0]
         if cell is not None:
-            if key in self._first_rows:
-                return self._first_rows[key] + cell[0]
             key = (*key, cell[0])
         while key not in self._lines:
             key = key[:-1]
         return self._lines[key]
 
     def _advance(self) -> None:
-        self._token, self._line = next(self._tokens)
+        found = _TOKEN.search(self._text, self._end)
+        if found is None:
+            raise EOFError
+        self._line += self._text.count("\n", self._start, found.start())
+        self._token, (self._start, self._end) = found[0], found.span()
+        if self._token[0] == "#":
+            self._advance()
 
     def _document(self) -> None:
         table: Key = ()
         lengths: Counter[Key] = Counter()  # of [[arrays of tables]]
-        while True:
+        while len(self._lines) <= len(self._wanted):
             self._advance()
             if self._token == "[":
                 self._advance()
-                in_array = self._token == "["
-                if in_array:
+                if in_array := self._token == "[":
                     self._advance()
                 table = self._key((), "]")
                 if in_array:
                     lengths[table] += 1
-                    table = (*table, lengths[table] - 1)
-                self._lines[table] = self._line
+                    table = self._note((*table, lengths[table] - 1))
             elif self._token not in "]\n":
                 self._pair(table)
+                while self._token != "\n":  # what is left of a wrong value, such as 0,9
+                    self._advance()
+
+    def _note(self, key: Key) -> Key:
+        if len(key) > _DEEPEST:
+            return key[:_DEEPEST]
+        if key in self._wanted:
+            self._lines.setdefault(key, self._line)
+        return key
+
+    def _note_rows(self, key: Key, text: str) -> None:
+        self._first_rows[key] = self._line + text.count("\n", 0, len(text) - len(text.lstrip()))
 
     def _key(self, key: Key, stop: str) -> Key:
         while self._token != stop:
+            name = self._token
+            if name[0] in "'\"":
+                name = tomllib.loads(f"k={name}")["k"] if "\\" in name else name[1:-1]
             if self._token != ".":
-                quoted = self._token[0] in "'\""
-                key = (*key, tomllib.loads(f"k={self._token}")["k"] if quoted else self._token)
-                self._lines.setdefault(key, self._line)
+                key = self._note((*key, name))
             self._advance()
         return key
 
@@ -89,8 +113,8 @@ class Locator:
 
     def _value(self, key: Key) -> None:
         """Reads one value, and stops on the token that follows it."""
-        self._lines.setdefault(key, self._line)
-        if closing := {"[": "]", "{": "}"}.get(self._token):
+        closing = {"[": "]", "{": "}"}.get(self._token)
+        if closing and key in self._wanted:
             self._advance()
             index = 0
             while self._token != closing:
@@ -99,19 +123,15 @@ class Locator:
                 elif closing == "}":
                     self._pair(key)
                 else:
-                    self._value((*key, index))
+                    self._value(self._note((*key, index)))
                     index += 1
+        elif closing and (whole := re.compile(_BRACKETS).match(self._text, self._start)):
+            self._end = whole.end()
         elif "\n" in self._token:
-            self._rows[key] = (self._line, self._token[3:-3])
+            self._note_rows(key, self._token[3:])
         self._advance()
         while self._token not in ",]}\n":  # the rest of a number or a date
             self._advance()
 
 
-def _tokens(text: str) -> Iterator[tuple[str, int]]:
-    line = 1
-    for found in _TOKEN.finditer(text):
-        token = found[0]
-        if token[0] != "#":
-            yield token, line
-            line += token.count("\n")
+_BRACKETS = _brackets(5)

@@ -1,31 +1,52 @@
-"""Which states an episode can come to."""
+"""Which states an episode can come to, and from which it can end."""
 
 import numpy as np
 
-from hatter_tui.world import Bools, World
+from hatter_tui.world import Bools, Ints, World
 
-_WORTH_SCIPY = 1_000_000  # outcomes. Below this, importing it takes longer than the search
+_WORTH_SCIPY = 2_000_000  # outcomes. Below this, importing it takes longer than the search
 
 
 def reachable(world: World, taken: Bools | None = None) -> Bools:
     """By any outcomes, or by the `taken` ones only."""
     heads = world.next_state if taken is None else np.where(taken, world.next_state, world.end)
-    # The end leads to the starts, so one search from there covers them all.
+    return _search(*_graph(world, heads))
+
+
+def can_end(world: World) -> Bools:
+    heads, first = _graph(world, world.next_state)
+    if len(heads) > _WORTH_SCIPY:
+        from scipy.sparse import csr_array
+
+        turned = csr_array((np.ones(len(heads), bool), heads, first), (len(first) - 1,) * 2).tocsc()
+        return _search(turned.indices, turned.indptr)
+    tails = np.repeat(np.arange(len(first) - 1), np.diff(first))
+    arriving = np.bincount(heads, minlength=len(first) - 1)
+    return _search(tails[np.argsort(heads, kind="stable")], np.append(0, arriving.cumsum()))
+
+
+def _graph(world: World, heads: Ints) -> tuple[Ints, Ints]:
+    """The end leads to the starts, so one search from there covers them all."""
     heads = np.concatenate([heads, world.starts], dtype=np.int32)
-    first = np.append(world.first[:: world.width], np.int32(len(heads)))
-    reached = np.zeros(world.n_states + 1, dtype=bool)
+    return heads, np.append(world.first[:: world.width], np.int32(len(heads)))
+
+
+def _search(heads: Ints, first: Ints) -> Bools:
+    """From the end, which is the last node. Node `n` leads to `heads[first[n]:first[n + 1]]`."""
+    end = len(first) - 2
+    reached = np.zeros(end + 1, dtype=bool)
     if len(heads) > _WORTH_SCIPY:
         from scipy.sparse import csgraph, csr_array
 
-        graph = csr_array((np.broadcast_to(1.0, len(heads)), heads, first), (len(reached),) * 2)
-        reached[csgraph.breadth_first_order(graph, world.end, return_predecessors=False)] = True
+        graph = csr_array((np.broadcast_to(1.0, len(heads)), heads, first), (end + 1, end + 1))
+        reached[csgraph.breadth_first_order(graph, end, return_predecessors=False)] = True
         return reached[:-1]
-    edges, bounds = heads.tolist(), first.tolist()
-    queue, seen = [world.end], {world.end}
+    edges, bounds = heads.data, first.tolist()
+    queue, unseen = [end], [True] * end + [False]
     for state in queue:
         for head in edges[bounds[state] : bounds[state + 1]]:
-            if head not in seen:
-                seen.add(head)
+            if unseen[head]:
+                unseen[head] = False
                 queue.append(head)
     reached[queue] = True
     return reached[:-1]

@@ -43,8 +43,9 @@ def _unreached_cells(world: World, layout: GridLayout, report: Report) -> None:
     if count := int(missed.sum()):
         cells = [divmod(int(cell), layout.tile_at.shape[1]) for cell in np.flatnonzero(missed)[:6]]
         names = listed(f"r{row}c{column}" for row, column in cells)
-        more = f" and {count - len(cells):,} more cells" if count > len(cells) else ""
-        message = f"No start can reach {names}{more}. Open a way there, or fill in with #."
+        more = f" and {count - len(cells):,} more" if count > len(cells) else ""
+        what = f"the cell{'s' * (count > 1)} {names}{more}"
+        message = f"No start can reach {what}. Open a way there, or fill in with #."
         report.add(MAP, message, cell=cells[0], warning=True)
 
 

@@ -29,7 +29,7 @@ def check_size(n_states: int, width: int, n_outcomes: int) -> None:
     for count, most, what in (
         (n_states, MAX_STATES, "states"),
         (width, MAX_ACTIONS, "actions in one state"),
-        (n_states * width, MAX_PAIRS, "cells in its Q-table (states × the most actions)"),
+        (n_states * width, MAX_PAIRS, "cells in a Q-table (states × the most actions)"),
         (
             n_outcomes,
             MAX_OUTCOMES,
@@ -37,7 +37,7 @@ def check_size(n_states: int, width: int, n_outcomes: int) -> None:
         ),
     ):
         if count > most:
-            raise TooLargeError(f"Too large: it has {count:,} {what}, and the limit is {most:,}.")
+            raise TooLargeError(f"Too large: the limit is {most:,} {what}.")
 
 
 def world_from_arrays(
