@@ -74,9 +74,8 @@ def _iterate(
 
 
 def _first_q(model: Empirical, start: Floats | None, averages: bool) -> Floats:
-    """At γ = 1 a loop holds on to a value that is too high, so averaging starts from below."""
     if start is None:
-        return np.full(len(model.state), model.pessimistic * (averages and model.gamma == 1))
+        return model.safe_start() if averages else np.zeros(len(model.state))
     if not averages:
         # What is left of a fit that diverged would only diverge again at once.
         return start if np.abs(start).max() <= model.bound else np.zeros(len(start))

@@ -22,7 +22,8 @@ from hatter_tui.learners.offline.samples import Samples
 from hatter_tui.solvers.pace import Pace, Progress
 from hatter_tui.world import Floats, World
 
-RIDGE = 1e-6  # at γ = 1, a policy that never ends makes LSTD-Q singular without it
+RIDGE = 1e-6  # at γ = 1, features can make LSTD-Q singular even for a policy that ends
+PATIENCE = 50  # iterations. Poor features can wander for thousands before a policy comes again
 ENDLESS_GAIN = (
     "Diverging: the data holds a loop that pays more than it costs, which at γ = 1 has no "
     "finite value. Collect more data, or lower γ."
@@ -62,9 +63,9 @@ def iterate(
         start = solved
     q = np.zeros(len(model.state)) if start is None else start
     policy = model.behaviour() if start is None else model.greedy(q)
-    if exact:
-        policy = tabular.leaving(model, policy)
+    policy = tabular.leaving(model, policy)
     met: dict[bytes, int] = {}
+    switches: list[int] = []  # by iteration: the states whose action changed
     for iteration in range(1, limit + 1):
         met[_fingerprint(policy)] = iteration
         before, q = q, _lstdq(regressor, policy)
@@ -73,15 +74,28 @@ def iterate(
         improved = model.greedy(q, policy)
         if np.array_equal(improved, policy):
             return Status.CONVERGED, f"The policy settled after {counted(iteration, 'iteration')}."
-        if exact and tabular.loops_may_pay(model):
-            # Improving on a policy that leaves gives one that circles only if circling pays.
+        if not exact or (iteration == 1 and start is None):
+            improved = tabular.leaving(model, improved)
+        elif tabular.loops_may_pay(model):
+            # As ties stay as they were, the policy takes to circling only if circling pays.
             improved = np.where(tabular.trapped(model, improved), policy, improved)
             if np.array_equal(improved, policy):
                 return Status.DIVERGING, ENDLESS_GAIN
-        if earlier := met.get(_fingerprint(improved)):
+        if (earlier := met.get(_fingerprint(improved))) == iteration:
+            return Status.CYCLED, (
+                "The policy cycled: the only changes that these features favour are into loops "
+                "that never end. Other features may settle."
+            )
+        if earlier:
             return Status.CYCLED, (
                 f"The policy cycled: iteration {iteration:,} led back to the policy of iteration "
                 f"{earlier:,}. Other features may settle."
+            )
+        switches.append(np.count_nonzero(improved > policy))
+        if not exact and iteration - 1 - np.argmin(switches) >= PATIENCE:
+            return Status.CYCLED, (
+                f"The policy cycled: its last {PATIENCE} changes came no nearer to settling. "
+                "Other features may settle."
             )
         policy = improved
     return Status.LIMIT, f"The policy was still changing after {counted(limit, 'iteration')}."

@@ -42,6 +42,7 @@ class Empirical:
         self.target = number[samples.next_state]
         ended = samples.next_state == world.end
         self.has_ending = bool(ended.any())
+        self._resting = np.zeros(len(self.state), dtype=bool)  # pairs that go on for nothing
         self.can_rest = np.zeros(self.size, dtype=bool)
         if self.gamma == 1:
             self._tame_loops(self.by_pair((self.target == self.size) & ~ended) == 0)
@@ -54,9 +55,8 @@ class Empirical:
         free = followed_up & (self.reward == 0)
         if self.pessimistic < 0 and free.any():
             stuck = np.append(self.by_state(free) == 0, False)
-            self.can_rest = (
-                self.by_state(graph.avoiding(self._arrivals, stuck, free, self.pace)) > 0
-            )
+            self._resting = graph.avoiding(self._arrivals, stuck, free, self.pace)
+            self.can_rest = self.by_state(self._resting) > 0
         # Data that only goes round in circles says no more of a state than no data does.
         stranded = self.steps_out(self.count > 0, self.can_rest) == graph.UNREACHED
         if stranded.any():
@@ -87,6 +87,12 @@ class Empirical:
     def best_values(self, q: Floats) -> Floats:
         best = np.maximum.reduceat(q, self.first)
         return np.maximum(best, 0.0, out=best, where=self.can_rest)
+
+    def safe_start(self) -> Floats:
+        """A Q to iterate from: 0, but low at γ = 1, where a loop holds on to too high a value."""
+        if self.gamma < 1:
+            return np.zeros(len(self.state))
+        return np.where(self._resting, 0.0, self.pessimistic)
 
     def behaviour(self) -> Floats:
         """The policy that chooses each action as often as the data does."""

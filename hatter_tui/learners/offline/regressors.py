@@ -134,9 +134,9 @@ class Trees(Regressor):
 
 
 class Estimator(Regressor):
-    """Any scikit-learn regressor: a copy for each action, fitted anew in each iteration."""
+    """Any scikit-learn regressor, on the coordinates: a fresh copy for each action, each time."""
 
-    def __init__(self, model: Empirical, estimator: Any, inputs: Floats) -> None:
+    def __init__(self, model: Empirical, estimator: Any) -> None:
         super().__init__(model)
         if not all(hasattr(estimator, method) for method in ("fit", "predict", "get_params")):
             raise HatterError(f"{estimator!r} is not a scikit-learn regressor.")
@@ -148,7 +148,7 @@ class Estimator(Regressor):
             if name.endswith("random_state") and value is None
         }
         self._clone, self._seeded = clone, clone(estimator).set_params(**seeds)
-        self._weighted, self._inputs = takes(estimator, "sample_weight"), inputs
+        self._weighted, self._inputs = takes(estimator, "sample_weight"), _coordinates(model)
 
     def fit(self, targets: Floats) -> Floats:
         model = self.model
@@ -165,13 +165,11 @@ class Estimator(Regressor):
 
 
 def make_regressor(model: Empirical, kind: Any, settings: Mapping[str, Any]) -> Regressor:
-    tabular = setting(settings, "features") == "tabular"
     if not isinstance(kind, str):
-        inputs = _coordinates(model) if tabular else make_features(model.world, settings).values
-        return Estimator(model, kind, inputs)
+        return Estimator(model, kind)
     if kind == "trees":
         return Trees(model)
-    if kind == "exact" or tabular:
+    if kind == "exact" or setting(settings, "features") == "tabular":
         return Exact(model)
     return Linear(model, make_features(model.world, settings))
 

@@ -1,0 +1,87 @@
+"""`hatter fit`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hatter_tui.cli.drawing import describe_policy, number
+from hatter_tui.cli.options import gamma_option, given, json_flag, setting_options
+from hatter_tui.cli.output import by_pair, chosen_by_state, print_json, progress_bar
+from hatter_tui.engine.knowledge import Knowledge
+from hatter_tui.game.experience_csv import read_experience
+from hatter_tui.game.fitting import FIT_SETTINGS, fit, fit_settings
+from hatter_tui.learners.offline.fit import Fit, counted
+from hatter_tui.levels.load import load_level
+from hatter_tui.solvers.evaluation import start_value
+from hatter_tui.world import World
+
+_FLAGS = dict.fromkeys(name for names in FIT_SETTINGS.values() for name in names)
+
+
+@click.command()
+@click.argument("level_name", metavar="LEVEL")
+@click.argument("file", type=click.Path(path_type=Path), metavar="FILE.csv")
+@click.option("--learner", default="lspi", show_default=True, metavar="|".join(FIT_SETTINGS))
+@setting_options(_FLAGS)
+@gamma_option
+@click.option("--seed", type=int, expose_value=False, help="A fit is the same for every seed.")
+@json_flag
+def command(
+    level_name: str,
+    file: Path,
+    learner: str,
+    gamma: float | None,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """The file has the header state,action,reward,next_state,ended, as `collect` writes it."""
+    level = load_level(level_name, gamma)
+    world, settings = level.world, fit_settings(level, learner, given(flags))
+    with progress_bar("Fitting") as progress:
+        result = fit(level, read_experience(file, level), learner, settings, progress=progress)
+    learned = Knowledge(result.q, result.q, result.known, world.real, result.covered * 1)
+    greedy_value = start_value(world, learned.policy)
+    if as_json:
+        print_json(
+            {
+                "level": level.name,
+                "gamma": world.gamma,
+                "learner": learner.lower(),
+                "settings": settings,
+                "status": result.status,
+                "note": result.note,
+                "samples": result.samples,
+                "coverage": result.coverage,
+                "iterations": result.iterations,
+                "pessimistic_value": result.pessimistic,
+                "greedy_value": greedy_value,
+                "q": by_pair(world, learned.q),
+                "policy": chosen_by_state(world, learned.greedy),
+                **_generalisation(world, result),
+            }
+        )
+        return
+    using = ", ".join(f"{name} {value}" for name, value in settings.items())
+    pairs = f"{result.covered.sum():,} of {world.real.sum():,} pairs ({result.coverage:.0%})"
+    click.echo(f"{level.name}: {learner.lower()} ({using})")
+    click.echo(f"The data has {counted(result.samples, 'step')}, and covers {pairs}.\n")
+    if result.samples:
+        everywhere = result.covered.any(axis=1).all()
+        shown = describe_policy(
+            level, learned.greedy & result.known, learned.values if everywhere else None
+        )
+        click.echo(f"{shown}\n")
+    click.echo(result.note)
+    kind = "return" if world.gamma == 1 else "discounted return"
+    click.echo(f"The greedy policy's true {kind} from the start: {number(greedy_value, 4)}")
+
+
+def _generalisation(world: World, result: Fit) -> dict[str, Any]:
+    """What features or trees make of every pair, tried or not, and the weights behind it."""
+    if not result.generalises:
+        return {}
+    report: dict[str, Any] = {"estimates": by_pair(world, result.q)}
+    if result.weights is not None:
+        report["weights"] = dict(zip(result.feature_names, result.weights, strict=True))
+    return report
