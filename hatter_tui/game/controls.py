@@ -60,6 +60,16 @@ class Controls:
     def moving(self) -> bool:
         return self.driver is not Driver.YOU and not self.paused
 
+    @property
+    def pace(self) -> int:
+        """The steps a second that are aimed at just now."""
+        if self._last_episode < FOR_EVER:
+            return TURBO
+        if self.driver is Driver.SHOWING and self.demonstration:
+            walked = self.demonstration.run.steps
+            return min(self.speed, WATCHABLE) if walked < 40 else WATCHABLE * (walked // 20) ** 2
+        return self.speed if self.driver is Driver.LEARNER else min(self.speed, WATCHABLE)
+
     @contextmanager
     def held(self) -> Iterator[Game]:
         """Keep the learner still, to read the game whole. Not to be nested."""
@@ -84,7 +94,7 @@ class Controls:
             if self.driver is not Driver.YOU:
                 self._drive(Driver.YOU)
                 return False
-            self.paused = False
+            self.paused, self.trouble = False, None
             self.timeline.move(action)
             return True
 
@@ -103,6 +113,7 @@ class Controls:
         """With no argument, pause or go on."""
         with self._acting():
             self.paused = not self.paused if paused is None else paused
+            self.trouble = self.trouble if self.paused else None
             self._owed, self._since = 0.0, time.monotonic()
 
     def step(self) -> None:
@@ -110,8 +121,8 @@ class Controls:
         with self._acting():
             if self.driver is Driver.YOU:
                 self._drive(Driver.LEARNER)
+            self.paused = True
             self._play(1, FOR_EVER)
-            self.paused = self.driver is not Driver.YOU
 
     def finish(self, episodes: int = 1) -> None:
         """The learner finishes so many episodes, this one first, at full speed. Then pause."""
@@ -182,8 +193,7 @@ class Controls:
     def _take_turn(self) -> float:
         """Play the steps that are due. Gives the seconds until more are."""
         run, last_episode = self.game.run, self._last_episode
-        speed = TURBO if last_episode < FOR_EVER else self._pace()
-        now = time.monotonic()
+        speed, now = self.pace, time.monotonic()
         self._owed = min(self._owed + (now - self._since) * speed, max(1.5, speed / 10))
         self._since = now
         if due := TURBO if speed == TURBO else int(self._owed):
@@ -195,12 +205,6 @@ class Controls:
             # The interpreter holds the GIL, which the screen and the compiler need too.
             return 0.0 if run.gears.fast and self.driver is Driver.LEARNER else SLICE
         return max(FRAME, (1 - self._owed) / speed)
-
-    def _pace(self) -> int:
-        if self.driver is Driver.SHOWING and self.demonstration:
-            walked = self.demonstration.run.steps
-            return min(self.speed, WATCHABLE) if walked < 40 else WATCHABLE * (walked // 20) ** 2
-        return self.speed if self.driver is Driver.LEARNER else min(self.speed, WATCHABLE)
 
     def _play(self, steps: int, episodes: int) -> int:
         """Gives the steps that were played."""

@@ -1,0 +1,1 @@
+"""Any level, drawn from a plain `Scene`."""

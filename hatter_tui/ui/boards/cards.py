@@ -1,0 +1,66 @@
+"""What is known of a machine's stack: the cards seen so far, or all of them once face up."""
+
+from typing import NamedTuple
+
+from hatter_tui.levels.level import RoomsLayout
+from hatter_tui.ui.boards.scene import Scene
+from hatter_tui.ui.text import signed
+
+
+class Card(NamedTuple):
+    weight: float  # times seen, copies in the stack, or else its probability
+    reward: float
+    to: int
+    tally: str
+
+
+class Stack(NamedTuple):
+    cards: list[Card]  # the commonest first
+
+    @property
+    def mean(self) -> float:
+        total = sum(card.weight for card in self.cards)
+        return sum(card.weight * card.reward for card in self.cards) / total
+
+    @property
+    def leads_to(self) -> int:
+        weights: dict[int, float] = {}
+        for card in self.cards:
+            weights[card.to] = weights.get(card.to, 0) + card.weight
+        return max(weights, key=weights.__getitem__)
+
+
+def stack_of(scene: Scene, room: int, machine: int, face_up: bool | None = None) -> Stack:
+    world, layout, cards = scene.level.world, scene.level.layout, []
+    assert isinstance(layout, RoomsLayout)
+    for outcome in world.outcome_range(room, machine):
+        if scene.face_up if face_up is None else face_up:
+            weight, copies = float(world.probability[outcome]), layout.copies[outcome]
+            tally = f"{copies}×" if copies else f"{weight:.0%}"
+        else:
+            weight = 0 if scene.seen is None else int(scene.seen[outcome])
+            tally = f"{weight}×" if weight < 1000 else _share(scene, room, machine, weight)
+        if weight:
+            cards.append(
+                Card(weight, float(world.reward[outcome]), int(world.next_state[outcome]), tally)
+            )
+    return Stack(sorted(cards, key=lambda card: -card.weight))
+
+
+def destination(scene: Scene, room: int, to: int) -> str:
+    world = scene.level.world
+    return "ends" if to == world.end else "stays" if to == room else world.state_names[to]
+
+
+def card_text(scene: Scene, room: int, card: Card) -> str:
+    # A noisy card's mean is its secret.
+    noisy = len(scene.level.world.spread) and not scene.face_up
+    return (
+        f"{card.tally} {'?' if noisy else signed(card.reward)} {destination(scene, room, card.to)}"
+    )
+
+
+def _share(scene: Scene, room: int, machine: int, times: float) -> str:
+    assert scene.seen is not None
+    outcomes = scene.level.world.outcome_range(room, machine)
+    return f"{times / scene.seen[outcomes.start : outcomes.stop].sum():.0%}"

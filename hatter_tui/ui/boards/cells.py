@@ -1,0 +1,134 @@
+"""One cell of a grid, at any size. Few are ever different, so each is drawn once."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from hatter_tui.ui.boards.tiles import CRASH, GOAL, HAT, TileLook
+from hatter_tui.ui.canvas import Canvas
+from hatter_tui.ui.text import Line, Span, clip
+
+ARROWS = "↑↓→←↗↖↘↙"  # in the order of a grid's actions
+_SIDES = (0, 1), (2, 1), (1, 2), (1, 0), (0, 2), (0, 0), (2, 2), (2, 0)  # thirds of a cell
+_PICTURES = {
+    HAT: ((" ▐██▌ ", "coal"), (" ▐▒▒▌ ", "#bd2a58"), ("▀▀▀▀▀▀", "coal")),
+    GOAL: ((" ) )  ", "muted"), ("▐███▛▌", "text"), (" ▀▀▀▘ ", "text")),
+}
+
+
+class Overlay(NamedTuple):
+    """What passes over a cell."""
+
+    player: bool = False
+    crash: bool = False
+    trail: int = 0  # how fresh, in percent
+    badge: Span | None = None  # its ink has a background of its own
+    cursor: bool = False
+
+
+NOTHING = Overlay()
+
+
+def arrows(actions: int, room: int) -> str:
+    """For a bit mask of actions. A tie that does not fit is a plus."""
+    chosen = "".join(arrow for bit, arrow in enumerate(ARROWS) if actions >> bit & 1)
+    return chosen if len(chosen) <= room else "+"
+
+
+@lru_cache(8192)
+def cell(
+    size: tuple[int, int], look: TileLook, back: str, greedy: int, figure: str, over: Overlay
+) -> list[Line]:
+    width, height = size
+    heated = not back.startswith("floor")
+    back = (
+        "spot" if over.player else "rose" if over.crash else back if heated else look.back or back
+    )
+    if over.trail and back.startswith("floor"):
+        back = f"honey:{8 + over.trail // 5}"
+    sheet, plain = Canvas(width, height, f"auto/{back} bold"), f"auto/{back} bold"
+    if look.fills and not (over.crash or over.player):
+        for y in range(height):
+            waves = (f"{look.glyph}  " * width)[y % 3 :] if width > 2 else look.glyph * width
+            sheet.put(
+                0, y, look.glyph * width if look.glyph == "█" else waves, f"{look.color}/{back}"
+            )
+        return _finished(sheet, back, over)
+    if heated and height > 2:
+        sheet.put(0, height - 1, "▁" * width, f"page/{back}")
+        for y in range(height - 1):
+            sheet.put(width - 1, y, "▕", f"page/{back}")
+    glyph = HAT if over.player else CRASH if over.crash else look.glyph
+    if cell_len(glyph) > width or (not glyph and height == 1 and not greedy and not figure):
+        glyph = "@" if over.player else "*" if over.crash else look.small
+    room = width - cell_len(glyph) - (len(figure) if height == 1 else 0)
+    arrow = arrows(greedy, max(1, room - 1)) if room > 0 else ""
+    under = figure or ("" if over.player or greedy else look.caption)
+    if glyph in _PICTURES and width >= 8 and height >= 4:
+        top = (height - 3) // 2
+        for y, (row, color) in enumerate(_PICTURES[glyph]):
+            sheet.put((width - 6) // 2, top + y, row, f"{color}/{back}")
+        _middle(sheet, top + 3, f"{arrow} {under}".strip(), plain)
+        return _finished(sheet, back, over)
+    y = (height - 1) // 2 if height > 3 or not figure else 0
+    if height == 1 and figure:
+        _middle(sheet, 0, glyph or arrow + figure, plain)
+    elif arrow or over.player or heated:
+        _middle(sheet, y, glyph + arrow, plain)
+    else:
+        dot = "•" if over.trail > 50 else "·" if over.trail else ""
+        _middle(sheet, y, glyph or dot, f"{look.color if glyph else 'honey'}/{back} bold")
+    if height > 1 and cell_len(under) <= width:
+        _middle(sheet, y + 1, under, f"{'auto' if figure or heated else look.color}/{back}")
+    if over.trail and heated and width > 2 and not over.player and not figure:
+        sheet.put(0, 0, "•" if over.trail > 50 else "·", f"spot/{back} bold")
+    return _finished(sheet, back, over)
+
+
+@lru_cache(4096)
+def cross(
+    size: tuple[int, int], sides: tuple[tuple[str, str], ...], greedy: int, over: Overlay
+) -> list[Line]:
+    """A number and a background for each action, on its own side of the cell."""
+    width, height = size
+    sheet = Canvas(width, height, "/page")
+    edge, brim = max(1, width // 5), max(1, height // 3)
+    rows = range(brim), range(brim, height - brim), range(height - brim, height)
+    for action, (figure, back) in enumerate(sides):
+        down, across = _SIDES[action]
+        cuts = (0, edge, width - edge, width)
+        if len(sides) > 4:
+            cuts = 0, width // 3, width - width // 3, width
+        elif down == 1:
+            cuts = 0, width // 2, width // 2, width
+        x, span = cuts[across], cuts[across + 1] - cuts[across]
+        best = greedy >> action & 1
+        for y in rows[down]:
+            sheet.put(x, y, " " * span, f"auto/{back}")
+        text = ARROWS[action] + figure if best and len(figure) < span else figure
+        middle = rows[down][len(rows[down]) // 2]
+        sheet.put(x, middle, text.center(span), f"auto/{back}{' bold' if best else ''}")
+        if across == 2 and len(text) < span - 1:
+            sheet.put(width - 1, middle, "▕", f"page/{back}")
+    if over.player:
+        sheet.put(*((0, 0) if len(sides) == 4 else (width // 2 - 1, height // 2)), HAT, "/spot")
+    return _finished(sheet, "page", over)
+
+
+def _middle(sheet: Canvas, y: int, text: str, ink: str) -> None:
+    sheet.put((sheet.width - cell_len(text)) // 2, y, text, ink)
+
+
+def _finished(sheet: Canvas, back: str, over: Overlay) -> list[Line]:
+    width, height = sheet.width, sheet.height
+    if over.badge and not (over.player and height == 1):
+        text = clip(over.badge[0], width)
+        sheet.put(width - cell_len(text), 0, text, over.badge[1])
+    if over.cursor and width > 2 and height > 2:
+        sheet.frame(0, 0, width, height, f"auto/{back} bold", "┏━┓┃┗┛")
+    elif over.cursor:
+        for y in range(height):
+            sheet.put(width - 1, y, "]", "coal/china bold")
+            sheet.put(0, y, "[", "coal/china bold")
+    return sheet.lines()

@@ -1,0 +1,58 @@
+"""How rooms and their machines are laid out in a given space."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+LEAST, TINY = (9, 4), (7, 3)  # a tiny machine has no room for a note under it
+WIDEST, TALLEST = 19, 12  # of a machine's slot
+LINE = 34  # columns for a room that is drawn as one line
+
+
+class Plan(NamedTuple):
+    columns: int  # of rooms
+    width: int  # of a room
+    height: int
+    gap: int  # columns between two rooms
+    per_row: int = 0  # machines; 0 if a room is one line
+    slot: tuple[int, int] = (0, 0)
+
+    def total_height(self, rooms: int) -> int:
+        return -(-rooms // self.columns) * self.height
+
+
+def as_lines(rooms: int, width: int, height: int) -> Plan:
+    columns = max(1, min(-(-rooms // height), width // LINE))
+    return Plan(columns, min(width // columns - (columns > 1), 60), 1, 1)
+
+
+@lru_cache(64)
+def as_machines(rooms: int, machines: int, width: int, height: int, tiny: bool) -> Plan | None:
+    """The plan with the largest machines that shows all, or else the one that scrolls least."""
+    least_width, least_height = TINY if tiny else LEAST
+    plans: list[tuple[tuple[float, ...], Plan]] = []
+    for columns in range(1, min(rooms, width // least_width) + 1):
+        gap = 3 if width > 60 else 1
+        inside = (width - gap * (columns - 1)) // columns - 2
+        for shelves in range(1, machines + 1):
+            per_row = -(-machines // shelves)
+            wide = min(inside // per_row, WIDEST)
+            if wide < least_width:
+                continue
+            high = min((height // -(-rooms // columns) - 2) // shelves, TALLEST)
+            slot = wide, max(high, least_height)
+            room = max(wide * per_row, min(inside, 30)) + 2
+            plan = Plan(columns, room, slot[1] * shelves + 2, gap, per_row, slot)
+            overflow = max(0, plan.total_height(rooms) - height)
+            plans.append(
+                (
+                    (
+                        -overflow,
+                        min(wide / 11, high / 6, 1),
+                        -shelves,
+                        min(wide / 15, high / 9),
+                        wide * high,
+                    ),
+                    plan,
+                )
+            )
+    return max(plans)[1] if plans else None

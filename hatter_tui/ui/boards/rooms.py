@@ -1,0 +1,196 @@
+"""Rooms and their machines. Where space is short, a room is one line."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from rich.cells import set_cell_size
+from textual.geometry import Region
+
+from hatter_tui.levels.level import RoomsLayout
+from hatter_tui.ui.boards.cards import card_text, destination, stack_of
+from hatter_tui.ui.boards.floor_plan import Plan, as_lines, as_machines
+from hatter_tui.ui.boards.machines import Machine, cabinet_height, machine
+from hatter_tui.ui.boards.scene import Figures, Scene, Spot, follow
+from hatter_tui.ui.boards.tiles import HAT
+from hatter_tui.ui.canvas import Canvas
+from hatter_tui.ui.look import span_of, steps_of
+from hatter_tui.ui.text import Line, Span, clip, figure, left, signed
+
+_COLORS = ("rose", "mint", "lilac", "tea")
+_COMPASS = ("↖↑↗", "←↺→", "↙↓↘")
+
+
+class RoomsPainter:
+    def __init__(self, layout: RoomsLayout) -> None:
+        self.layout = layout
+        self._top = 0
+        self._focus: object = None
+        self._plan = Plan(1, 1, 1, 0)
+        self._targets: list[tuple[Region, Spot]] = []
+
+    def pan(self, down: int, across: int) -> None:
+        self._top += down
+
+    def spot_at(self, x: int, y: int) -> Spot | None:
+        return next((spot for region, spot in self._targets if region.contains(x, y)), None)
+
+    def paint(self, scene: Scene, width: int, height: int, out: int, whole: bool) -> list[Line]:
+        rooms = scene.level.world.n_states
+        full = as_machines(rooms, scene.level.world.width, width, height, whole)
+        if full is None or (whole and full.total_height(rooms) > height) != bool(out % 2):
+            full = as_lines(rooms, width, height)
+        plan = self._plan = full
+        total = plan.total_height(rooms)
+        self._aim(scene, height, total)
+        x = (width - plan.columns * (plan.width + plan.gap) + plan.gap) // 2
+        y = max(0, (height - total) // 2) - self._top
+        first, last = self._top // plan.height, (self._top + height - 1) // plan.height
+        shown = np.arange(first * plan.columns, min(rooms, (last + 1) * plan.columns))
+        found = scene.figures(shown) if scene.figures else Figures()
+        values = np.full(len(shown), np.nan) if found.values is None else found.values
+        heat = steps_of(values, scene.span or span_of(values)).tolist()
+        sheet, self._targets = Canvas(width, height), []
+        draw = self._room if plan.per_row else self._line
+        for at, room in enumerate(shown.tolist()):
+            row, column = divmod(room, plan.columns)
+            box = Region(x + column * (plan.width + plan.gap), y + row * plan.height, *plan[1:3])
+            chip = None
+            if heat[at] >= 0:
+                text = figure(values[at], 6, 1 if scene.digits is None else scene.digits)
+                text = f"V {text}" if scene.ramp == "value" else text
+                chip = f" {text} ", f"auto/{scene.ramp}{heat[at]} bold"
+            draw(sheet, scene, room, box, found.at(np.array([at])), chip)
+        return sheet.lines()
+
+    def _aim(self, scene: Scene, height: int, total: int) -> None:
+        plan, aim = self._plan, None
+        focus = scene.cursor or (None if scene.player is None else (scene.player, 0))
+        if focus and (focus, plan) != self._focus:
+            aim = focus[0] // plan.columns * plan.height
+            aim += 2 + focus[1] // plan.per_row * plan.slot[1] if plan.per_row else 0
+        self._top, self._focus = follow(self._top, aim, height, total), (focus, plan)
+
+    def _room(
+        self, sheet: Canvas, scene: Scene, room: int, box: Region, own: Figures, chip: Span | None
+    ) -> None:
+        plan, here = self._plan, scene.player == room
+        sheet.frame(*box, "honey bold" if here else "line", "╔═╗║╚╝" if here else "╭─╮│╰╯")
+        name = clip(self.layout.rooms[room].name, box.width - 9 - (len(chip[0]) if chip else 0))
+        title = (f" {HAT} {name} ", "coal/spot bold") if here else (f" {name} ", "text")
+        sheet.put(box.x + 2, box.y, *title)
+        if chip:
+            sheet.put(box.right - 2 - len(chip[0]), box.y, *chip)
+        count, (wide, high) = int(scene.level.world.n_actions[room]), plan.slot
+        x = box.x + (box.width - wide * min(count, plan.per_row)) // 2
+        for action in range(count):
+            shelf, place = divmod(action, plan.per_row)
+            slot = Region(x + place * wide, box.y + 1 + shelf * high, wide, high)
+            if slot.bottom > 0 and slot.y < sheet.height:
+                sheet.paste(
+                    slot.x, slot.y, machine(wide, high, self._machine(scene, room, action, own))
+                )
+                self._targets.append((slot, (room, action)))
+                if _is_best(own, action) and (to := _leads_to(scene, room, action)) is not None:
+                    self._door(sheet, box, slot, self._bearing(scene, room, to))
+
+    def _door(self, sheet: Canvas, box: Region, slot: Region, bearing: str) -> None:
+        """An arrow out of the room, on the side that faces where its best machine leads."""
+        gap, middle = self._plan.gap, box.y + box.height // 2
+        places = {
+            "→": (box.right - 1, middle - 1, "━" * gap + "►"),
+            "←": (box.x - gap, middle, "◄" + "━" * gap),
+            "↓": (slot.x + slot.width // 2 - 1, box.bottom - 1, " ▼ "),
+            "↑": (box.right - 14, box.y, " ▲ "),
+            "↘": (box.right, box.bottom - 1, "↘"),
+            "↙": (box.x - 1, box.bottom - 1, "↙"),
+            "↗": (box.right, box.y, "↗"),
+            "↖": (box.x - 1, box.y, "↖"),
+        }
+        if bearing in places:
+            sheet.put(*places[bearing], "mint bold")
+
+    def _bearing(self, scene: Scene, room: int, to: int) -> str:
+        if to == scene.level.world.end:
+            return "■"
+        columns = self._plan.columns
+        down, across = np.sign(np.subtract(divmod(to, columns), divmod(room, columns)))
+        return _COMPASS[down + 1][across + 1]
+
+    def _machine(self, scene: Scene, room: int, action: int, own: Figures) -> Machine:
+        world, high = scene.level.world, self._plan.slot[1]
+        color = _COLORS[action % 4] + (":85" if scene.player in (room, None) else ":38")
+        if own.greedy is not None and own.greedy.any():
+            color = (
+                "mint:85"
+                if _is_best(own, action)
+                else "wall"
+                if scene.player == room
+                else "wall:60"
+            )
+        card = None
+        if len(scene.trail) and scene.trail[-1] in world.outcome_range(room, action):
+            paid = world.reward[scene.trail[-1]] if scene.paid is None else scene.paid
+            cups = " ☕" if paid > 0 and len(signed(paid)) < 4 else ""
+            to = int(world.next_state[scene.trail[-1]])
+            card = signed(paid) + cups, destination(scene, room, to)
+        badge = ("◆", "lilac") if any(mark[:2] == (room, action) for mark in scene.marks) else None
+        if label := scene.labels.get((room, action)):
+            badge = label, "auto/rose bold"
+        lines = range(high - cabinet_height(high))
+        notes = tuple(
+            note for _, note in zip(lines, self._notes(scene, room, action, own), strict=False)
+        )
+        name = world.action_names[room][action]
+        return Machine(action, name, color, card, notes, scene.cursor == (room, action), badge)
+
+    def _notes(self, scene: Scene, room: int, action: int, own: Figures) -> Iterator[Span]:
+        """What is written under a machine, the most wanted first."""
+        stack, best = stack_of(scene, room, action), _is_best(own, action)
+        if own.q is not None:
+            text = figure(own.q[0, action], 7, 2 if scene.digits is None else scene.digits)
+            yield (f"▸{text}", "mint bold") if best else (text, "text")
+        if best and (to := _leads_to(scene, room, action)) is not None:
+            yield f"{self._bearing(scene, room, to)} {destination(scene, room, to)}", "mint bold"
+        if stack.cards and (scene.face_up or not len(scene.level.world.spread)):
+            yield f"pays {figure(stack.mean, 4, 1)}", "honey" if scene.face_up else "text"
+        elif not stack.cards and scene.seen is not None:
+            yield "untried", "faint"
+        for card in stack.cards if self._plan.slot[0] > 14 else ():
+            yield card_text(scene, room, card), "muted"
+
+    def _line(
+        self, sheet: Canvas, scene: Scene, room: int, box: Region, own: Figures, chip: Span | None
+    ) -> None:
+        here, count = scene.player == room, int(scene.level.world.n_actions[room])
+        best = [action for action in range(count) if _is_best(own, action)]
+        step = 3 if box.width >= 30 else 2
+        shown = range(count) if step * count <= box.width // 2 and count < 10 else best[:1]
+        tail = box.width // 4 + 1 if scene.figures else 0
+        x = box.right - tail - step * len(shown)
+        world = scene.level.world
+        name = self.layout.rooms[room].name if x - box.x > 18 else world.state_names[room]
+        ink = "coal/spot bold" if here else chip[1] if chip else "text"
+        sheet.put(box.x, box.y, left(f"{'▸' if here else ' '}{name}", x - box.x), ink)
+        for place, action in enumerate(shown):
+            ink = "auto/mint bold" if action in best else "muted/floor2"
+            ink = "coal/china bold" if scene.cursor == (room, action) else ink
+            sheet.put(
+                x + step * place,
+                box.y,
+                f"{'▸' if action in best else ' '}{action + 1} "[: step + (action > 8)],
+                ink,
+            )
+            self._targets.append((Region(x + step * place, box.y, step, 1), (room, action)))
+        if best and (to := _leads_to(scene, room, best[0])) is not None:
+            words = f"{'↺' if to == room else '→'}{destination(scene, room, to)}"
+            sheet.put(box.right - tail, box.y, set_cell_size(words, tail), "mint")
+
+
+def _is_best(own: Figures, action: int) -> bool:
+    return own.greedy is not None and bool(own.greedy[0, action])
+
+
+def _leads_to(scene: Scene, room: int, action: int) -> int | None:
+    """By the cards seen. A scene that keeps no count of them has no secret to keep."""
+    stack = stack_of(scene, room, action, scene.face_up or scene.seen is None)
+    return stack.leads_to if stack.cards else None

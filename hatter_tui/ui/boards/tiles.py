@@ -1,0 +1,94 @@
+"""How each kind of tile looks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from textual.color import Color
+
+from hatter_tui.levels.level import Tile
+from hatter_tui.ui.text import Line, signed
+
+HAT, GOAL, CRASH = "🎩", "🍵", "💥"
+
+
+class TileLook(NamedTuple):
+    glyph: str = ""
+    small: str = ""  # for cells one column wide
+    color: str = "muted"
+    back: str = ""  # the floor's own, if empty
+    fills: bool = False  # the glyph is a texture
+    caption: str = ""
+
+
+FLOOR = TileLook()
+
+
+def look_of_tile(tile: Tile, tiles: Sequence[Tile]) -> TileLook:
+    look = _usual(tile, tiles)
+    if tile.reward is not None and not look.fills:
+        look = look._replace(caption=signed(tile.reward))
+    if tile.color:
+        color = Color.parse(tile.color.lower()).hex
+        look = look._replace(color=color, back=f"{color}:{80 if tile.wall else 28}")
+    if tile.glyph:
+        back = look.back if tile.color or not tile.wall else "wall:45"
+        look = look._replace(glyph=tile.glyph, small=tile.symbol, fills=False, back=back)
+    return look
+
+
+def key_to(tile: Tile, look: TileLook) -> Line:
+    """Its entry in a legend."""
+    sample = look.glyph * 2 if look.fills else look.glyph or "  "
+    words = [tile.name or _kind(tile), "" if tile.reward is None else signed(tile.reward)]
+    ink = f"{look.color}/{look.back}" if look.fills or not look.glyph else look.color
+    return [(sample, ink), (f" {' '.join(filter(None, words))}  ", "muted")]
+
+
+def describe(tile: Tile) -> str:
+    """What it does, in words."""
+    facts = [
+        tile.reward is not None and f"pays {signed(tile.reward)}",
+        tile.pickup and "once an episode",
+        tile.ends and "ends the episode",
+        tile.send_to and f"sends you to {'a start' if tile.send_to == 'start' else tile.send_to}",
+        tile.on_leave and "on leaving",
+        tile.needs and f"needs {tile.needs}",
+    ]
+    return ", ".join([tile.name or _kind(tile), *(fact for fact in facts if fact)])
+
+
+def _kind(tile: Tile) -> str:
+    kinds = {
+        "wall": tile.wall,
+        "door": tile.needs,
+        "pickup": tile.pickup,
+        "trap": tile.hazard,
+        "exit": tile.ends,
+        f"to {tile.send_to}": tile.send_to,
+        "start": tile.start,
+    }
+    return next((kind for kind, holds in kinds.items() if holds), "floor")
+
+
+def _usual(tile: Tile, tiles: Sequence[Tile]) -> TileLook:
+    if tile.wall:
+        return TileLook("█", "█", "wall", "wall", fills=True)
+    if tile.hazard and tile.ends:
+        return TileLook("◯", "◯", "#ff7f9f", "abyss")
+    if tile.hazard:
+        return TileLook("≈", "≈", "#b04a72", "abyss", fills=True)
+    if tile.needs:
+        return TileLook("🚪", "D", "tea", "tea:35")
+    if tile.pickup and any(other.needs == tile.symbol for other in tiles):
+        return TileLook("🔑", "k", "honey")
+    if tile.pickup:
+        return TileLook("☕" if (tile.reward or 0) > 0 else "◆", "◆", "honey")
+    if tile.ends:
+        return TileLook(GOAL, "G", "mint", "mint:35")
+    if tile.send_to:
+        return TileLook("🌀", tile.symbol, "lilac", "lilac:25")
+    if tile.start:
+        return TileLook(small="S", caption="start")
+    if tile.symbol in ".F":
+        return FLOOR
+    return TileLook(tile.symbol, tile.symbol, "rose" if (tile.reward or 0) < 0 else "lilac")

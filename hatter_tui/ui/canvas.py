@@ -1,0 +1,67 @@
+"""A sheet to draw on in any order. What falls outside it is dropped."""
+
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
+
+from rich.cells import split_graphemes
+
+from hatter_tui.ui.text import Line, Span
+
+
+class Canvas:
+    def __init__(self, width: int, height: int, ink: str = "") -> None:
+        self.width, self.height = width, height
+        # The second half of a wide character is an empty text.
+        self._rows: list[Line] = [[(" ", ink)] * width for _ in range(height)]
+
+    def put(self, x: int, y: int, text: str, ink: str = "") -> None:
+        if not 0 <= y < self.height:
+            return
+        cells, row = _cells(text, ink)[max(0, -x) :], self._rows[y]
+        x = max(0, x)
+        end = min(self.width, x + len(cells))
+        if x >= end:
+            return
+        if not row[x][0]:
+            row[x - 1] = " ", row[x - 1][1]
+        if end < self.width and not row[end][0]:
+            row[end] = " ", row[end][1]
+        row[x:end] = cells[: end - x]
+        if not cells[0][0]:
+            row[x] = " ", ink
+        if end - x < len(cells) and not cells[end - x][0]:
+            row[end - 1] = " ", ink
+
+    def frame(
+        self, x: int, y: int, width: int, height: int, ink: str, edges: str = "╭─╮│╰╯"
+    ) -> None:
+        top_left, flat, top_right, side, bottom_left, bottom_right = tuple(edges)
+        self.put(x, y, top_left + flat * (width - 2) + top_right, ink)
+        self.put(x, y + height - 1, bottom_left + flat * (width - 2) + bottom_right, ink)
+        for row in range(max(0, y + 1), min(self.height, y + height - 1)):
+            self.put(x, row, side, ink)
+            self.put(x + width - 1, row, side, ink)
+
+    def paste(self, x: int, y: int, other: "Canvas") -> None:
+        """It may hang over the top or the bottom, but not over a side."""
+        if 0 <= x <= self.width - other.width:
+            for row in range(max(0, -y), min(other.height, self.height - y)):
+                self._rows[y + row][x : x + other.width] = other._rows[row]
+
+    def lines(self) -> list[Line]:
+        return [merged(row) for row in self._rows]
+
+
+def merged(line: Line) -> Line:
+    """The same, with neighbours of one ink joined."""
+    return [("".join(map(itemgetter(0), run)), ink) for ink, run in groupby(line, itemgetter(1))]
+
+
+@lru_cache(4096)
+def _cells(text: str, ink: str) -> list[Span]:
+    return [
+        (part, ink)
+        for start, end, width in split_graphemes(text)[0]
+        for part in (text[start:end], "")[:width]
+    ]

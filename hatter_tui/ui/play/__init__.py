@@ -1,0 +1,1 @@
+"""What the play screen shows: its state, and a function for each panel."""

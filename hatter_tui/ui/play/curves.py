@@ -1,0 +1,81 @@
+"""How the returns have gone, and how the learner measures up to the exact answer."""
+
+import numpy as np
+
+from hatter_tui.game.explain import number
+from hatter_tui.game.game import TOGETHER, YOU
+from hatter_tui.game.plotting import Series
+from hatter_tui.ui.play.panel import Area, Page
+from hatter_tui.ui.play.remarks import episode_word
+from hatter_tui.ui.play.session import Session
+from hatter_tui.ui.text import Line, bar, notice, spread, wrapped
+from hatter_tui.ui.widgets.chart import chart
+
+
+def _returns(session: Session, area: Area) -> list[Line]:
+    game, word = session.game, episode_word(session)
+    runs = dict(game.runs)
+    others = [name for name in runs if name != game.run.learner.name][-2:]
+    inks = {**dict(zip(others, ("rose", "lilac"), strict=False)), game.run.learner.name: "mint"}
+    scores = game.scores
+    inks = {name: ink for name, ink in inks.items() if game.score(name).episodes}
+    references = {} if session.par is None else {"par": session.par}
+    if inks and (best := game.score(YOU).best) is not None:
+        references["your best"] = best
+    elif not inks:
+        inks = {name: "honey" for name in (TOGETHER, YOU) if name in scores}
+    if not inks:
+        words = (
+            f"Finish your first {word}, or press space and watch {game.run.learner.title} learn."
+        )
+        return notice(words, area.width, area.height)
+    series = [
+        Series(runs[name].learner.title if name in runs else name, *game.score(name).curve())
+        for name in inks
+    ]
+    return chart(series, area.width, area.height, references, word, list(inks.values()))
+
+
+def _exact(session: Session, area: Area) -> list[Line]:
+    teacher, solution = session.teacher, session.solution
+    markings = teacher.markings(session.game.run) if teacher else []
+    if not solution or not markings:
+        return notice("Working out the exact answer…", area.width, area.height)
+    now, best = markings[-1], solution.start_value
+    value = f"{number(now.greedy_value)}{' (never ends)' * (now.greedy_value == -np.inf)}"
+    share: Line = [
+        ("best action in ", "muted"),
+        (f"{now.best_share:.0%}", "text bold"),
+        (" of states ", "muted"),
+    ]
+    lines = [
+        spread(
+            [("greedy value ", "muted"), (value, "mint bold")],
+            [("best ", "muted"), (number(best), "lilac")],
+            area.width,
+        ),
+        share + bar(now.best_share, max(0, area.width - 31), "mint"),
+    ]
+    if area.height > 8 and now.error == now.error:
+        lines.append(
+            [
+                ("Q is off by ", "muted"),
+                (number(now.error), "text"),
+                (" (root mean square)", "muted"),
+            ]
+        )
+    values = np.array([each.greedy_value for each in markings])
+    if len(markings) < 2 or not np.isfinite(values).any():
+        words = "The greedy policy's exact, discounted value is drawn here as it learns."
+        return lines + wrapped(words, "faint", area.width)[: area.height - len(lines)]
+    steps = np.array([each.steps for each in markings])
+    series = [Series("greedy value", steps, np.where(np.isfinite(values), values, np.nan))]
+    return lines + chart(
+        series, area.width, max(3, area.height - len(lines)), {"best": best}, "step"
+    )
+
+
+CURVE = Page("Curve", _returns, lambda session: f"Return per {episode_word(session)}")
+EXACT = Page(
+    "Exact", _exact, lambda _: "The exact answer, discounted", lambda session: session.marked
+)

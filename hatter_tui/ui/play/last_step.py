@@ -1,0 +1,99 @@
+"""The last step explained, or what the cursor is on, or what went wrong."""
+
+import numpy as np
+
+from hatter_tui.game.controls import Driver
+from hatter_tui.game.explain import explain, number
+from hatter_tui.game.game import SOLVED
+from hatter_tui.levels.level import RoomsLayout
+from hatter_tui.ui.boards.scene import Scene, Spot
+from hatter_tui.ui.boards.tiles import describe
+from hatter_tui.ui.play.notebook import cards_of
+from hatter_tui.ui.play.session import Session
+from hatter_tui.ui.text import Line, clipped, counted, figure, width_of, wrapped
+
+
+def title(session: Session) -> str:
+    if session.controls.trouble:
+        return "Trouble"
+    return "Inspect" if session.cursor else "Last step" if session.game.steps else "Welcome"
+
+
+def last_step(session: Session, width: int, height: int) -> list[Line]:
+    return [clipped(line, width) for line in _lines(session, width, height)]
+
+
+def _lines(session: Session, width: int, height: int) -> list[Line]:
+    game, run = session.game, session.game.run
+    if session.controls.trouble:
+        return wrapped(session.controls.trouble, "rose bold", width)
+    if session.cursor:
+        return _inspected(session, session.cursor)
+    if session.showing:
+        words = explain(game.level, session.showing.run).move
+        return [
+            [(words, "text")],
+            [("No exploring and no learning: the game itself waits.", "muted")],
+        ]
+    if session.racing:
+        words = "Too fast to read: p pauses, and n takes one step."
+        return [[(words, "muted")], [(run.learner.rule, "lilac")]]
+    solved = session.controls.driver is Driver.SOLVED or game.player == SOLVED
+    step = explain(game.level, run, "solved" if solved else "yours")
+    if not step.move:
+        press = (
+            "Move with the arrow keys"
+            if session.grid
+            else "Pull a machine with its number, or click it"
+        )
+        how = f"{press}. Space hands over to {run.learner.title}."
+        if session.controls.driver is not Driver.YOU:
+            how = "Space takes control back."
+        about = wrapped(" ".join(game.level.description.split()), "muted", width)
+        about = (
+            about
+            if len(about) < height
+            else [*about[: height - 2], [(about[height - 2][0][0][:-1] + "…", "muted")]]
+        )
+        return [*about, [(how, "honey")]]
+    move: Line = [(step.move, "rose bold" if session.fell(session.episode(1)) else "text")]
+    update: Line = [(step.rule, "lilac"), ("    " * bool(step.rule) + step.numbers, "text")]
+    if width_of(update) > width and " ← " in step.numbers:
+        update[1] = f" = {step.numbers.partition(' ← ')[2]}", "text"
+        update = update if width_of(update) <= width else [(step.numbers, "text")]
+    if height > 2:
+        return [move, update, [(step.note, "muted")]]
+    if not step.numbers:
+        return [move, [(step.note or step.rule, "muted")]]
+    return [[*move, (f" · {step.note}" * bool(step.note), "muted")], update]
+
+
+def _inspected(session: Session, spot: Spot) -> list[Line]:
+    level, layout = session.game.level, session.game.level.layout
+    state = Scene(level, session.shown.place.state).state_at(spot)
+    if isinstance(layout, RoomsLayout):
+        room, cards = layout.rooms[spot[0]], ", ".join(cards_of(session, *spot))
+        name, about = (
+            level.world.action_names[spot[0]][spot[1]],
+            f"in {room.name}. {room.description}",
+        )
+        more = f" · cards: {cards}" if cards else ""
+    else:
+        name, about, more = (
+            f"r{spot[0]}c{spot[1]}",
+            describe(layout.tiles[layout.tile_at[spot]]),
+            "",
+        )
+        about += f", wind {layout.wind[spot[1]]}" if any(layout.wind) else ""
+    first: Line = [(f"{name} ", "honey bold"), (about, "text")]
+    if state is None:
+        return [first, [("Nobody acts from here, so it has no value of its own.", "muted")]]
+    known, exact = session.knowledge(np.array([state])), session.solution
+    if session.grid:
+        symbol, value, visits = "V", known.values[0], known.visits[0].sum()
+    else:
+        symbol, value, visits = "Q", known.q[0, spot[1]], known.visits[0, spot[1]]
+    facts = f"{symbol} {figure(value, 9)} (discounted)" if value == value else "untried"
+    if session.peeking and exact:
+        facts += f" · {symbol}* {number(exact.values[state] if session.grid else exact.q[spot])}"
+    return [first, [(f"{facts} · {counted(int(visits), 'visit')}{more}", "muted")]]

@@ -1,0 +1,62 @@
+"""What is particular to the learner in this state: π, its other tables, its fit."""
+
+import numpy as np
+
+from hatter_tui.game import explain
+from hatter_tui.ui.play.panel import Area, Page
+from hatter_tui.ui.play.session import Session
+from hatter_tui.ui.text import Line, bar, counted, figure, left, right, wrapped
+
+
+def _paint(session: Session, area: Area) -> list[Line]:
+    run, state = session.game.run, session.state
+    lines = _fit(session, area.width) if run.refitter else []
+    if session.knowledge(np.array([state])).diverged:
+        words = "Its estimates have diverged. Try a smaller α, and R for a fresh learner."
+        lines += wrapped(words, "rose bold", area.width)
+    tables = {name: table[state] for name, table in explain.tables(run).items()}
+    if "futures" in tables:
+        tables["value"] = session.knowledge(np.array([state])).q[0]
+    columns = {name: row for name, row in tables.items() if np.ndim(row)}
+    names = session.game.level.world.action_names[state]
+    margin = min(max(map(len, names)) + 1, 10)
+    length = area.width - margin - 5 - 8 * len(columns)
+    heads = "".join(right(name, 8) for name in columns)
+    where = f"π in {explain.state_label(session.game.level, state)}"
+    lines.append([(left(where, area.width - len(heads)) + heads, "muted")])
+    for action, chance in enumerate(run.probabilities(state).tolist()):
+        cells = "".join(
+            right(figure(float(row[action]), 7, 0 if name == "futures" else 2), 8)
+            for name, row in columns.items()
+        )
+        shown = [(left(names[action], margin), "text"), *bar(chance, max(0, length), "mint")]
+        lines.append([*shown, (f"{chance:5.0%}", "text"), (cells, "lilac")])
+    for name in tables.keys() - columns.keys():
+        lines.append(
+            [(f"the critic's {name} ", "muted"), (figure(float(tables[name]), 9), "lilac")]
+        )
+    word, marks = ("", []) if session.racing else explain.marks(run)
+    if marks:
+        lines.append([("◆", "lilac"), (f" {counted(len(marks), 'move')} {word}", "muted")])
+    if run.gears.refusal:
+        lines += wrapped(f"Runs interpreted: {run.gears.refusal}", "rose", area.width)
+    about = wrapped(run.learner.summary, "faint", area.width)
+    return [*lines, [], *about] if len(lines) + len(about) < area.height else lines
+
+
+def _fit(session: Session, width: int) -> list[Line]:
+    fit = session.game.run.fit(fresh=False)
+    if fit is None or not fit.samples:
+        return [[("0 samples · coverage 0% · 0 iterations", "muted")]]
+    settled = fit.status == "converged"
+    return [
+        [(counted(fit.samples, "sample"), "text"), (f" · coverage {fit.coverage:.0%}", "text")],
+        [
+            (f"{counted(fit.iterations, 'iteration')} · ", "text"),
+            (fit.status.value, "mint" if settled else "rose bold"),
+        ],
+        *([] if settled else wrapped(fit.note, "rose", width)),
+    ]
+
+
+LEARNER = Page("Learner", _paint, lambda session: f"Learner: {session.game.run.learner.title}")

@@ -1,0 +1,81 @@
+"""The aim, the word at an episode's end, and what the Hatter has to say."""
+
+from hatter_tui.game.controls import TURBO, Driver
+from hatter_tui.game.explain import number
+from hatter_tui.game.game import YOU
+from hatter_tui.ui.play.session import Session
+from hatter_tui.ui.text import Span
+
+_SAYINGS = {
+    "welcome": ("Sit down! There is plenty of room.",),
+    "walking": ("Mind the china.", "Do keep up: the tea is cooling.", "One foot, then another."),
+    "fell": ("That was my best china!", "Down is not a short cut.", "Another cup. Another!"),
+    "poured": ("Take some more tea.", "A fine cup. Was it a wise one?", "Clean cup! Move down!"),
+    "dry": ("You can't take less than none.", "No tea. But look where you are."),
+    "won": ("Butter couldn't have done better.",),
+    "done": ("Again! It is always six o'clock.", "Time will allow another."),
+    "watching": ("It learns by spilling.", "Mad, but there is method in it."),
+    "turbo": ("Who has been winding my watch?",),
+    "peeking": ("Peeking! How very sensible.",),
+    "showing": ("No guessing now. Only what it knows.",),
+}
+
+
+def episode_word(session: Session) -> str:
+    return "episode" if session.grid or session.game.level.world.can_end else "round"
+
+
+def aim(session: Session) -> str:
+    world = session.game.level.world
+    if not session.grid:
+        limit = "before it ends" if world.can_end else f"in {world.max_steps:,} pulls"
+        return f"Aim: pour the most tea {limit}."
+    if not world.can_end:
+        return f"Aim: earn the most tea in {world.max_steps:,} steps."
+    if session.grid.step_reward < 0:
+        return "Aim: reach the 🍵. Every step spills tea."
+    return "Aim: finish at a 🍵 with the most tea."
+
+
+def remark(session: Session) -> str:
+    sayings = _SAYINGS[_mood(session)]
+    turn = (
+        session.game.steps // 5
+        if session.controls.driver is Driver.YOU
+        else session.controls.speed // 7
+    )
+    return sayings[turn % len(sayings)]
+
+
+def banner(session: Session) -> Span | None:
+    par = "" if session.par is None else f" (par {number(session.par, 1)})"
+    if (showing := session.showing) and showing.over:
+        if showing.score is None:
+            return "The greedy policy goes in circles: it has more to learn.", "auto/rose bold"
+        return f"The greedy policy scored {number(showing.score)}{par}.", "auto/mint bold"
+    if session.controls.moving or not (finished := session.just_finished):
+        return None
+    fell = session.fell(session.episode(1))
+    over = "Fallen!" if fell else "Tea is served!" if finished.ended else "Time is up!"
+    who = "You scored" if finished.player == YOU else "It scored"
+    again = "Move" if session.grid else "Pull"
+    again = f"{again} to play again." if session.controls.driver is Driver.YOU else "p goes on."
+    words = f"{over} {who} {number(finished.score)}{par}. {again}"
+    return words, "auto/rose bold" if fell else "coal/spot bold"
+
+
+def _mood(session: Session) -> str:
+    controls, place = session.controls, session.game.place
+    if session.showing:
+        return "showing"
+    if controls.driver is not Driver.YOU:
+        return "turbo" if controls.speed == TURBO else "watching"
+    if session.fell(session.episode(2)):
+        return "fell"
+    if finished := session.just_finished:
+        return "won" if session.par is not None and finished.score >= session.par - 1e-9 else "done"
+    if session.peeking:
+        return "peeking"
+    if not place.episode_steps:
+        return "welcome"
+    return "walking" if session.grid else "poured" if place.last_reward > 0 else "dry"

@@ -1,0 +1,179 @@
+"""A game as it is being watched: what is chosen, revealed and pointed at."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from hatter_tui.engine.knowledge import Knowledge
+from hatter_tui.engine.loop import NOBODY
+from hatter_tui.errors import HatterError
+from hatter_tui.game.controls import Controls, Driver
+from hatter_tui.game.demonstration import Demonstration
+from hatter_tui.game.game import Finished, Game
+from hatter_tui.game.teacher import Teacher
+from hatter_tui.levels.level import Event, GridLayout
+from hatter_tui.solvers.exact import Solution
+from hatter_tui.ui.boards.scene import Scene, Spot
+from hatter_tui.ui.errands import Errands
+from hatter_tui.world import Ints
+
+READABLE = 1_000  # steps a second, past which single steps are not drawn or explained
+FELT = 30  # steps a second, up to which a fall shakes the board
+JOLTS = (2, -2, 2, -1, 1, -1, 1, 0, 0, 0)  # a frame each
+SMALL = 50_000  # states, up to which the learner is marked without being asked
+
+
+class Session:
+    """Change the game only in a job given to `do`. `wake` is called from any thread."""
+
+    def __init__(self, game: Game, wake: Callable[[], object]) -> None:
+        self.game, self.wake = game, wake
+        self.controls = Controls(game, wake)
+        self.errands = Errands(self._done)
+        self.teacher: Teacher | None = None
+        self.view: int | None = None  # until one is chosen, it suits who is driving
+        self.peeking = False
+        self.cursor: Spot | None = None  # while inspecting
+        self.machine: int | None = None  # chosen with the arrows
+        self.showing: Demonstration | None = None  # stays on the board until play goes on
+        self.pace = 0.0  # steps a second, as measured
+        self._fell_at = -np.inf
+        self._observed = game.steps
+        self._timed = time.monotonic(), game.steps
+        self._fitted: object = None
+
+    def begin(self) -> None:
+        """Start on the slow things. Call it after the first frame, and after a change of level."""
+        if self.teacher:
+            self.teacher.close()
+        self.__dict__.pop("_falling", None)
+        self.teacher = Teacher(self.game.level.world, self.wake)
+        self.game.run.warm_up()
+
+    def close(self) -> None:
+        self.errands.run(self.controls.close)
+        self.errands.close()
+        if self.teacher:
+            self.teacher.close()
+
+    def do(self, job: Callable[[], object]) -> None:
+        self.errands.run(job)
+
+    def change(self, job: Callable[[Game], object]) -> None:
+        """As `do`, for a change other than a step: a setting, a learner, a restart."""
+
+        def held() -> None:
+            with self.controls.changing() as game:
+                job(game)
+
+        self.do(held)
+
+    @property
+    def grid(self) -> GridLayout | None:
+        layout = self.game.level.layout
+        return layout if isinstance(layout, GridLayout) else None
+
+    @property
+    def shown(self) -> Game | Demonstration:
+        return self.showing or self.game
+
+    @property
+    def state(self) -> int:
+        """The one that panels are about: under the cursor, or else the player's."""
+        player = self.shown.place.state
+        under = Scene(self.game.level, player).state_at(self.cursor) if self.cursor else None
+        return player if under is None else under
+
+    @property
+    def solution(self) -> Solution | None:
+        return self.teacher.solution if self.teacher else None
+
+    @property
+    def par(self) -> float | None:
+        return self.teacher.par if self.teacher else None
+
+    @property
+    def marked(self) -> bool:
+        """Whether the learner is shown against the exact answer."""
+        small = self.game.level.world.n_states <= SMALL
+        return self.peeking or (self.controls.handed_over and small)
+
+    @property
+    def racing(self) -> bool:
+        controls = self.controls
+        return controls.moving and controls.driver is Driver.LEARNER and controls.pace > READABLE
+
+    @property
+    def rewound(self) -> bool:
+        return not self.controls.moving and self.game.steps < self.controls.timeline.last
+
+    @property
+    def just_finished(self) -> Finished | None:
+        finished = self.game.finished
+        fresh = finished and finished.at_step == self.game.steps and not self.showing
+        return finished if fresh and self.game.place.last_outcome != NOBODY else None
+
+    @property
+    def jolt(self) -> int | None:
+        """How far the board is shaken, while a fall is being felt."""
+        frame = (time.monotonic() - self._fell_at) * 25
+        return JOLTS[int(frame)] if frame < len(JOLTS) else None
+
+    def knowledge(self, states: Ints) -> Knowledge:
+        return self.game.run.knowledge(states, fresh=False)
+
+    def episode(self, most: int) -> Ints:
+        """The last outcomes of the episode under way, or of the one that has just finished."""
+        history, world = self.shown.history, self.game.level.world
+        if self.racing or self.shown.place.last_outcome == NOBODY:
+            return np.zeros(0, np.int64)
+        moves = history.moves(history.steps - most)
+        breaks = np.flatnonzero(
+            (moves["cut"] | (world.next_state[moves["outcome"]] == world.end))[:-1]
+        )
+        return moves["outcome"][breaks[-1] + 1 if len(breaks) else 0 :]
+
+    def fell(self, outcomes: Ints) -> int:
+        return int(np.count_nonzero(self.grid.events[outcomes] & Event.FELL)) if self.grid else 0
+
+    def falls(self) -> tuple[int, int] | None:
+        """The person's and the others', if there is anywhere to fall."""
+        if not len(self._falling):
+            return None
+        own = self.fell(self.game.history.own["outcome"])
+        return own, int(self.game.history.log.seen[self._falling].sum()) - own
+
+    def observe(self) -> None:
+        """Notice what has happened since the last frame."""
+        controls, run, now = self.controls, self.game.run, time.monotonic()
+        if controls.driver is Driver.SHOWING:
+            self.showing = controls.demonstration
+        elif controls.moving:
+            self.showing = None
+        steps, slow = self.shown.history.steps, not controls.moving or controls.pace <= FELT
+        if steps > self._observed and slow and self.fell(self.episode(1)):
+            self._fell_at = now
+        self._observed = steps
+        then, before = self._timed
+        if not controls.moving or now - then > 0.5:
+            self.pace = (self.game.steps - before) / (now - then) if controls.moving else 0.0
+            self._timed = now, self.game.steps
+        stage = run, run.steps, run.settings, self.game.steps
+        if run.refitter and not controls.moving and stage != self._fitted and not self.errands.busy:
+            self._fitted = stage
+            self.errands.run(run.fit, patience=0)
+        if self.teacher and self.marked:
+            self.teacher.ask(run, fresh=False)
+
+    @cached_property
+    def _falling(self) -> Ints:
+        return np.flatnonzero(self.grid.events & Event.FELL) if self.grid else np.zeros(0, np.int64)
+
+    def _done(self, error: Exception | None) -> None:
+        if isinstance(error, HatterError):
+            self.controls.trouble = str(error)
+        elif error:
+            self.controls.crash = error
+        self.wake()

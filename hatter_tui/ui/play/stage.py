@@ -1,0 +1,147 @@
+"""The widgets of the play screen, drawn 30 times a second for as long as something changes."""
+
+from functools import partial
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.message import Message
+
+from hatter_tui.game.game import Game
+from hatter_tui.ui.commands import CommandScreen
+from hatter_tui.ui.play import last_step
+from hatter_tui.ui.play.header import header, stage_at
+from hatter_tui.ui.play.layouts import BELOW, LAYOUTS, SIDE, layout_for
+from hatter_tui.ui.play.panel import Page, Panel
+from hatter_tui.ui.play.session import Session
+from hatter_tui.ui.play.views import board_title, scene_of
+from hatter_tui.ui.widgets.board import Board
+from hatter_tui.ui.widgets.key_line import KeyLine
+from hatter_tui.ui.widgets.painted import Drawing
+
+FRAME = 1 / 30
+
+
+class Stage(CommandScreen[None]):
+    AUTO_FOCUS = ""  # the arrows are the player's until a panel is chosen
+
+    class Woken(Message, bubble=False):
+        pass
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(classes="grid" if hasattr(game.level.layout, "tiles") else "rooms")
+        self._awake = self._stale = False
+        self._frames = 0
+        self._trouble: str | None = None
+        self.session = Session(game, self.wake)
+        self.board = Board(id="board", classes="framed")
+        self.panels = {name: Panel(self.session, name) for name in (*SIDE, *BELOW)}
+        self._header = Drawing(partial(header, self.session), id="header")
+        self._step = Drawing(partial(last_step.last_step, self.session), id="step")
+
+    def compose(self) -> ComposeResult:
+        yield self._header
+        with Horizontal(id="above"):
+            yield self.board
+            yield Vertical(*(self.panels[name] for name in SIDE), id="side")
+        yield Horizontal(*(self.panels[name] for name in BELOW), id="below")
+        yield self._step
+        yield KeyLine()
+
+    def on_mount(self) -> None:
+        self._ticker = self.set_interval(FRAME, self._tick, pause=True)
+        self.draw()
+        # The compiler and the solver take the interpreter's time, so the first frame goes first.
+        self.call_after_refresh(self.set_timer, 2 * FRAME, self.session.begin)
+
+    def on_unmount(self) -> None:
+        self.session.close()
+
+    def on_resize(self) -> None:
+        self.draw()
+
+    def on_screen_suspend(self) -> None:
+        if self.app.screen_stack and not self.app.screen.is_modal and self.session.controls.moving:
+            self.session.do(partial(self.session.controls.pause, True))
+
+    def on_screen_resume(self) -> None:
+        self.draw()
+
+    def on_click(self, event: events.Click) -> None:
+        session = self.session
+        if event.screen_y == 1 and session.rewound:
+            stage = stage_at(session, event.screen_x, self.size.width)
+            session.do(partial(session.controls.go_to, stage))
+
+    def wake(self) -> None:
+        """There is something new to draw. Any thread may say so."""
+        self._stale = True
+        if not self._awake:
+            self._awake = True
+            self.post_message(self.Woken())
+
+    def on_stage_woken(self) -> None:
+        self._ticker.resume()
+
+    def after_command(self) -> None:
+        self.draw()
+
+    def reveal(self, page: Page) -> None:
+        """Bring a panel to the front of its tabs."""
+        self.draw()
+        for panel in self.panels.values():
+            if page in panel.pages:
+                panel.turn_to(page)
+
+    def draw(self, everything: bool = True) -> None:
+        session = self.session
+        session.observe()
+        self.board.show(scene_of(session))
+        self.board.set_class(session.jolt is not None, "hurt")
+        parts = [self._header, self._step, *(each for each in self.panels.values() if each.pages)]
+        if everything or self._frames % 6 == 0:
+            self._arrange()
+            parts = parts if everything else []
+        # At speed the panels take turns, and leave the time to the board and the learner.
+        for part in parts if everything else parts[self._frames % 6 - 1 :: 5]:
+            part.repaint()
+
+    def action_panel(self, by: int) -> None:
+        """Through every tab of every panel, and then back to the board."""
+        stops = [(each, page) for each in self.panels.values() for page in each.pages]
+        if self.has_class("narrow"):
+            stops = [stop for stop in stops if len(stop[0].pages) > 1]
+        now = [at for at, (each, page) in enumerate(stops) if each.has_focus and each.page is page]
+        at = now[0] + by if now else min(by, 0) % len(stops)
+        if not 0 <= at < len(stops):
+            self.set_focus(None)
+            return
+        stops[at][0].turn_to(stops[at][1])
+        self.set_focus(stops[at][0])
+
+    def _arrange(self) -> None:
+        session, name = self.session, layout_for(*self.app.size)
+        for each in LAYOUTS:
+            self.set_class(each == name, each)
+        self.set_class(self.app.size.height < 24, "short")
+        for place, panel in self.panels.items():
+            panel.offer(LAYOUTS[name].get(place, ()))
+        self.board.entitle(board_title(session))
+        self._step.entitle(last_step.title(session))
+        self.update_keys()
+        if (trouble := session.controls.trouble) != self._trouble and trouble:
+            self.notify(trouble, severity="error", markup=False, timeout=8)
+        self._trouble = trouble
+
+    def _tick(self) -> None:
+        session = self.session
+        if session.controls.crash:
+            raise session.controls.crash
+        self._awake = False
+        stale, self._stale = self._stale, False
+        if stale or session.jolt is not None or self.board.has_class("hurt"):
+            self._awake = True
+            self._frames += 1
+            self.draw(everything=not (session.controls.moving and session.controls.pace > 12))
+        else:
+            self._ticker.pause()

@@ -1,0 +1,101 @@
+"""The score as tea: a cup that drains, fills and smashes, and the players beside par."""
+
+from hatter_tui.game.controls import Driver
+from hatter_tui.game.explain import number
+from hatter_tui.game.game import SOLVED, TOGETHER, YOU
+from hatter_tui.ui.play.panel import Area, Page
+from hatter_tui.ui.play.remarks import episode_word
+from hatter_tui.ui.play.session import Session
+from hatter_tui.ui.text import Line, beside, counted, figure, left, right
+
+CUP = 12  # columns
+_LEVELS = " ▁▂▃▄▅▆▇█"
+_SMASHED: list[Line] = [
+    [(" ˙  ", "tea"), ("\\|/", "rose bold"), ("  ·", "tea")],
+    [("▙▖  ▗   ▟ ▚", "text")],
+    [("▝▜▙ ▄▖▗▛▘▗▘", "text")],
+    [("▁▂▃▄▄▃▂▂▁ ▁", "tea")],
+]
+
+
+def cup(share: float, height: int) -> list[Line]:
+    depth = max(2, min(height - 3, 4))
+    eighths = round(min(max(share, 0), 1) * (8 * depth - 2))
+    lines: list[Line] = [[("   ) ) )" if eighths else "", "faint")]] if height > 4 else []
+    for y in range(depth):
+        tea = _LEVELS[min(max(eighths - 8 * (depth - 1 - y), 0), 8)] * 7
+        handle = {0: "▛▀▖", max(1, depth - 2): "▙▄▘"}.get(y, "▌ ▌" if y < depth - 2 else "▌")
+        lines.append([("▐", "text"), (tea, "tea/floor"), (handle, "text")])
+    foot: Line = [(" ▀█", "text"), ("♥♥♥", "rose/text"), ("█▀", "text")]
+    return [*lines, foot, [("▀▀▀▀▀▀▀▀▀▀", "mint")]]
+
+
+def _paint(session: Session, area: Area) -> list[Line]:
+    game, grid, showing = session.game, session.grid, session.showing
+    finished = game.finished if session.racing else session.just_finished
+    score = finished.score if finished else session.shown.place.episode_return
+    score = showing.score if showing and showing.score is not None else score
+    par = session.par
+    if grid and grid.step_reward < 0 and (par is None or par < 0):
+        share = 1 + score / (2.5 * max(-(par or 0), -grid.step_reward * sum(grid.tile_at.shape)))
+    else:
+        share = score / par if par and par > 0 else 0.5 + score / 20 if score else 0.0
+    smashed = session.fell(session.episode(1_000))
+    picture: list[Line] = (
+        [[] for _ in range(min(area.height, 8) - 4)] + _SMASHED
+        if smashed
+        else cup(share, area.height)
+    )
+    width = area.width - CUP
+    steps = session.shown.place.episode_steps
+    progress = f"step {steps:,}"
+    if not grid and not game.level.world.can_end:
+        progress = f"pull {steps}/{game.level.world.max_steps}"
+    progress = (
+        f"last {episode_word(session)}" if finished or (showing and showing.over) else progress
+    )
+    lines: list[Line] = [
+        [(number(score), "honey bold"), (f"{'' if grid else ' cups'} · {progress}", "muted")]
+    ]
+    table = _scores(session, min(width, 36))
+    if area.height > len(table) + 1:
+        lines.append([] if grid else _cups(score, par, width))
+    return beside(picture, CUP, lines + table)
+
+
+def _cups(score: float, par: float | None, width: int) -> Line:
+    """A row of small cups, all full at par."""
+    count = min(width // 2 - 1, 12)
+    full = min(count, max(0, int(count * score / par))) if par and par > 0 else 0
+    return [("☕" * full, ""), ("· " * (count - full), "faint")]
+
+
+def _scores(session: Session, width: int) -> list[Line]:
+    game, learner, falls = session.game, session.game.run.learner, session.falls()
+    wide = 6 if width < 30 else 7
+    margin = width - 2 * wide
+
+    def row(name: str, ink: str, *figures: float | None) -> Line:
+        cells = "".join(
+            right(figure(each, wide - 1, 1 if each and round(each, 1) % 1 else 0), wide)
+            for each in figures
+        )
+        return [(left(name, margin), ink), (cells, "text")]
+
+    lines: list[Line] = [[(" " * margin + right("best", wide) + right("mean", wide), "muted")]]
+    players = [(YOU, YOU, "honey"), (learner.name, learner.title, "mint")]
+    players += [(name, name, "lilac") for name in (TOGETHER, SOLVED) if name in game.scores]
+    rows = [
+        row(title, ink, game.score(name).best, game.score(name).lately)
+        for name, title, ink in players
+    ]
+    par = row("par", "muted", None, session.par)
+    lines += [*rows[:2], par]
+    if falls:
+        own = session.controls.driver is Driver.YOU
+        words = f"{counted(falls[0], 'fall')} by you" if own else counted(falls[1], "fall")
+        lines.append([(words, "rose" if falls[not own] else "muted")])
+    return lines + rows[2:]
+
+
+TEA = Page("Tea", _paint)

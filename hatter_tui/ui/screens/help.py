@@ -1,0 +1,59 @@
+"""Every key of a screen, by group."""
+
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.geometry import Size
+
+from hatter_tui.ui.commands import QUIT, Command
+from hatter_tui.ui.screens.dialogs import Dialog
+from hatter_tui.ui.text import Line, beside, right, wrapped
+from hatter_tui.ui.widgets.painted import Painted
+
+KEY, COLUMN = 9, 54  # columns
+
+
+class _Keys(Painted):
+    def __init__(self, about: str, commands: Sequence[Command]) -> None:
+        super().__init__()
+        self._about, self._commands = about, commands
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self.paint(width, 0))
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        two = width >= 70
+        column = width // 2 if two else width
+        groups: dict[str, list[Line]] = {}
+        for command in self._commands:
+            group = groups.setdefault(
+                command.group, [[(" " * (KEY + 1) + command.group, "mint bold")]]
+            )
+            for y, line in enumerate(wrapped(command.help, "text", column - KEY - 2)):
+                group.append([(right("" if y else command.key, KEY) + " ", "honey bold"), *line])
+        sides: tuple[list[Line], list[Line]] = [], []
+        for group in sorted(groups.values(), key=lambda lines: "App" in lines[0][0][0]):
+            sides[two and len(sides[1]) < len(sides[0])].extend([*group, []])
+        about = [*wrapped(self._about, "muted", width), []] if self._about else []
+        return about + beside(sides[0], column, sides[1])[:-1]
+
+
+class Help(Dialog[None]):
+    KEYS = (
+        Command("escape,question_mark,enter", "close", "close", "Close the help", "App"),
+        Command("down", "", "scroll", "Scroll", "App", shown_as="↑↓"),
+        QUIT,
+    )
+    DEFAULT_CSS = f"""
+    Help > #dialog {{ width: {2 * COLUMN + 8}; padding: 0 1; }}
+    Help VerticalScroll {{ height: auto; max-height: 80vh; scrollbar-size-vertical: 1; }}
+    Help _Keys {{ height: auto; }}
+    """
+
+    def __init__(self, about: str, commands: Sequence[Command]) -> None:
+        super().__init__("Help")
+        self._keys = _Keys(about, commands)
+
+    def contents(self) -> ComposeResult:
+        yield VerticalScroll(self._keys)

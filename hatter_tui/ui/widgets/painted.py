@@ -1,0 +1,82 @@
+"""The base of every widget that draws itself. Only the rows that changed are sent again."""
+
+from collections.abc import Callable
+
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.strip import Strip
+from textual.widget import Widget
+
+from hatter_tui.ui.look import Look, look_of
+from hatter_tui.ui.text import Line
+
+
+class Painted(Widget):
+    """Define `paint`, and call `repaint` when there is news. The class `framed` adds a border."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._lines: list[Line] = []
+        self._painted_for: tuple[Size, Look] | None = None
+        self._titles = "", ""
+        self.auto_links = False
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def repaint(self) -> None:
+        if not self.is_mounted or not self.display or self._painted_for is None:
+            self._painted_for = None
+            self.refresh()
+            return
+        before, (width, height) = self._lines, self.size
+        self._paint()
+        if len(before) != height:
+            self.refresh()
+        elif changed := [y for y in range(height) if before[y] != self._lines[y]]:
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
+
+    def entitle(self, title: str, subtitle: str = "") -> None:
+        """Words on the border, as they are."""
+        if (title, subtitle) != self._titles:
+            self._titles = title, subtitle
+            self.border_title = Content(" ".join(title.split("\n"))) if title else None
+            self.border_subtitle = Content(subtitle) if subtitle else None
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self._painted_for != (self.size, look_of(self.app.current_theme)):
+            self._paint()
+            self._styles_cache.clear()
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        assert self._painted_for
+        (width, _), look = self._painted_for
+        line = self._lines[y] if y < len(self._lines) else []
+        strip = Strip([look.segment(*span) for span in line if span[0]])
+        return strip.adjust_cell_length(width, look.style(""))
+
+    def _paint(self) -> None:
+        width, height = size = self.size
+        self._painted_for = size, look_of(self.app.current_theme)
+        lines = self.paint(width, height)[:height] if width > 0 and height > 0 else []
+        self._lines = lines + [[] for _ in range(height - len(lines))]
+
+
+class Drawing(Painted):
+    """A `Painted` made from a function of its width and height."""
+
+    def __init__(
+        self,
+        draw: Callable[[int, int], list[Line]],
+        *,
+        id: str | None = None,
+        classes: str | None = None,
+    ) -> None:
+        super().__init__(id=id, classes=classes)
+        self._draw = draw
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        return self._draw(width, height)
