@@ -29,7 +29,7 @@ class Jumps(NamedTuple):
 def eliminate(chain: Model, pace: Pace) -> Floats:
     """States are removed in the order of their numbers, which decides how long it takes."""
     n = chain.n_states
-    jumps = Jumps(np.zeros(n + 1, np.uint64), np.empty(0, np.uint32), np.empty(0), np.zeros(n + 1))
+    jumps = Jumps(np.zeros(n + 1, np.int64), np.empty(0, np.uint32), np.empty(0), np.zeros(n + 1))
     row, later, heap = np.zeros(n + 1), np.empty(n + 1, np.uint32), empty_heap(n + 1)
     done = 0
     while done < n:
@@ -64,7 +64,7 @@ def _remove(
             chance, row[earlier] = row[earlier], 0.0
             earned += chance * jumps.earned[earlier]
             begin, end = jumps.first[earlier], jumps.first[earlier + 1]
-            for k in range(begin, end):
+            for k in range(np.uint64(begin), np.uint64(end)):
                 to = jumps.state[k]
                 if row[to] == 0:
                     size, n_later = _meet(to, state, row, heap, size, later, n_later)

@@ -1,11 +1,15 @@
 """The mean reward of an episode of limited length, by following where the player may be."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from hatter_tui.jit import Kernel
-from hatter_tui.solvers.model import Model
+from hatter_tui.solvers.graph import UNREACHED, distances_from
+from hatter_tui.solvers.linear import DENSE, solve_chain, swept_horizon
+from hatter_tui.solvers.model import Model, within
+from hatter_tui.solvers.outward import outward
 from hatter_tui.solvers.pace import Pace
 from hatter_tui.world import Floats, Ints
 
@@ -24,6 +28,12 @@ class Crowd(NamedTuple):
 
 def episode_reward(chain: Model, chance: Floats, steps: int, pace: Pace) -> float:
     """`chance` is that of starting in each state, with a cell for the end."""
+    if not chain.reward.any():
+        return 0.0
+    if steps > BLOCK and chain.n_states > DENSE:
+        uncut = _reward_if_never_cut(chain, chance, steps, pace)
+        if uncut is not None:
+            return uncut
     blocks, odd_steps = divmod(steps, BLOCK)
     total, chance = _walk(chain, chance, odd_steps, pace)
     for done in range(blocks):
@@ -38,6 +48,17 @@ def episode_reward(chain: Model, chance: Floats, steps: int, pace: Pace) -> floa
         total, chance = total + earned, after
         pace.report(done / blocks)
     return float(total)
+
+
+def _reward_if_never_cut(chain: Model, chance: Floats, steps: int, pace: Pace) -> float | None:
+    """If episodes are short even when late steps count e^30 times over, the cut is never met."""
+    states = np.flatnonzero(distances_from(chain, chance.nonzero()[0], pace)[:-1] != UNREACHED)
+    if len(states) <= DENSE:
+        return None
+    ordered, _, place = outward(within(chain, states)._replace(gamma=1.0), pace)
+    if swept_horizon(ordered._replace(gamma=math.exp(30 / steps)), pace) == np.inf:
+        return None
+    return float(chance[states] @ solve_chain(ordered, pace)[place[:-1]])
 
 
 def _walk(chain: Model, chance: Floats, steps: int, pace: Pace) -> tuple[float, Floats]:

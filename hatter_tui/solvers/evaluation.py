@@ -4,11 +4,14 @@ import numpy as np
 
 from hatter_tui.solvers.chains import chain_values
 from hatter_tui.solvers.episode import episode_reward
-from hatter_tui.solvers.model import chain_of, sums
+from hatter_tui.solvers.graph import UNREACHED, distances_from
+from hatter_tui.solvers.linear import solve_chain
+from hatter_tui.solvers.model import Model, chain_of, sums, within
 from hatter_tui.solvers.pace import Pace, Progress
-from hatter_tui.world import Floats, World
+from hatter_tui.world import Floats, Ints, World
 
 ERROR = 1e-9
+NEIGHBOURHOOD, GROWTH = 3000, 4  # states at first, and how many times more at each try
 
 
 @np.errstate(all="ignore")
@@ -20,8 +23,32 @@ def evaluate(world: World, policy: Floats, progress: Progress | None = None) -> 
 @np.errstate(all="ignore")
 def start_value(world: World, policy: Floats, progress: Progress | None = None) -> float:
     """The mean of V over the starts, from only the states that matter to it."""
-    chain = chain_of(world, policy)
-    return world.start_value(chain_values(chain, Pace(progress), ERROR, world.starts))
+    chain, pace = chain_of(world, policy), Pace(progress)
+    values = _nearby_values(chain, world.starts, pace)
+    if values is None:
+        values = chain_values(chain, pace, ERROR, world.starts)
+    return world.start_value(values)
+
+
+def _nearby_values(chain: Model, starts: Ints, pace: Pace) -> Floats | None:
+    """Values from a neighbourhood of the starts, if the discount hides all that lies beyond."""
+    size = NEIGHBOURHOOD
+    if chain.gamma == 1 or chain.n_states < GROWTH * size:
+        return None
+    distance = distances_from(chain, starts, pace)[:-1]
+    inside_radius = np.bincount(distance[distance != UNREACHED]).cumsum()
+    most = np.abs(chain.reward).max() / (1 - chain.gamma)
+    while GROWTH * size <= inside_radius[-1]:
+        radius = inside_radius.searchsorted(size)
+        states = np.flatnonzero((distance != UNREACHED) & (distance <= radius))
+        near = within(chain, states)
+        doubt = near._replace(reward=np.where(distance[states] == radius, most, 0.0))
+        if solve_chain(doubt, pace, ERROR)[distance[states] == 0].max() < 2 * ERROR:
+            values = np.zeros(chain.n_states)
+            values[states] = solve_chain(near, pace, ERROR)
+            return values
+        size *= GROWTH
+    return None
 
 
 @np.errstate(all="ignore")

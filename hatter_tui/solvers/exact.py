@@ -63,11 +63,7 @@ def solve(world: World, method: str | None = None, progress: Progress | None = N
             f'There is no method "{method}".{did_you_mean(method, METHODS)}'
             f" The methods are {', '.join(METHODS)}."
         )
-    return _solve(world, method, Pace(progress))
-
-
-def _solve(world: World, method: str, pace: Pace) -> Solution:
-    model = model_of(world)
+    model, pace = model_of(world), Pace(progress)
     pace.expect(30 * model.n_outcomes)
     with np.errstate(all="ignore"):
         run = _run(model, method, pace) if world.gamma < 1 else _undiscounted(model, method, pace)
@@ -78,6 +74,17 @@ def _solve(world: World, method: str, pace: Pace) -> Solution:
     return Solution(
         values, q, best, start, method, run.iterations, run.error_bound, run.handed_over
     )
+
+
+def warm_up() -> None:
+    """Compile the loops that `solve` uses. Call it on a thread of its own: it can take seconds."""
+    two = np.array([0, 2], dtype=np.int32)
+    three = np.arange(3, dtype=np.int32)
+    wait_or_win = Model(two, three, np.ones(2), three[:2], np.array([0.0, 1.0]), 1.0)
+    pace = Pace()
+    pace.expect(np.inf)
+    with np.errstate(all="ignore"):
+        _undiscounted(wait_or_win, DEFAULT_METHOD, pace)
 
 
 def _undiscounted(model: Model, method: str, pace: Pace) -> _Run:

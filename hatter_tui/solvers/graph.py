@@ -45,6 +45,14 @@ def distances(arrivals: Arrivals, targets: Bools, allowed: Bools, pace: Pace) ->
     return _spread(arrivals, targets, allowed.copy(), needed, pace)
 
 
+def distances_from(model: Model, roots: Ints, pace: Pace) -> Ints:
+    """The fewest steps in which each state, and the end, may be reached."""
+    states = np.arange(model.n_states + 1, dtype=np.int32)
+    edges = np.append(model.first[model.pairs], model.first[-1])
+    mirrored = Arrivals(edges, model.next_state, states)
+    return distances(mirrored, np.isin(states, roots), states >= 0, pace)
+
+
 def avoiding(arrivals: Arrivals, targets: Bools, allowed: Bools, pace: Pace) -> Bools:
     """The allowed pairs after which one can be sure never to reach a target."""
     needed = np.bincount(arrivals.owner[allowed], minlength=len(targets)).astype(np.int32)

@@ -10,7 +10,7 @@ from hatter_tui.solvers.pace import Pace
 from hatter_tui.world import Floats
 
 EVALUATION_SWEEPS = 14  # between two improvements
-LEAN = 0.35
+LEAN = 0.25  # see `backups._follow`
 PATIENCE = 12  # rounds in which the change must halve, or sweeping is given up
 MOST_SWEEPS = 20_000
 

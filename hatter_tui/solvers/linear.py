@@ -47,7 +47,7 @@ def swept_horizon(chain: Model, pace: Pace) -> float:
     if not iterate(counting_steps(chain), plan, Watch(slack, pace), pace):
         return np.inf
     longest = float(-plan.values.min()) / (1 - slack)
-    return longest if longest < LONGEST_SPARSE else np.inf
+    return longest if plan.values[:-1].max() < 0 and longest < LONGEST_SPARSE else np.inf
 
 
 def _with_ones(chain: Model) -> Floats:
