@@ -43,6 +43,7 @@ def command(kind: str, file: Path, size: tuple[int, int] | None, seed: int, forc
         text = generators.deal_casino(seed) if kind == "casino" else generators.starter(kind, size)
     with replacing(file) as stream:
         stream.write(text.encode())
-    shadowed = (BUILTIN_LEVELS / f"{file}.toml").is_file()  # a bare name means the built-in level
+    # A bare name would mean the built-in level.
+    shadowed = str(file) == file.name and (BUILTIN_LEVELS / f"{file}.toml").is_file()
     name = shlex.quote(f"./{file}" if shadowed else str(file))
     click.echo(f"Wrote {file}. Next:\n  hatter play {name}\n  hatter edit {name}")

@@ -12,11 +12,11 @@ from hatter_tui.world import Bools, World
 
 
 def check_level(level: Level, report: Report) -> None:
-    world = level.world
+    world, before = level.world, len(report.found)
     reached = cache(lambda: reachable(world))
     if isinstance(level.layout, GridLayout):
         _check_goals(world, level.layout, reached, report)
-    if world.gamma == 1 and not report.found and not _plainly_finite(level, reached()):
+    if world.gamma == 1 and len(report.found) == before and not _plainly_finite(level, reached()):
         _check_returns(world, report)
     report.stop_if_wrong()
 

@@ -77,8 +77,9 @@ class Report:
         self.add(key, message, line=line)
         return self.error()
 
-    def stop_if_wrong(self) -> None:
-        if self.found:
+    def stop_if_wrong(self, *under: str) -> None:
+        """Raises if there is a mistake: anywhere, or in the syntax or under these keys."""
+        if any(not (under and each.key) or each.key[0] in under for each in self.found):
             raise self.error()
 
 

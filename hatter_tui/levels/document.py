@@ -20,6 +20,8 @@ _REREADING = 2_000_000  # characters, in all, that are worth parsing again to fi
 _PLACE = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.DOTALL)
 _ENDLESS_KEY = re.compile(r"(?:\.[\w \t-]*+){32}")
 _ADVICE = (
+    (r"[\u00a0\u200b\u202f\u3000]", "Retype the spaces: one is a no-break or other special space."),
+    (r"^\s*```", "Remove the ``` lines, which belong to the page that this was copied from."),
     (r"[“”‘’]", 'Use straight quotes, as in "text".'),
     (r"=\s*[-+]?\d+,\d", "Write decimals with a point, as in 0.9, and no comma."),
     (r"=\s*[-+]?\.\d", "Write a digit before the point, as in 0.5."),

@@ -35,9 +35,10 @@ slip = 0                  # chance of veering to one side, such as 0.2 or "1/3"
 # R = {{ name = "rabbit hole", send_to = "r" }}
 # r = {{ name = "far end" }}
 
-# What learners start with on this level.
+# What learners start with on this level: all of them, and then one by name.
 [settings]
-alpha = 0.5
+epsilon = 0.1
+q-learning = {{ alpha = 0.5 }}
 """
 _GARDEN = ["S..#..T", ".#.#.#.", ".#...#.", "...H..G"]
 
@@ -82,7 +83,7 @@ map = '''
 '''
 
 [settings]
-alpha = 0.5
+q-learning = {{ alpha = 1 }}
 """
 
 

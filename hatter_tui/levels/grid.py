@@ -29,7 +29,7 @@ class GridPlan:
 
 
 def read_grid(given: Mapping[str, Any], report: Report) -> GridPlan:
-    """The plan of a grid. Raises if it, or anything reported before, has a mistake."""
+    """The plan of a grid. Raises if it has a mistake."""
     grid = read_table(schema.GRID, given, ("grid",), report)
     tiles = read_tiles(grid["tiles"] or {}, grid["step_reward"], report)
     if "map" not in given:
@@ -52,7 +52,7 @@ def read_grid(given: Mapping[str, Any], report: Report) -> GridPlan:
     _check_pickups(
         rows, {typed for typed in symbols.keys() - unknown if tiles[symbols[typed]].pickup}, report
     )
-    report.stop_if_wrong()
+    report.stop_if_wrong("grid")
 
     position = {symbol: index for index, symbol in enumerate(tiles)}
     index_of = np.zeros(ord(max(symbols)) + 1, dtype=np.int32)
@@ -95,6 +95,8 @@ def _check_rows(
                 advice = f"Define it under [grid.tiles], or change it.{tile_hint(typed, tiles)}"
                 if typed in ",\t":
                     advice = "Put exactly one between all the tiles of the map, or use none."
+                elif typed == ";":
+                    advice = "Between tiles, use commas, tabs or spaces."
                 message = f"Unknown tile {shown(typed)} at r{number}c{column}. {advice}"
                 report.add(MAP, message, cell=(number, column))
 

@@ -11,11 +11,11 @@ def map_rows(typed: str | list[str], symbols: Container[str]) -> list[str]:
     """The rows, with spaces as floor. They may be ragged. `symbols` are the level's own tiles."""
     text = unicodedata.normalize("NFC", typed if isinstance(typed, str) else "\n".join(typed))
     first = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
-    last = text.find("\n", len(text.rstrip()))
+    gaps = " \t" if "," in symbols else " \t,"
+    last = text.find("\n", len(text.rstrip().rstrip(gaps + "\n")))  # a spreadsheet's blank is ",,,"
     text = text[first : last if last >= 0 else None]
     if not text.strip():
         return []
-    gaps = " \t" if "," in symbols else " \t,"
     if _is_separated(text, gaps):
         return text.translate(dict.fromkeys(map(ord, gaps))).split("\n")
     return [row.replace(" ", ".") for row in _drawn_rows(text.split("\n"))]
@@ -31,8 +31,13 @@ def _is_separated(text: str, gaps: str) -> bool:
         return False
     if "," in gaps and re.search(r"(?m)(?:^|,)[ \t]*+,[ \t,]*+[^\n]", text):
         return False  # an empty field is a missing tile, and closing up would shift the rest
-    # With no floor written out, a wide gap is a corridor that someone drew.
-    return bool(re.search(r"[.Ff]", text)) or not re.search(f"{tile}  ++{tile}", text)
+    uneven = len(set(re.findall(r"(?m)^([ \t]*+)[^\n]", text))) > 1
+    if re.search(f"{tile} *+\t *+\t[ \t]*+{tile}", text) or (
+        uneven and re.search(f"{tile}\t{tile}", text)
+    ):
+        return False  # the same, between tabs
+    # With no floor written out, a wide gap or a ragged margin is a corridor that someone drew.
+    return bool(re.search(r"[.Ff]", text)) or not (uneven or re.search(f"{tile}  ++{tile}", text))
 
 
 def _drawn_rows(lines: list[str]) -> list[str]:

@@ -22,7 +22,7 @@ _HINT_WORK = 100_000  # comparisons of names, in all, that "did you mean" is wor
 
 
 def rooms_world(top: Mapping[str, Any], report: Report) -> tuple[World, RoomsLayout]:
-    """Raises if the rooms, or anything reported before, have a mistake."""
+    """Raises if the rooms or the start have a mistake."""
     given = top["rooms"]
     if not given:
         raise report.fatal(
@@ -34,7 +34,7 @@ def rooms_world(top: Mapping[str, Any], report: Report) -> tuple[World, RoomsLay
     start = reader.start_weights(top["start"])
     coordinates = [room["at"] or [place] for place, room in enumerate(rooms)]
     _check_coordinates(list(given), rooms, report)
-    report.stop_if_wrong()
+    report.stop_if_wrong("rooms", "start")
 
     *columns, copies = zip(*reader.outcomes, strict=True)
     world = world_from_arrays(

@@ -51,6 +51,7 @@ def test_each_wrong_case_has_its_one_mistake(path):
         (GRID + "slip = 2/3", 3, "fraction in quotes"),
         (GRID + 'slip = "1/0"', 3, "from 0 to 1"),
         (GRID + "slip = true", 3, "not true"),
+        (GRID + "slip =\u00a00.5", 3, "no-break"),
         (GRID + "slip = .5", 3, "digit before"),
         (GRID + "step_reward = -inf", 3, "finite"),
         (GRID + "step_reward = 0x" + "f" * 5000, 3, "this long"),
@@ -128,6 +129,12 @@ def test_all_mistakes_are_reported_at_once_and_in_order():
     assert [problem.line for problem in found] == [1, 2, 8, 10, 11, 14, 16]
     assert found[3].cell == (0, 1)
     assert found[5].key == ("grid", "slip")
+
+
+def test_a_mistake_beside_the_map_hides_none_in_its_world():
+    assert [each.line for each in problems("nmae = 'x'\n[grid]\nmap = 'S#G'")] == [1, 3]
+    endless = f"gamma = 1\n{ROOM}pull = [{{ reward = 1 }}]\n[settings]\nalpha = 7"
+    assert [each.line for each in problems(endless)] == [1, 5]
 
 
 def test_a_flood_of_mistakes_is_cut_short():

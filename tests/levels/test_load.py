@@ -1,9 +1,11 @@
 import json
 
 import pytest
+from textual.color import Color
 
 from hatter_tui.errors import HatterError
 from hatter_tui.levels.catalogue import catalogue
+from hatter_tui.levels.colors import COLOR_NAMES
 from hatter_tui.levels.load import build_level, load_level
 from hatter_tui.solvers.exact import solve
 from tests.helpers import CASES
@@ -110,3 +112,7 @@ def test_the_catalogue_lists_broken_files_and_shows_words_safely(mine):
         ("broken", "broken", ""),
         ("wordy", "a\\u001b", "[b] c"),
     ]
+
+
+def test_the_app_knows_every_colour_that_a_tile_may_have():
+    assert len({Color.parse(name) for name in COLOR_NAMES}) > 130

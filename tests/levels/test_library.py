@@ -1,0 +1,66 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from hatter_tui.levels.catalogue import GROUPS, catalogue
+from hatter_tui.levels.load import load_level
+from hatter_tui.levels.warnings import find_warnings
+from hatter_tui.solvers.evaluation import evaluate
+from hatter_tui.solvers.exact import solve
+from hatter_tui.world.policies import uniform_over
+from tests.helpers import CASES, run_json
+from tests.levels.building import build
+
+DOCS = Path(__file__).parents[2] / "docs"
+KEYS = [key for keys in GROUPS.values() for key in keys]
+EPISODES = {"frozen-lake": 5000, "pool-of-tears": 5000, "queens-croquet": 20_000}
+
+
+def test_every_file_is_in_a_group_and_in_the_docs():
+    assert [entry.key for entry in catalogue()] == KEYS
+    assert re.findall(r"(?m)^\| `([\w-]+)` \|", (DOCS / "library.md").read_text("utf-8")) == KEYS
+
+
+@pytest.mark.parametrize("key", KEYS)
+def test_a_level_has_its_words_and_no_warnings(key):
+    level, [entry] = load_level(key), [entry for entry in catalogue() if entry.key == key]
+    assert (entry.name, entry.description) == (level.name, level.description)
+    assert level.description
+    assert level.hint
+    assert len(find_warnings(level)) == (key == "windy")  # its wind shuts some cells off
+
+
+@pytest.mark.parametrize("key", KEYS)
+def test_q_learning_learns_a_level_with_the_settings_that_it_suggests(key):
+    best, episodes = solve(load_level(key).world).start_value, EPISODES.get(key, 2000)
+    report = run_json("train", key, "--learner", "q-learning", "--episodes", episodes, "--runs", 5)
+    values = [run["greedy_value"] for run in report["runs"]]
+    assert sum(value is not None and value >= best - 0.1 * abs(best) for value in values) >= 4
+
+
+@pytest.mark.parametrize(
+    "key", ["cliff", "frozen-lake", "gridworld", "four-by-three", "windy", "chain-walk"]
+)
+def test_a_classic_is_the_world_whose_values_are_known(key):
+    known = load_level(CASES / "solved" / f"{key.removesuffix('-walk')}.toml").world
+    np.testing.assert_allclose(solve(load_level(key).world).q, solve(known).q)
+
+
+def test_the_textbooks_values():
+    walk = load_level("random-walk").world
+    np.testing.assert_allclose(evaluate(walk, uniform_over(walk.real)), np.arange(1, 6) / 6)
+    assert solve(load_level("dyna-maze").world).start_value == pytest.approx(0.95**13)
+    assert solve(load_level("maximization-bias").world).q[0, :2] == pytest.approx([-0.1, 0])
+
+
+@pytest.mark.parametrize("page", ["levels.md", "gymnasium.md"])
+def test_the_examples_in_the_reference_work(page):
+    blocks = re.findall(r"(?s)```(toml|python)\n(.*?)```", (DOCS / page).read_text("utf-8"))
+    assert blocks
+    for language, text in blocks:
+        if language == "toml":
+            assert not find_warnings(build(text))
+        else:
+            exec(text, {})
