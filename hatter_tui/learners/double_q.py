@@ -45,4 +45,5 @@ LEARNER = Learner(
     rule="Qi ← Qi + α(r + γ Qj(argmax Qi′) − Qi)",
     update=update,
     memory=new_twins,
+    defaults={"alpha": "2/sqrt(n) to 0.01"},  # each table has half of the n updates
 )

@@ -70,5 +70,5 @@ LEARNER = Learner(
     update=update,
     finish=finish,
     memory=new_episode,
-    defaults={"alpha": "1/n to 0.02"},
+    defaults={"alpha": "1/n to 0.01"},
 )

@@ -1,0 +1,160 @@
+"""Hatter from Python: what the commands do, as functions. Settings are keyword arguments."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from hatter_tui.engine.experience import Experience
+from hatter_tui.engine.run import Run
+from hatter_tui.errors import HatterError
+from hatter_tui.game import collecting, comparison, fitting, predicting
+from hatter_tui.game.entrants import read_entrants
+from hatter_tui.game.experience_csv import read_experience, write_experience
+from hatter_tui.game.game import Game
+from hatter_tui.game.saves.reading import load_game
+from hatter_tui.game.saves.writing import save_game
+from hatter_tui.game.training import Budget, Entrant, Trained, train_run
+from hatter_tui.learners.learner import Learner
+from hatter_tui.learners.offline.fit import Fit
+from hatter_tui.learners.own_rule import load_rule
+from hatter_tui.learners.prediction import find_predictor
+from hatter_tui.learners.registry import find_learner, resolve
+from hatter_tui.levels.from_world import level_from_world
+from hatter_tui.levels.level import Level
+from hatter_tui.levels.load import load_level
+from hatter_tui.solvers import evaluation, exact
+from hatter_tui.world import Floats, World
+from hatter_tui.world.build import world_from_arrays, world_from_table
+
+__all__ = [
+    "Experience",
+    "Game",
+    "HatterError",
+    "Level",
+    "World",
+    "collect",
+    "compare",
+    "evaluate",
+    "fit",
+    "level_from_world",
+    "load_game",
+    "load_level",
+    "load_rule",
+    "predict",
+    "read_experience",
+    "save_game",
+    "solve",
+    "train",
+    "world_from_arrays",
+    "world_from_table",
+    "write_experience",
+]
+
+AnyLevel: TypeAlias = Level | World | str | Path
+AnyPolicy: TypeAlias = Floats | str
+
+
+def solve(level: AnyLevel, method: str | None = None) -> exact.Solution:
+    return exact.solve(_level(level).world, method)
+
+
+def evaluate(level: AnyLevel, policy: AnyPolicy = "random") -> Floats:
+    """The exact V of a policy: "random", "optimal", a save, or a row of probabilities a state."""
+    world = _level(level).world
+    return evaluation.evaluate(world, _policy(policy, world))
+
+
+def predict(
+    level: AnyLevel,
+    method: str = "td0",
+    policy: AnyPolicy = "random",
+    *,
+    episodes: int,
+    runs: int = 1,
+    seed: int = 0,
+    **settings: Any,
+) -> predicting.Prediction:
+    """V as `mc`, `td0` or `n-step-td` estimates it, and its error over time."""
+    world, learner = _level(level).world, find_predictor(method)
+    entrant = Entrant(learner.name, learner, resolve(learner, _named(settings)))
+    followed = _policy(policy, world)
+    truth = evaluation.evaluate(world, followed)
+    return predicting.predict(world, followed, truth, entrant, _some(episodes), _seeds(seed, runs))
+
+
+def train(
+    level: AnyLevel,
+    learner: str | Learner = "q-learning",
+    *,
+    episodes: int | None = None,
+    steps: int | None = None,
+    seed: int = 0,
+    **settings: Any,
+) -> Trained:
+    level, learner = _level(level), find_learner(learner)
+    chosen = resolve(learner, _named(settings), level.settings)
+    return train_run(Run(level.world, learner, chosen, _seeds(seed, 1)[0]), Budget(steps, episodes))
+
+
+def compare(
+    level: AnyLevel,
+    learners: Sequence[str],
+    *,
+    episodes: int = 500,
+    runs: int = 100,
+    seed: int = 0,
+    **settings: Any,
+) -> list[comparison.Standing]:
+    """Learners are written as for `hatter compare`. A setting that is a list makes a sweep."""
+    level = _level(level)
+    entrants = read_entrants(learners, _named(settings), level.settings)
+    return comparison.compare(
+        level.world, entrants, _some(episodes), _seeds(seed, runs), whole=True
+    )
+
+
+def collect(level: AnyLevel, steps: int, policy: AnyPolicy = "random", seed: int = 0) -> Experience:
+    world = _level(level).world
+    chunks = collecting.collect(world, _policy(policy, world), _some(steps), _seeds(seed, 1)[0])
+    return Experience(*map(np.concatenate, zip(*chunks, strict=True)))
+
+
+def fit(level: AnyLevel, experience: Experience, learner: str = "lspi", **settings: Any) -> Fit:
+    """For `fqi`, `regressor` may be any scikit-learn regressor."""
+    return fitting.fit(_level(level), experience, learner, _named(settings))
+
+
+def _level(level: AnyLevel) -> Level:
+    if isinstance(level, World):
+        return level_from_world(level)
+    return level if isinstance(level, Level) else load_level(level)
+
+
+def _policy(policy: AnyPolicy, world: World) -> Floats:
+    if isinstance(policy, str):
+        return collecting.policy_named(policy, world)
+    given = np.asarray(policy, np.float64)
+    if given.shape != world.real.shape:
+        raise HatterError(f"A policy here has the shape {world.real.shape}, not {given.shape}.")
+    if (given < 0).any() or given[~world.real].any() or not np.allclose(given.sum(axis=1), 1):
+        raise HatterError("Each row of a policy must share 1 among the actions that its state has.")
+    return given
+
+
+def _seeds(seed: int, runs: int) -> range:
+    if seed < 0:
+        raise HatterError(f"A seed must be 0 or more, not {seed}.")
+    return range(seed, seed + _some(runs))
+
+
+def _some(count: int) -> int:
+    if count < 1:
+        raise HatterError(f"A number of runs, episodes or steps must be 1 or more, not {count}.")
+    return count
+
+
+def _named(settings: dict[str, Any]) -> dict[str, Any]:
+    """`lambda_` stands for `lambda`, which is a word of Python's."""
+    return {name.rstrip("_"): value for name, value in settings.items()}

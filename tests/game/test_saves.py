@@ -1,0 +1,177 @@
+import errno
+import io
+import json
+import os
+import random
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from hatter_tui.engine.gears import Compile
+from hatter_tui.errors import HatterError
+from hatter_tui.game.game import YOU, Game
+from hatter_tui.game.saves import reading, shelf
+from hatter_tui.game.saves.reading import load_game
+from hatter_tui.game.saves.writing import pack, save_game
+from hatter_tui.learners.registry import REGISTRY
+from tests.helpers import CASES, MIXED, assert_same_run, level_of, light
+
+
+@pytest.fixture(scope="module")
+def game():
+    """Every learner has had a turn, and so has the person."""
+    game = Game(level_of(MIXED), seed=7, compile=Compile.NEVER)
+    for _ in range(9):
+        game.move(0)
+    for learner in REGISTRY:
+        game.choose(learner, light(learner))
+        game.drive(steps=25)
+    game.choose("n-step-sarsa")
+    game.drive(steps=2)
+    return game
+
+
+@pytest.fixture
+def saved(game, tmp_path):
+    save_game(game, tmp_path / "game.hatter")
+    return tmp_path / "game.hatter"
+
+
+def rewritten(path, name, change):
+    """The save with one member changed, and its checksums mended."""
+    with zipfile.ZipFile(path) as archive:
+        members = {each: archive.read(each) for each in archive.namelist()}
+    if name.endswith(".json"):
+        described = json.loads(members[name])
+        change(described)
+        members[name] = json.dumps(described)
+    else:
+        stream = io.BytesIO()
+        np.save(stream, change(np.load(io.BytesIO(members[name]))))
+        members[name] = stream.getvalue()
+    with zipfile.ZipFile(path.with_name("changed.hatter"), "w") as archive:
+        for each, data in members.items():
+            archive.writestr(each, data)
+    return path.with_name("changed.hatter")
+
+
+def test_a_save_holds_everything(game, saved):
+    opened = load_game(saved)
+    for name, run in game.runs.items():
+        assert_same_run(run, opened.runs[name])
+        assert run.settings == opened.runs[name].settings
+    assert opened.run.learner is game.run.learner
+    assert opened.history.own.tolist() == game.history.own.tolist()
+    assert opened.history.log.seen.tolist() == game.history.log.seen.tolist()
+    assert opened.score(YOU).recent.tolist() == game.score(YOU).recent.tolist()
+    assert (opened.left_at, opened.finished) == (game.left_at, game.finished)
+
+
+def test_format_1_opens_whole_for_good():
+    opened = load_game(CASES / "saves/format-1.hatter", compile=Compile.NEVER)
+    with np.load(CASES / "saves/format-1.hatter") as arrays:
+        for number, run in enumerate(opened.runs.values()):
+            assert run.mind.q.tolist() == arrays[f"runs/{number}/q"].tolist()
+    assert (len(opened.runs), opened.steps, len(opened.history.own)) == (13, 336, 9)
+    for learner in list(opened.runs):
+        opened.choose(learner)
+        opened.drive(steps=3)
+    assert opened.steps == 375
+
+
+def test_the_example_opens():
+    opened = load_game(Path(__file__).parents[2] / "saves/example.hatter")
+    assert (opened.level.name, set(opened.runs)) == ("The Cliff", {"q-learning", "sarsa"})
+
+
+def test_damage_is_refused_or_harmless(tmp_path):
+    game, path = Game(level_of(MIXED), "dyna-q"), tmp_path / "game.hatter"
+    game.drive(steps=30)
+    save_game(game, path)
+    whole, dice, refused = path.read_bytes(), random.Random(0), 0
+    for attempt in range(400):
+        data = bytearray(whole[: dice.randrange(len(whole))] if attempt % 4 == 0 else whole)
+        for _ in range(dice.randint(1, 3) if data else 0):
+            data[dice.randrange(len(data))] = dice.randrange(256)
+        path.write_bytes(data)
+        try:
+            assert_same_run(load_game(path).run, game.run)
+        except HatterError as error:
+            refused += str(error).startswith(f"Cannot open {path}")
+    assert refused > 300
+
+
+def test_no_index_out_of_range_gets_through(game, saved):
+    indices = [
+        f"runs/{number}/{name}.npy"
+        for number, run in enumerate(game.runs.values())
+        for name, array in run.state().arrays.items()
+        if array.dtype.kind in "iu" and name != "refit_due"
+    ]
+    for name in [*(each for each in indices if "memory" in each), *indices[:3], "history/seen.npy"]:
+        with pytest.raises(HatterError, match="do not agree"):
+            load_game(
+                rewritten(saved, name, lambda array: np.full(array.shape, -1).astype(array.dtype))
+            )
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "message"),
+    [
+        ("game.json", lambda g: g.update(format=2), "newer Hatter"),
+        ("game.json", lambda g: g.update(chosen="nobody"), "do not agree"),
+        ("game.json", lambda g: g.update(steps=3), "do not agree"),
+        ("game.json", lambda g: g.update(seed=-1), "damaged"),
+        ("game.json", lambda g: g["level"].update(text="[grid]\nmap='SG'"), "do not agree"),
+        ("game.json", lambda g: g["runs"][0]["place"].update(state=3), "do not agree"),
+        ("game.json", lambda g: g["runs"][0]["place"].update(last_state=2, last_action=1), "agree"),
+        ("game.json", lambda g: g["runs"][0]["settings"].update(alpha=9), "alpha must be"),
+        ("game.json", lambda g: g["runs"][0].update(learner="x.py"), "no learner"),
+        ("game.json", lambda g: g["scores"]["you"].update(totals=[]), "do not agree"),
+        ("runs/0/q.npy", np.zeros_like, "do not agree"),
+        ("runs/0/q.npy", lambda q: q[:-1], "do not agree"),
+        ("runs/0/q.npy", lambda q: q.astype(object), "do not agree"),
+    ],
+)
+def test_an_inconsistent_or_newer_save_is_refused(saved, name, change, message):
+    with pytest.raises(HatterError, match=message):
+        load_game(rewritten(saved, name, change))
+
+
+def test_an_oversized_save_is_refused(saved, monkeypatch):
+    monkeypatch.setattr(reading, "MOST_BYTES", 100)
+    with pytest.raises(HatterError, match="larger than"):
+        load_game(saved)
+
+
+def test_a_full_disk_leaves_the_old_save(game, saved, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = saved.read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(HatterError, match="No space left"):
+        save_game(game, saved)
+    assert [path.read_bytes() for path in saved.parent.iterdir()] == [before]
+
+
+def test_a_save_replaces_no_other_kind_of_file(game, tmp_path):
+    (tmp_path / "level.toml").write_text("mine")
+    with pytest.raises(HatterError, match="not a save"):
+        save_game(game, tmp_path / "level.toml")
+    assert (tmp_path / "level.toml").read_text() == "mine"
+
+
+def test_two_apps_do_not_clobber_each_other(game):
+    packed, path = pack(game), shelf.path_for("a/../b")
+    assert shelf.Slot().save(packed, path) == path == shelf.saves()[0]
+    one, other = shelf.Slot(path), shelf.Slot(path)
+    assert one.save(packed, path) == one.save(packed, path) == path
+    assert other.save(packed, path).name == "a-..-b-2.hatter"
+    kept = {one.autosave(packed), other.autosave(packed)}
+    latest = one.autosave(packed)
+    autosaves = set(filter(shelf.is_autosave, shelf.saves()))
+    assert len(autosaves) == 2
+    assert autosaves - kept == {latest}
