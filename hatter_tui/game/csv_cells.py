@@ -52,7 +52,7 @@ class Names:
         loose: dict[str, int | None] = {}
         for name, number in self.exact.items():
             key = folded(name)
-            loose[name if key == name else key] = None if key in loose else number
+            loose[key] = None if key in loose else number
         return loose
 
     def find(self, text: str) -> int | None:

@@ -180,6 +180,8 @@ class _Reader:
         world, state = self.level.world, self._state(here, "state")
         names = self.actions(tuple(world.action_names[state]))
         if (action := names.find(move)) is None:
+            if not move.strip():
+                raise HatterError("action is blank.")
             hint = names.suggest(move) or f" It has {', '.join(names.exact)}."
             raise HatterError(f"{quoted(here)} has no action {quoted(move)}.{hint}")
         if not truth(ended):
@@ -194,7 +196,7 @@ class _Reader:
         if not text.strip():
             raise HatterError(f"{column} is blank.")
         hint = self.states.suggest(text)
-        if column == "next_state" and text.strip() and self._is_final(folded(text)):
+        if column == "next_state" and self._is_final(folded(text)):
             hint = " If the episode ended there, ended must be true."
         raise HatterError(f"the level has no state {quoted(text)}.{hint}")
 

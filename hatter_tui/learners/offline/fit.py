@@ -66,6 +66,7 @@ class Trace:
         self._kept: list[Iteration] = []
         self._room = min(max(KEPT_CELLS // cells, 2), KEPT_ITERATIONS) if keep else 0
         self._stride = 1
+        self.head_start = False
 
     def add(self, change: float, snapshot: Snapshot) -> None:
         if self._room and len(self.changes) % self._stride == 0:
@@ -109,6 +110,8 @@ def conclude(
             "No episode ends in the data, and at γ = 1 only an ending fixes the values: "
             "record a whole episode, or lower γ."
         )
+    if trace.head_start:
+        note += " The table is large, so the fit began from the exact solution of the data."
     if model.gives_out:
         note += f" Where the data gives out, a state is taken to be worth {model.pessimistic:,.6g}."
     real = model.world.real

@@ -52,7 +52,7 @@ def _iterate(
     averages = isinstance(regressor, Exact | Trees)
     tolerance = 1e-12 if averages else 1e-9
     if averages and (solved := tabular.head_start(model, limit)) is not None:
-        start = solved
+        start, trace.head_start = solved, True
     q = _first_q(model, start, averages)
     for iteration in range(1, limit + 1):
         before, q = q, regressor.fit(model.backup(model.best_values(q)))

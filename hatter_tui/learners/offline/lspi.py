@@ -60,7 +60,7 @@ def iterate(
     model = regressor.model
     exact = not isinstance(regressor, Linear)
     if exact and (solved := tabular.head_start(model, limit)) is not None:
-        start = solved
+        start, trace.head_start = solved, True
     q = np.zeros(len(model.state)) if start is None else start
     policy = model.behaviour() if start is None else model.greedy(q)
     policy = tabular.leaving(model, policy)
@@ -74,7 +74,7 @@ def iterate(
         improved = model.greedy(q, policy)
         if np.array_equal(improved, policy):
             return Status.CONVERGED, f"The policy settled after {counted(iteration, 'iteration')}."
-        if not exact or (iteration == 1 and start is None):
+        if not exact or (policy % 1).any():  # neither features nor a mixed policy keep their ties
             improved = tabular.leaving(model, improved)
         elif tabular.loops_may_pay(model):
             # As ties stay as they were, the policy takes to circling only if circling pays.
@@ -91,7 +91,7 @@ def iterate(
                 f"The policy cycled: iteration {iteration:,} led back to the policy of iteration "
                 f"{earlier:,}. Other features may settle."
             )
-        switches.append(np.count_nonzero(improved > policy))
+        switches.append(int((improved > policy).sum()))
         if not exact and iteration - 1 - np.argmin(switches) >= PATIENCE:
             return Status.CYCLED, (
                 f"The policy cycled: its last {PATIENCE} changes came no nearer to settling. "

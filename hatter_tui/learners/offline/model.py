@@ -92,7 +92,8 @@ class Empirical:
         """A Q to iterate from: 0, but low at γ = 1, where a loop holds on to too high a value."""
         if self.gamma < 1:
             return np.zeros(len(self.state))
-        return np.where(self._resting, 0.0, self.pessimistic)
+        # Twice: a way out may cost that much, and then lead to a state with no data.
+        return np.where(self._resting, 0.0, 2 * self.pessimistic)
 
     def behaviour(self) -> Floats:
         """The policy that chooses each action as often as the data does."""

@@ -80,6 +80,23 @@ def test_exact_fitted_q_and_tabular_lspi_agree_from_any_start(name):
             assert other.status == first.status
 
 
+@pytest.mark.parametrize("gamma", [0, 0.9, 1])
+def test_the_two_agree_on_any_data(gamma):
+    world, compared = replace(case("cliff"), gamma=gamma), 0
+    for seed in [*range(60), 813, 969, 1456]:  # the last three have loops that pay or cancel
+        rng = np.random.default_rng(seed)
+        state, action, after = rng.integers([[5], [3], [7]], size=(3, rng.integers(1, 25)))
+        reward = rng.choice([0, 0, 0, -1, -1, 1.0], len(state))
+        after[after == 6] = world.end
+        samples = Samples.from_steps(world, state, action, reward, after)
+        one, other = lspi(world, samples, {}), fqi(world, samples, {})
+        assert one.status == other.status
+        if one.status != Status.DIVERGING:
+            compared += 1
+            np.testing.assert_allclose(one.q, other.q, rtol=1e-6, atol=1e-6)
+    assert compared > 30
+
+
 @both
 def test_a_head_start_leads_to_the_same_table(method, monkeypatch):
     world = case("frozen-lake-undiscounted")
