@@ -13,6 +13,7 @@ from hatter_tui.jit import Kernel
 from hatter_tui.solvers.model import Model
 from hatter_tui.world import Floats, Ints
 
+SELDOM = 0.35
 ROUNDING = 2e-15  # values this close, relative to their size, cannot be told apart
 
 
@@ -70,8 +71,8 @@ def _sweep(model: Model, plan: Plan, source: Floats, margin: float) -> float:
 def _follow(model: Model, plan: Plan, rows: Rows, sweeps: int, repack: bool, lean: float) -> None:
     """Evaluation sweeps of the plan's policy.
 
-    A state that moves to later ones with a chance of at most `lean` expects them to change as it
-    does. That carries news down a long slippery path in a few sweeps instead of hundreds.
+    A state that seldom moves to later ones expects them to change `lean` times as much as it does.
+    That carries news down a long slippery path in a few sweeps, but near 1 it can overshoot.
     """
     values, gamma, n = plan.values, np.float64(model.gamma), len(plan.choice)
     used = 0
@@ -86,7 +87,7 @@ def _follow(model: Model, plan: Plan, rows: Rows, sweeps: int, repack: bool, lea
                 moving += weight
                 later += weight if state < onward < n else 0.0
         share = 1 - gamma + moving
-        share -= later if later <= lean * share else 0.0
+        share -= lean * later if later <= SELDOM * share else 0.0
         for k in range(begin, used):
             rows.weight[k] /= share
         rows.first[state + 1] = used

@@ -10,8 +10,8 @@ from hatter_tui.solvers.pace import Pace
 from hatter_tui.world import Floats
 
 EVALUATION_SWEEPS = 14  # between two improvements
-LEAN = 0.25  # see `backups._follow`
-PATIENCE = 12  # rounds in which the change must halve, or sweeping is given up
+LEAN = 0.6  # see `backups._follow`
+PATIENCE = 12  # rounds, at the least, in which the change must halve or sweeping is given up
 MOST_SWEEPS = 20_000
 
 
@@ -51,14 +51,17 @@ def sweep_until(model: Model, plan: Plan, watch: Watch, pace: Pace, *, in_place:
 def iterate(model: Model, plan: Plan, watch: Watch, pace: Pace) -> bool:
     """Gauss-Seidel modified policy iteration. Returns whether the values settled."""
     rows, lean = empty_rows(model), LEAN
+    # News takes rounds to cross a large map. Giving up costs a chain one direct solve, others many.
+    is_chain = len(model.reward) == model.n_states
+    patience = PATIENCE + math.isqrt(model.n_states) // (10 if is_chain else 1)
     while True:
         _evaluate_partly(model, plan, rows, lean, pace)
         change = pace.pick(SWEEP, model.n_outcomes)(model, plan, plan.values, 0.0)
         if watch.settled(change, plan.values):
             return True
-        if watch.stalled(PATIENCE) or not np.isfinite(plan.values.sum()):
+        if watch.stalled(patience) or not np.isfinite(plan.values.sum()):
             return False
-        if lean and watch.stalled(4):
+        if change > 30 * watch.changes[0] or watch.stalled(patience // 2):
             lean = 0.0
 
 
@@ -72,6 +75,8 @@ def _evaluate_partly(model: Model, plan: Plan, rows: Rows, lean: float, pace: Pa
         follow(model, plan, rows, 1, False, lean)
         steps.append(values - before)
     # Where play mixes quickly and ends slowly, each step is a fixed share of the last: sum them.
-    size, overlap, last = steps[0] @ steps[0], steps[0] @ steps[1], steps[1] @ steps[1]
-    if 0.5 * size < overlap < size and overlap**2 > (1 - 1e-3) * size * last:
-        values += steps[1] * (overlap / (size - overlap))
+    size = steps[0] @ steps[0]
+    share = steps[0] @ steps[1] / size
+    misfit = steps[1] @ steps[1] / size - share**2
+    if 0.5 < share < 1 and misfit < (0.2 * (1 - share)) ** 2:
+        values += steps[1] * (share / (1 - share))

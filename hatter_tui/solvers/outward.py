@@ -30,15 +30,19 @@ class Outward(NamedTuple):
 def outward(model: Model, pace: Pace) -> Outward:
     n = model.n_states
     guess = Plan(np.zeros(n + 1), model.pairs[:-1].copy())
-    # Until a state hears of something better, it is worth its best reward for ever.
+    arrivals, heap = arrivals_of(model, pace), empty_heap(model.n_outcomes + 1)
     if model.gamma < 1:
-        guess.values[:n] = np.maximum.reduceat(model.reward, guess.choice) / (1 - model.gamma)
+        # Until it hears of better, a state is worth one reward, and then the usual one for ever.
+        lasting = model.reward.copy()
+        lasting[arrivals.pair[arrivals.first[n] :]] = -np.inf
+        reward = np.maximum.reduceat(lasting, guess.choice)
+        usual = np.median(reward[reward > -np.inf]) if reward.max() > -np.inf else 0.0
+        guess.values[:n] = reward + model.gamma * usual / (1 - model.gamma)
     else:
         guess.values[:n] = -np.inf
     waiting = np.argsort(-guess.values[:n], kind="stable").astype(np.int32)
     order, place = np.empty(n, dtype=np.int32), np.full(n + 1, UNPLACED, dtype=np.int32)
     place[n] = n
-    arrivals, heap = arrivals_of(model, pace), empty_heap(model.n_outcomes + 1)
     pace.pick(_SETTLE, 4 * model.n_outcomes)(model, arrivals, guess, waiting, heap, order, place)
 
     begin = model.pairs[order]

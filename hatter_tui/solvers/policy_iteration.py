@@ -30,7 +30,6 @@ def policy_iteration(model: Model, plan: Plan, sound: Ints, watch: Watch, pace: 
         rose = (values > previous + 10 * (margin + ROUNDING * np.abs(values))).any()
         previous, sound = np.maximum(previous, values), plan.choice.copy()
         change = pace.pick(SWEEP, model.n_outcomes)(model, plan, plan.values.copy(), margin)
-        watch.settled(change, plan.values)
-        if not rose or np.array_equal(sound, plan.choice):
+        if watch.settled(change, plan.values) or not rose or np.array_equal(sound, plan.choice):
             plan.choice[:] = sound
             return
