@@ -1,5 +1,6 @@
 """The app: its themes, its palette, and the way from one screen to the next."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -57,12 +58,12 @@ class HatterApp(App[None]):
             self.open_picker()
         self._first = None
 
-    def open_picker(self) -> None:
+    def open_picker(self, at: str | None = None) -> None:
         """Over the game, if there is one, which waits."""
         from hatter_tui.ui.screens.picker import Picker
 
         self.picked = True
-        self.push_screen(Picker())
+        self.push_screen(Picker(at))
 
     def open_level(self, level: Level, watch: bool = False) -> None:
         """A level that was played a moment ago goes on where it was left."""
@@ -107,6 +108,8 @@ def run_app(app: HatterApp) -> None:
     need_terminal()
     # The learner's thread needs the interpreter briefly between slices, and must not queue for it.
     sys.setswitchinterval(0.0005)
+    # Each frame makes thousands of short-lived objects, and collecting after them drops frames.
+    gc.set_threshold(50_000)
     app.run()
     if app.return_code:
         sys.exit(app.return_code)

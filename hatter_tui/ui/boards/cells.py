@@ -13,7 +13,7 @@ ARROWS = "↑↓→←↗↖↘↙"  # in the order of a grid's actions
 _SIDES = (0, 1), (2, 1), (1, 2), (1, 0), (0, 2), (0, 0), (2, 2), (2, 0)  # thirds of a cell
 _PICTURES = {
     HAT: ((" ▐██▌ ", "coal"), (" ▐▒▒▌ ", "#bd2a58"), ("▀▀▀▀▀▀", "coal")),
-    GOAL: ((" ) )  ", "muted"), ("▐███▛▌", "text"), (" ▀▀▀▘ ", "text")),
+    GOAL: ((" ) )  ", "muted"), ("████▀▌", "text"), ("▜██▛▀ ", "text")),
 }
 
 

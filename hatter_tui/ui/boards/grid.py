@@ -9,7 +9,7 @@ from hatter_tui.levels.level import Event, GridLayout
 from hatter_tui.ui.boards import zoom
 from hatter_tui.ui.boards.cells import ARROWS, NOTHING, Overlay, cell, cross
 from hatter_tui.ui.boards.scene import Figures, Scene, Spot, follow, spot_of
-from hatter_tui.ui.boards.tiles import FLOOR, HAT, key_to, look_of_tile
+from hatter_tui.ui.boards.tiles import FLOOR, HAT, key_to, look_of_tile, tiles_used
 from hatter_tui.ui.boards.zoom import Scale
 from hatter_tui.ui.canvas import merged
 from hatter_tui.ui.look import STEPS, span_of, steps_of
@@ -21,11 +21,10 @@ class GridPainter:
     def __init__(self, layout: GridLayout) -> None:
         self.layout = layout
         self.looks = [*(look_of_tile(tile, layout.tiles) for tile in layout.tiles), FLOOR]
-        used = np.flatnonzero(np.bincount(layout.tile_at.ravel())).tolist()
         self._keys = [
-            key_to(layout.tiles[index], look)
-            for index in used
-            if ((look := self.looks[index]).glyph or look.back) and look.glyph != "█"
+            key_to(tile, look)
+            for tile in tiles_used(layout)
+            if ((look := look_of_tile(tile, layout.tiles)).glyph or look.back) and look.glyph != "█"
         ]
         self._corner: Spot = (0, 0)  # the first cell in sight
         self._focus: object = None

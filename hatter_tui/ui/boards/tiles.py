@@ -1,11 +1,13 @@
 """How each kind of tile looks."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 from textual.color import Color
 
-from hatter_tui.levels.level import Tile
+from hatter_tui.levels.level import GridLayout, Tile
 from hatter_tui.ui.text import Line, signed
 
 HAT, GOAL, CRASH = "🎩", "🍵", "💥"
@@ -29,11 +31,24 @@ def look_of_tile(tile: Tile, tiles: Sequence[Tile]) -> TileLook:
         look = look._replace(caption=signed(tile.reward))
     if tile.color:
         color = Color.parse(tile.color.lower()).hex
-        look = look._replace(color=color, back=f"{color}:{80 if tile.wall else 28}")
+        look = look._replace(color=color, back=f"{color}:{55 if tile.wall else 28}")
     if tile.glyph:
         back = look.back if tile.color or not tile.wall else "wall:45"
         look = look._replace(glyph=tile.glyph, small=tile.symbol, fills=False, back=back)
     return look
+
+
+def tiles_used(layout: GridLayout) -> list[Tile]:
+    counts = np.bincount(layout.tile_at.ravel())
+    return [tile for tile, count in zip(layout.tiles, counts, strict=False) if count]
+
+
+@lru_cache(1)
+def goal_glyph(layout: GridLayout) -> str:
+    """Of the ending that pays best, if there is one that is no trap."""
+    goals = [tile for tile in tiles_used(layout) if tile.ends and not tile.hazard]
+    best = max(goals, key=lambda tile: tile.reward or 0, default=None)
+    return look_of_tile(best, layout.tiles).glyph if best else ""
 
 
 def key_to(tile: Tile, look: TileLook) -> Line:

@@ -28,6 +28,8 @@ def _returns(session: Session, area: Area) -> list[Line]:
         words = (
             f"Finish your first {word}, or press space and watch {game.run.learner.title} learn."
         )
+        if session.controls.handed_over:
+            words = f"The curve begins when the first {word} is over. + is faster."
         return notice(words, area.width, area.height)
     series = [
         Series(runs[name].learner.title if name in runs else name, *game.score(name).curve())

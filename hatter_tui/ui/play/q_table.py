@@ -17,8 +17,8 @@ def _paint(session: Session, area: Area) -> list[Line]:
     first = max(0, min(focus + area.down - rows // 2, world.n_states - rows))
     states = np.arange(first, first + rows)
     names = world.state_names[first : first + rows]
-    margin = min(max(5, *map(len, names), len(world.state_names[-1])) + 2, area.width // 3)
-    count = max(1, min(world.width, (area.width - margin) // 6))
+    margin = min(max(5, *map(len, names), len(world.state_names[-1])) + 2, area.width // 4 + 1)
+    count = max(1, min(world.width, (area.width - margin) // 7))
     wide = min((area.width - margin) // count, 11)
     report = session.game.run.mind.report
     lit = None if session.racing else (int(report[mind.STATE]), int(report[mind.ACTION]))
@@ -29,7 +29,7 @@ def _paint(session: Session, area: Area) -> list[Line]:
     def row(state: int, q: Floats, greedy: Bools, inks: tuple[str, str]) -> Line:
         line: Line = []
         for action in actions[: max(0, world.n_actions[state] - start)]:
-            text = "▸" * bool(greedy[action]) + figure(float(q[action]), wide - 2 + (wide < 7))
+            text = "▸" * bool(greedy[action]) + figure(float(q[action]), wide - 2)
             ink = inks[bool(greedy[action])] if q[action] == q[action] else "faint"
             updated = (state, action) == lit and inks[0] == "text"
             line.append((right(text, wide), "coal/spot bold" if updated else ink))

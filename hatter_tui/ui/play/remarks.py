@@ -3,6 +3,7 @@
 from hatter_tui.game.controls import TURBO, Driver
 from hatter_tui.game.explain import number
 from hatter_tui.game.game import YOU
+from hatter_tui.ui.boards.tiles import goal_glyph
 from hatter_tui.ui.play.session import Session
 from hatter_tui.ui.text import Span
 
@@ -30,11 +31,11 @@ def aim(session: Session) -> str:
     if not session.grid:
         limit = "before it ends" if world.can_end else f"in {world.max_steps:,} pulls"
         return f"Aim: pour the most tea {limit}."
-    if not world.can_end:
+    if not (goal := goal_glyph(session.grid)):
         return f"Aim: earn the most tea in {world.max_steps:,} steps."
     if session.grid.step_reward < 0:
-        return "Aim: reach the 🍵. Every step spills tea."
-    return "Aim: finish at a 🍵 with the most tea."
+        return f"Aim: reach the {goal}. Every step spills tea."
+    return f"Aim: finish at the {goal} with the most tea."
 
 
 def remark(session: Session) -> str:

@@ -23,6 +23,7 @@ READABLE = 1_000  # steps a second, past which single steps are not drawn or exp
 FELT = 30  # steps a second, up to which a fall shakes the board
 JOLTS = (2, -2, 2, -1, 1, -1, 1, 0, 0, 0)  # a frame each
 SMALL = 50_000  # states, up to which the learner is marked without being asked
+HUGE = 250_000  # states, past which even solving waits to be asked for
 
 
 class Session:
@@ -46,11 +47,17 @@ class Session:
 
     def begin(self) -> None:
         """Start on the slow things. Call it after the first frame, and after a change of level."""
-        if self.teacher:
+        if self.teacher and self.teacher.world is not self.game.level.world:
             self.teacher.close()
-        self.__dict__.pop("_falling", None)
-        self.teacher = Teacher(self.game.level.world, self.wake)
+            self.teacher = None
+            self.__dict__.pop("_falling", None)
+        if self.game.level.world.n_states <= HUGE:
+            self.solve()
         self.game.run.warm_up()
+
+    def solve(self) -> None:
+        """Have the exact answer worked out, if that has not begun."""
+        self.teacher = self.teacher or Teacher(self.game.level.world, self.wake)
 
     def close(self) -> None:
         self.errands.run(self.controls.close)
@@ -164,6 +171,8 @@ class Session:
         if run.refitter and not controls.moving and stage != self._fitted and not self.errands.busy:
             self._fitted = stage
             self.errands.run(run.fit, patience=0)
+        if self.peeking:
+            self.solve()
         if self.teacher and self.marked:
             self.teacher.ask(run, fresh=False)
 

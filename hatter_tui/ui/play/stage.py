@@ -19,7 +19,7 @@ from hatter_tui.ui.widgets.board import Board
 from hatter_tui.ui.widgets.key_line import KeyLine
 from hatter_tui.ui.widgets.painted import Drawing
 
-FRAME = 1 / 30
+FRAME = 1 / 33  # a little over 30 a second, since a timer never makes up for a late tick
 
 
 class Stage(CommandScreen[None]):

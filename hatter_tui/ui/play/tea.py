@@ -1,12 +1,14 @@
 """The score as tea: a cup that drains, fills and smashes, and the players beside par."""
 
+from math import ceil
+
 from hatter_tui.game.controls import Driver
 from hatter_tui.game.explain import number
 from hatter_tui.game.game import SOLVED, TOGETHER, YOU
 from hatter_tui.ui.play.panel import Area, Page
 from hatter_tui.ui.play.remarks import episode_word
 from hatter_tui.ui.play.session import Session
-from hatter_tui.ui.text import Line, beside, counted, figure, left, right
+from hatter_tui.ui.text import Line, beside, counted, figure, left, right, wrapped
 
 CUP = 12  # columns
 _LEVELS = " ▁▂▃▄▅▆▇█"
@@ -19,7 +21,7 @@ _SMASHED: list[Line] = [
 
 
 def cup(share: float, height: int) -> list[Line]:
-    depth = max(2, min(height - 3, 4))
+    depth = max(2, min(height - 3, 5))
     eighths = round(min(max(share, 0), 1) * (8 * depth - 2))
     lines: list[Line] = [[("   ) ) )" if eighths else "", "faint")]] if height > 4 else []
     for y in range(depth):
@@ -36,7 +38,7 @@ def _paint(session: Session, area: Area) -> list[Line]:
     score = finished.score if finished else session.shown.place.episode_return
     score = showing.score if showing and showing.score is not None else score
     par = session.par
-    if grid and grid.step_reward < 0 and (par is None or par < 0):
+    if grid and grid.step_reward < 0:
         share = 1 + score / (2.5 * max(-(par or 0), -grid.step_reward * sum(grid.tile_at.shape)))
     else:
         share = score / par if par and par > 0 else 0.5 + score / 20 if score else 0.0
@@ -46,7 +48,7 @@ def _paint(session: Session, area: Area) -> list[Line]:
         if smashed
         else cup(share, area.height)
     )
-    width = area.width - CUP
+    width = area.width - CUP - (area.width > 40)
     steps = session.shown.place.episode_steps
     progress = f"step {steps:,}"
     if not grid and not game.level.world.can_end:
@@ -60,13 +62,23 @@ def _paint(session: Session, area: Area) -> list[Line]:
     table = _scores(session, min(width, 36))
     if area.height > len(table) + 1:
         lines.append([] if grid else _cups(score, par, width))
-    return beside(picture, CUP, lines + table)
+    lines += table
+    if area.height > len(lines) + 2 and (latest := _latest(session)):
+        lines += [[], [("latest", "muted")], *wrapped(latest, "text", width)[:1]]
+    return beside(picture, CUP + (area.width > 40), lines)
+
+
+def _latest(session: Session) -> str:
+    """The scores of whoever finished the last episode, newest first."""
+    finished = session.game.finished
+    recent = session.game.score(finished.player).recent[:-9:-1].tolist() if finished else []
+    return "  ".join(number(each, 1) for each in recent)
 
 
 def _cups(score: float, par: float | None, width: int) -> Line:
     """A row of small cups, all full at par."""
     count = min(width // 2 - 1, 12)
-    full = min(count, max(0, int(count * score / par))) if par and par > 0 else 0
+    full = min(count, max(0, ceil(count * score / par))) if par and par > 0 else 0
     return [("☕" * full, ""), ("· " * (count - full), "faint")]
 
 

@@ -28,8 +28,8 @@ class Picker(CommandScreen[None]):
     KEYS = (
         Command("down", "", "choose", "Choose a level", "Levels", shown_as="↑↓"),
         Command("enter", "play", "play", "Play this level", "Levels"),
-        Command("w,space", "play(True)", "watch a learner", "Watch a learner on it", "Levels"),
-        Command("o", "open", "open a file", "Open a file, or gym:ID", "Levels"),
+        Command("w,space", "play(True)", "watch", "Watch a learner on it", "Levels"),
+        Command("o", "open", "open file", "Open a file, or gym:ID", "Levels"),
         Command(
             "escape", "app.pop_screen", "back", "Back to the game", "App", lambda s: s.over_a_game
         ),
@@ -51,8 +51,9 @@ class Picker(CommandScreen[None]):
     Picker #about { height: 6; padding: 0 1; }
     """
 
-    def __init__(self) -> None:
+    def __init__(self, at: str | None = None) -> None:
         super().__init__()
+        self._at = at
         self.entry: Entry | None = None  # the one under the cursor
         self.level: Level | None = None  # the same, once it is built
         self._entries: list[Entry | None] = []  # by option; a group's heading has none
@@ -78,7 +79,7 @@ class Picker(CommandScreen[None]):
 
     def on_mount(self) -> None:
         self._list.border_title = "Levels"
-        self.list_levels()
+        self.list_levels(self._at)
 
     def on_unmount(self) -> None:
         self._errands.close()

@@ -89,10 +89,7 @@ class PlayScreen(Stage):
             self.action_levels()
 
     def action_hand_over(self) -> None:
-        first = not self.controls.handed_over
         self._go_on(self.controls.hand_over)
-        if first and self.has_class("narrow") and not self.focused:
-            self.reveal(CURVE)
 
     def action_pause(self) -> None:
         self.session.do(self.controls.pause)
@@ -119,6 +116,7 @@ class PlayScreen(Stage):
         if solution := self.session.solution:
             self._go_on(lambda: self.controls.follow(solution.policy))
         else:
+            self.session.solve()
             self.notify("The exact answer is still being worked out.")
 
     def action_restart(self) -> None:
@@ -160,7 +158,7 @@ class PlayScreen(Stage):
         self.app.push_screen(LearnerDialog(self.session))
 
     def action_levels(self) -> None:
-        self.hatter.open_picker()
+        self.hatter.open_picker(self.session.game.level.source.stem)
 
     def action_new_deal(self) -> None:
         from hatter_tui.ui.play.new_deal import new_deal
@@ -169,6 +167,8 @@ class PlayScreen(Stage):
 
     def action_view(self, by: int) -> None:
         self.session.view = (view_number(self.session) + by) % len(VIEWS)
+        if VIEWS[self.session.view].exact:
+            self.session.solve()
 
     def action_zoom(self, out: int) -> None:
         self.board.zoom(out)
@@ -190,8 +190,10 @@ class PlayScreen(Stage):
         )
 
     def _go_on(self, job: Callable[[], object]) -> None:
-        self.session.showing = None
+        first, self.session.showing = not self.controls.handed_over, None
         self.session.do(job)
+        if first and self.controls.handed_over and self.controls.moving and not self.focused:
+            self.reveal(CURVE if self.has_class("narrow") else EXACT)
 
     def _change(self, job: Callable[[Game], object]) -> None:
         self.session.showing = None

@@ -24,6 +24,7 @@ def chart(
     y_range: tuple[float, float] | None = None,
 ) -> list[Line]:
     """The last line names the curves, which take the `colors` in turn."""
+    series = [_as_a_line(each) for each in series]
     marks = {name: y for name, y in (references or {}).items() if np.isfinite(y)}
     inks = [color for color, _ in zip(cycle(colors), series, strict=False)]
     columns, rows = max(1, width - AXIS - 1), max(1, height - 1)
@@ -58,6 +59,14 @@ def chart(
     if width < 50:
         return [*lines, spread(key, reach, width) if key else centred(reach, width)]
     return [*lines, spread(clipped([(" " * AXIS, ""), *key], width), reach, width)]
+
+
+def _as_a_line(series: Series) -> Series:
+    """A lone point would be one dot, which is easily missed."""
+    if len(series.x) != 1:
+        return series
+    band = None if series.band is None else series.band.repeat(2)
+    return Series(series.name, series.x[0] + np.array([-0.5, 0.0]), series.y.repeat(2), band)
 
 
 class Chart(Painted):

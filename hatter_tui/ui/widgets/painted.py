@@ -1,8 +1,9 @@
 """The base of every widget that draws itself. Only the rows that changed are sent again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from textual.content import Content
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
@@ -44,6 +45,10 @@ class Painted(Widget):
             self._titles = title, subtitle
             self.border_title = Content(" ".join(title.split("\n"))) if title else None
             self.border_subtitle = Content(subtitle) if subtitle else None
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        # Inks are true colours already, and this filter is slow.
+        return [each for each in super().get_line_filters() if type(each) is not ANSIToTruecolor]
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._painted_for != (self.size, look_of(self.app.current_theme)):

@@ -1,0 +1,93 @@
+import pytest
+
+from hatter_tui.ui.commands import CommandScreen
+from hatter_tui.ui.screens.dialogs import Confirm
+from hatter_tui.ui.screens.play import PlayScreen
+from tests.ui.driving import new_game, opened
+
+NAME = "a [/] b"
+WORDS = f'name = "{NAME}"\ndescription = "[b]{NAME}"\nhint = "hint {NAME}"\n'
+GRID = WORDS + f'[grid]\nmap = "SXG"\n[grid.tiles.X]\nname = "{NAME}"\nglyph = "["\n'
+ROOMS = WORDS + f'[rooms.hall]\nname = "{NAME}"\n[rooms.hall.machines]\npot = [{{ reward = 1 }}]\n'
+
+
+def write(home, name, text):
+    (home / "levels").mkdir(parents=True, exist_ok=True)
+    (home / "levels" / name).write_text(text, encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def no_compiler(monkeypatch):
+    monkeypatch.setattr("hatter_tui.engine.run.Run.warm_up", lambda run: None)
+
+
+@pytest.mark.parametrize("text", [GRID, ROOMS], ids=["grid", "rooms"])
+async def test_a_name_with_brackets_stays_text_on_every_screen(home, text):
+    write(home, "odd.toml", text)
+    async with opened() as user:
+        await user.press("end")
+        await user.sees(f"[b]{NAME}", "hatter play odd")
+        await user.press("enter")
+        await user.sees("You are driving", NAME)
+        await user.press("h", "i", "x")
+        await user.sees(f"hint {NAME}", "Inspect")
+        await user.press("question_mark")
+        await user.sees(f"[b]{NAME}", "Rewind one step")
+        await user.press("escape", "l")
+        await user.sees("epsilon-greedy")
+        answers = []
+        await user.app.push_screen(Confirm(NAME, f"{NAME}?"), answers.append)
+        await user.sees(f"{NAME}?")
+        await user.press("y")
+        await user.until(lambda: answers == [True])
+
+
+async def test_the_picker_previews_shows_mistakes_and_keeps_a_game(home):
+    write(home, "broken.toml", '[grid]\nmap = "..G"\n')
+    async with opened(size=(80, 24)) as user:
+        await user.sees("Start here", "Classics", "4 rooms · 12 machines")
+        await user.press("end", "enter")
+        await user.sees("has a mistake", "broken.toml:2")
+        await user.press("home", "down")
+        await user.sees("4×12 grid")
+        await user.press("enter")
+        await user.sees("You are driving")
+        await user.press("up", "o")
+        await user.sees("esc back")
+        await user.sees("4×12 grid")
+        await user.press("enter")
+        await user.sees("north from r3c0")
+
+
+async def test_the_palette_runs_the_commands_of_the_table():
+    async with opened(new_game("cliff")) as user:
+        titles = {command.title for command in user.app.get_system_commands(user.app.screen)}
+        assert {"Restart the episode", "Quit", "Zoom out"} <= titles
+        await user.press("ctrl+p", *"theme")
+        await user.until(lambda: "Theme: light" in user.text and "Zoom out" not in user.text)
+        await user.press("enter")
+        await user.until(lambda: not user.app.current_theme.dark)
+
+
+def test_every_command_has_its_action():
+    for command in PlayScreen.KEYS:
+        name = command.action.partition("(")[0]
+        assert name.startswith("app.") or hasattr(PlayScreen, f"action_{name}")
+
+
+async def test_ascii_no_colour_and_a_tiny_window(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with opened(new_game("casino"), ascii_only=True) as user:
+        await user.press("1", "f")
+        await user.sees("paused", "bottle")
+        assert user.text.isascii()
+        assert {len(line) for line in user.text.splitlines()} == {120}
+        await user.pilot.resize_terminal(30, 8)
+        await user.sees("too small")
+        await user.pilot.resize_terminal(80, 24)
+        await user.sees("bottle", "q quit")
+
+
+async def test_the_app_can_open_on_any_screen():
+    async with opened(CommandScreen) as user:
+        assert type(user.app.screen) is CommandScreen

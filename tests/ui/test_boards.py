@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+from rich.cells import cell_len
+
+from hatter_tui.game.plotting import Series
+from hatter_tui.levels.catalogue import catalogue
+from hatter_tui.levels.level import Source
+from hatter_tui.levels.load import build_level, load_level
+from hatter_tui.solvers.exact import solve
+from hatter_tui.ui.ascii_filter import to_ascii
+from hatter_tui.ui.boards.scene import Figures, Scene
+from hatter_tui.ui.canvas import Canvas
+from hatter_tui.ui.look import DAY, NIGHT, STEPS
+from hatter_tui.ui.text import figure
+from hatter_tui.ui.widgets.board import Board
+from hatter_tui.ui.widgets.chart import chart
+from tests.helpers import CASES
+
+
+def as_text(lines):
+    return ["".join(text for text, _ in line) for line in lines]
+
+
+def drawn(scene, width, height, whole=False):
+    board = Board(whole=whole)
+    board.show(scene)
+    return as_text(board.paint(width, height))
+
+
+@pytest.mark.parametrize("key", [entry.key for entry in catalogue() if entry.builtin])
+def test_every_level_fits_at_every_size_and_zoom(key):
+    level = load_level(key)
+    q = np.where(level.world.real, level.world.mean_reward, np.nan)
+    figures = Figures(q[:, 0], level.world.real, q)
+    board = Board()
+    for scene in Scene(level, 0), Scene(level, 0, figures.at, 1, trail=[0], cursor=(0, 0)):
+        board.show(scene)
+        for size in (1, 1), (18, 6), (78, 9), (140, 30):
+            for _ in range(3):
+                board.zoom(1)
+                lines = board.paint(*size)
+                assert len(lines) <= size[1]
+                assert size[0] == 1 or max(map(cell_len, as_text(lines))) <= size[0]
+                assert all(NIGHT.style(ink) for line in lines for _, ink in line)
+
+
+def test_a_compact_cliff_shows_its_best_policy():
+    level = load_level("cliff")
+    best = solve(level.world)
+    lines = drawn(Scene(level, figures=Figures(best.values, best.best).at), 12, 4, whole=True)
+    assert lines[2:] == ["→→→→→→→→→→→↓", "↑≈≈≈≈≈≈≈≈≈≈G"]
+
+
+def test_a_pickup_leaves_the_board_for_the_bag():
+    level = load_level(CASES / "solved" / "key-and-door.toml")
+    holding = int(np.flatnonzero(level.layout.bag_of)[0])
+    before, after = (
+        drawn(Scene(level, state), 70, 20) for state in (level.world.starts[0], holding)
+    )
+    assert "🔑" in "".join(before[:-1])
+    assert "🔑" not in "".join(after[:-1])
+    assert "holding 🔑" in after[-1]
+
+
+def test_a_large_board_follows_the_player_and_asks_only_for_what_is_in_sight():
+    rows = ["S" + "." * 199, *["." * 200] * 198, "." * 199 + "G"]
+    level, asked = build_level(Source("txt", "\n".join(rows), "large")), []
+
+    def figures(states):
+        asked.append(len(states))
+        return Figures()
+
+    lines = drawn(Scene(level, level.world.state_names.index("r150c150"), figures), 60, 21)
+    assert "🎩" in "".join(lines[:-1])
+    assert max(asked) == 30 * 20
+
+
+def test_the_last_of_64_machines_can_be_reached():
+    machines = "\n".join(f"m{n} = [{{ reward = {n} }}]" for n in range(1, 65))
+    level = build_level(Source("toml", f"[rooms.hall.machines]\n{machines}", "many"))
+    assert "m64" in "".join(drawn(Scene(level, 0, cursor=(0, 63)), 78, 12))
+
+
+def test_a_chart_names_its_curves_and_references():
+    x = np.arange(1, 11)
+    series = [Series("up", x, x * 1.0, x * 0.1), Series("lost", x, np.full(10, -np.inf))]
+    lines = as_text(chart(series, 60, 8, {"par": 12.0, "none": np.nan}))
+    assert "12" in lines[0] and "par" in lines[0]
+    assert lines[-1].split() == ["━", "up", "━", "lost", "episode", "10"]
+
+
+@pytest.mark.parametrize("look", [NIGHT, DAY])
+@pytest.mark.parametrize("ramp", ["value", "visits", "error"])
+def test_heat_reads_in_grey(look, ramp):
+    colors = [look.style(f"/{ramp}{step}").bgcolor.triplet for step in range(STEPS)]
+    greys = (np.array(colors) @ [0.2126, 0.7152, 0.0722]).tolist()
+    assert greys == sorted(greys, reverse=look is DAY)
+
+
+def test_wide_characters_keep_their_columns():
+    sheet = Canvas(5, 1)
+    sheet.put(0, 0, "茶茶茶")
+    sheet.put(1, 0, "x")
+    assert as_text(sheet.lines()) == [" x茶 "]
+    assert to_ascii("🎩é茶→") == "@ e? >"
+
+
+def test_figures_fit_and_are_never_nan():
+    values = (np.nan, -np.inf, -112.94, -0.001, 123456.0, 1e300)
+    assert [figure(value, 5) for value in values] == ["·", "-∞", "-113", "0.00", "123k", "1e300"]

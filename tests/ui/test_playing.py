@@ -1,0 +1,160 @@
+import numpy as np
+
+from hatter_tui.game.controls import Driver
+from hatter_tui.learners.own_rule import load_rule
+from hatter_tui.learners.registry import REGISTRY
+from hatter_tui.ui.play import held_key
+from tests.ui.driving import PERFECT_WALK, new_game, opened
+
+
+async def test_one_good_walk_is_scored_and_then_retraced():
+    game = new_game("cliff", alpha=0.5)
+    async with opened(game) as user:
+        await user.sees("The Cliff", "You are driving", "Aim: reach", "space hand over")
+        await user.press("up")
+        await user.sees("north from r3c0 (yours), paid -1", "0 + 0.5 × (-1 + 1 × 0 − 0) = -0.5")
+        await user.press(*PERFECT_WALK[1:])
+        await user.sees("You scored -13 (par -13)")
+        await user.press("g")
+        await user.sees("The greedy policy scored -13")
+        assert game.steps == 13
+
+
+async def test_a_fall_is_shown_and_can_be_rewound():
+    game = new_game("cliff")
+    async with opened(game, (80, 24)) as user:
+        await user.press("right")
+        await user.sees("💥", "(yours, fell), paid -100", "1 fall by you")
+        learned = game.run.mind.q.copy()
+        await user.press("u")
+        await user.sees("step 0 of 1", "0 falls")
+        assert not game.run.mind.updates.any()
+        await user.press("U")
+        assert np.array_equal(game.run.mind.q, learned)
+        await user.press("u", "8")
+        assert (game.steps, game.place.episode_return) == (1, -1)
+
+
+def test_a_held_key_stops_at_the_end_of_an_episode(monkeypatch):
+    key = held_key.HeldKey()
+
+    def runs_on(at, name, over):
+        monkeypatch.setattr(held_key.time, "monotonic", lambda: at)
+        return key.runs_on(name, over)
+
+    assert not runs_on(10.0, "down", False)
+    assert [runs_on(at, "down", True) for at in (10.5, 10.53, 10.56)] == [True] * 3
+    assert not runs_on(10.9, "down", True)
+    assert not runs_on(10.91, "up", True)
+
+
+async def test_a_round_of_the_casino_by_key_and_mouse(monkeypatch):
+    monkeypatch.setattr(held_key, "GAP", 60)
+    game = new_game("casino")
+    async with opened(game, (80, 24)) as user:
+        await user.sees("Casino", "Hall of Doors", "Tea Party", "teapot", "Board: plain")
+        assert "Q*" not in user.text
+        await user.click("cake")
+        await user.sees("cake in Hall of Doors (yours)")
+        await user.press("right", "right", "down")
+        assert (game.steps, game.place.last_action) == (2, 1)
+        await user.press("9", *"1" * 31)
+        assert game.steps == 30
+        await user.sees(f"You scored {game.score('you').best:.0f}")
+        await user.press("x")
+        await user.sees("cards face up", "Q*", "pays 7.4")
+        await user.press("b")
+        await user.sees("The solved policy is driving")
+        await user.press("d")
+        await user.until(lambda: user.session.game is not game)
+        await user.sees("Casino", "You are driving")
+
+
+async def test_every_learner_takes_control_and_gives_it_back():
+    game = new_game("casino")
+    particular = {"lspi": "coverage", "fqi": "iteration", "double-q": "Q2", "mcts": "futures"}
+    particular |= {"actor-critic": "critic's V", "sarsa-lambda": "with a trace"}
+    async with opened(game) as user:
+        for name, learner in REGISTRY.items():
+            few = {"simulations": 5} if "simulations" in learner.settings else {}
+            user.session.change(lambda game, name=name, few=few: game.choose(name, few))
+            await user.press("space")
+            await user.until(lambda name=name: name in game.runs and game.runs[name].steps > 1)
+            await user.sees(f"{learner.title} is driving", particular.get(name, ""))
+            await user.press("1")
+            await user.sees("You are driving")
+        assert len(game.history.own) == 0
+        await user.press("1")
+        await user.until(lambda: len(game.history.own) == 1)
+
+
+async def test_step_finish_speed_and_a_fresh_learner():
+    game = new_game("casino")
+    async with opened(game) as user:
+        await user.press("n")
+        await user.sees("paused")
+        assert game.steps == 1
+        await user.press("f")
+        await user.sees("paused", "round 2")
+        await user.pilot.press("F", "x", "enter")
+        await user.sees("Type a whole number")
+        await user.press("backspace", "3", "enter")
+        await user.sees("paused", "round 5")
+        await user.click("Exact")
+        await user.sees("greedy value", "best action in")
+        assert game.steps == 120
+        await user.press(*["plus"] * 12)
+        await user.sees("turbo")
+        learned = game.run.mind.q.copy()
+        await user.press("R")
+        assert not game.run.mind.updates.any()
+        await user.press("u")
+        assert np.array_equal(game.run.mind.q, learned)
+        await user.press(*["left_square_bracket"] * 12)
+        await user.sees("step 0 of 120")
+
+
+async def test_the_dialog_changes_settings_live_and_switches_learner():
+    game = new_game("cliff")
+    async with opened(game, (80, 24)) as user:
+        await user.pilot.press("up", "l", "tab", "tab", "7", "enter")
+        await user.sees("epsilon must be a number from 0 to 1")
+        await user.pilot.press("backspace", "1", "enter")
+        await user.until(lambda: game.run.settings["epsilon"] == 1)
+        await user.pilot.press("escape", "l", "down")
+        await user.sees("catch up on", "on-policy")
+        await user.press("enter")
+        await user.until(lambda: game.run.learner.name == "sarsa")
+        assert game.run.mind.visits.sum() == game.runs["q-learning"].mind.visits.sum() == 1
+        await user.press("up")
+        await user.sees("pending")
+
+
+async def test_views_inspecting_and_panels_leave_the_player_alone():
+    game = new_game("cliff")
+    async with opened(game, (80, 24)) as user:
+        for name in ("arrows", "values", "Q per action", "visits", "best policy", "error", "plain"):
+            await user.press("v")
+            await user.sees(f"Board: {name}")
+        await user.press("i", "right")
+        await user.sees("r3c1 cliff, pays -100, sends you to a start")
+        await user.press("escape", "tab", *["up"] * 3, "pageup")
+        await user.sees("r1c11")
+        await user.press("escape")
+        await user.click("Learner")
+        await user.sees("π in r3c0")
+        assert game.steps == 0
+        await user.press("up")
+        assert game.steps == 1
+
+
+async def test_an_error_in_a_students_rule_pauses_with_its_line(tmp_path):
+    path = tmp_path / "rule.py"
+    path.write_text("def update(q, step, alpha, gamma):\n    q[step.state, 99] = 1\n")
+    async with opened(new_game("cliff", load_rule(path))) as user:
+        await user.press("up")
+        await user.sees("Trouble")
+        await user.press("space")
+        await user.sees("paused", "IndexError")
+        assert "rule.py:2" in user.session.controls.trouble
+        assert user.session.controls.driver is Driver.LEARNER
