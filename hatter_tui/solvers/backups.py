@@ -43,7 +43,7 @@ def empty_rows(model: Model) -> Rows:
 def _sweep(model: Model, plan: Plan, source: Floats, margin: float) -> float:
     """Back up each state from `source`, which may be the plan's own values. Returns the top change.
 
-    A state keeps its choice unless another beats it by more than rounding and the margin.
+    A state keeps its choice unless another beats it by more than the margin.
     """
     gamma, largest = model.gamma, 0.0
     for state in range(len(plan.choice)):
@@ -61,7 +61,7 @@ def _sweep(model: Model, plan: Plan, source: Floats, margin: float) -> float:
                 held = gain
             if gain > best:
                 best, best_pair = gain, np.uint32(pair)
-        if best - held > margin + ROUNDING * abs(own):
+        if best - held > margin:
             plan.choice[state] = best_pair
         largest = max(largest, abs(own + best - own))
         plan.values[state] = own + best

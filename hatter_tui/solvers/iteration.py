@@ -9,7 +9,7 @@ from hatter_tui.solvers.model import Model
 from hatter_tui.solvers.pace import Pace
 from hatter_tui.world import Floats
 
-EVALUATION_SWEEPS = 14  # between two improvements
+BURST = 5  # evaluation sweeps. There are three bursts between two improvements
 LEAN = 0.6  # see `backups._follow`
 PATIENCE = 12  # rounds, at the least, in which the change must halve or sweeping is given up
 MOST_SWEEPS = 20_000
@@ -23,7 +23,7 @@ class Watch:
         self.changes: list[float] = []
 
     def settled(self, change: float, values: Floats) -> bool:
-        falling = not self.changes or change < self.changes[-1]
+        falling = not self.changes or change < 0.9 * self.changes[-1]
         self.changes.append(change)
         noise = ROUNDING * float(max(values.max(), -values.min()))
         if math.isfinite(noise) and change <= max(self._goal, 0.0 if falling else noise):
@@ -66,17 +66,20 @@ def iterate(model: Model, plan: Plan, watch: Watch, pace: Pace) -> bool:
 
 
 def _evaluate_partly(model: Model, plan: Plan, rows: Rows, lean: float, pace: Pace) -> None:
-    work = model.n_outcomes * model.n_states // len(model.reward)
-    follow = pace.pick(FOLLOW, EVALUATION_SWEEPS * work)
-    values, steps = plan.values, []
-    follow(model, plan, rows, EVALUATION_SWEEPS - 2, True, lean)
-    for _ in range(2):
-        before = values.copy()
-        follow(model, plan, rows, 1, False, lean)
-        steps.append(values - before)
-    # Where play mixes quickly and ends slowly, each step is a fixed share of the last: sum them.
-    size = steps[0] @ steps[0]
-    share = steps[0] @ steps[1] / size
-    misfit = steps[1] @ steps[1] / size - share**2
-    if 0.5 < share < 1 and misfit < (0.2 * (1 - share)) ** 2:
-        values += steps[1] * (share / (1 - share))
+    work = BURST * model.n_outcomes * model.n_states // len(model.reward)
+    after = []
+    for burst in range(3):
+        pace.pick(FOLLOW, work)(model, plan, rows, BURST, burst == 0, lean)
+        after.append(plan.values.copy())
+    plan.values[:] += _steps_to_come(after[1] - after[0], after[2] - after[1], after[2])
+
+
+def _steps_to_come(step: Floats, last: Floats, values: Floats) -> Floats | float:
+    """Where play mixes quickly and ends slowly, each step is a fixed share of the one before."""
+    size = step @ step
+    share = step @ last / size
+    noise = (ROUNDING / 10) ** 2 * (values @ values) / size
+    misfit = last @ last / size - share**2
+    if 0.5 < share < 1 and noise < 1e-3 and misfit < (0.2 * (1 - share)) ** 2 + noise:
+        return np.asarray(last * (share / (1 - share)))
+    return 0.0

@@ -16,7 +16,6 @@ def policy_iteration(model: Model, plan: Plan, sound: Ints, watch: Watch, pace: 
     `sound` is a policy that surely ends. It stands in wherever the plan's own does not.
     """
     values = plan.values[:-1]
-    margin = ROUNDING * float(np.abs(model.reward[sound]).max())
     previous = np.full(model.n_states, -np.inf)
     while True:
         values[:] = chain_values(following(model, plan.choice), pace)
@@ -27,9 +26,10 @@ def policy_iteration(model: Model, plan: Plan, sound: Ints, watch: Watch, pace: 
             plan.choice[lost] = sound[lost]
             values[:] = chain_values(following(model, plan.choice), pace)
         # Only rounding can make policies cycle, and then the values no longer rise.
-        rose = (values > previous + 10 * (margin + ROUNDING * np.abs(values))).any()
+        noise = ROUNDING * float(np.abs(values[np.isfinite(values)]).max(initial=0.0))
+        rose = (values > previous + 10 * noise).any()
         previous, sound = np.maximum(previous, values), plan.choice.copy()
-        change = pace.pick(SWEEP, model.n_outcomes)(model, plan, plan.values.copy(), margin)
+        change = pace.pick(SWEEP, model.n_outcomes)(model, plan, plan.values.copy(), noise / 4)
         if watch.settled(change, plan.values) or not rose or np.array_equal(sound, plan.choice):
             plan.choice[:] = sound
             return
