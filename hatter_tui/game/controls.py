@@ -68,7 +68,7 @@ class Controls:
         if self.driver is Driver.SHOWING and self.demonstration:
             walked = self.demonstration.run.steps
             return min(self.speed, WATCHABLE) if walked < 40 else WATCHABLE * (walked // 20) ** 2
-        return self.speed if self.driver is Driver.LEARNER else min(self.speed, WATCHABLE)
+        return min(self.speed, WATCHABLE) if self.driver is Driver.SOLVED else self.speed
 
     @contextmanager
     def held(self) -> Iterator[Game]:

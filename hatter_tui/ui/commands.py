@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from hatter_tui.ui.app import HatterApp
 
 T = TypeVar("T")
-_KEY_NAMES = {"escape": "esc", "pageup": "PgUp", "pagedown": "PgDn"}
+_KEY_NAMES = {"escape": "esc", "minus": "-", "pageup": "PgUp", "pagedown": "PgDn"}
 
 
 class Command(NamedTuple):

@@ -110,7 +110,9 @@ async def test_step_finish_speed_and_a_fresh_learner():
         assert not game.run.mind.updates.any()
         await user.press("u")
         assert np.array_equal(game.run.mind.q, learned)
-        await user.press(*["left_square_bracket"] * 12)
+        await user.press(*["left_square_bracket"] * 3, "right_square_bracket")
+        await user.sees("step 108 of 120")
+        await user.click("Rewound")
         await user.sees("step 0 of 120")
 
 
@@ -158,3 +160,10 @@ async def test_an_error_in_a_students_rule_pauses_with_its_line(tmp_path):
         await user.sees("paused", "IndexError")
         assert "rule.py:2" in user.session.controls.trouble
         assert user.session.controls.driver is Driver.LEARNER
+
+
+async def test_a_noisy_machine_shows_what_it_paid_and_not_its_mean():
+    game = new_game("bandit")
+    async with opened(game) as user:
+        await user.press("1", "1")
+        await user.sees(f"pays {game.place.episode_return / 2:.1f}", "2× ≈")

@@ -33,8 +33,10 @@ class Stack(NamedTuple):
 def stack_of(scene: Scene, room: int, machine: int, face_up: bool | None = None) -> Stack:
     world, layout, cards = scene.level.world, scene.level.layout, []
     assert isinstance(layout, RoomsLayout)
+    face_up = scene.face_up if face_up is None else face_up
+    rewards = world.reward if face_up or scene.averages is None else scene.averages
     for outcome in world.outcome_range(room, machine):
-        if scene.face_up if face_up is None else face_up:
+        if face_up:
             weight, copies = float(world.probability[outcome]), layout.copies[outcome]
             tally = f"{copies}×" if copies else f"{weight:.0%}"
         else:
@@ -42,22 +44,22 @@ def stack_of(scene: Scene, room: int, machine: int, face_up: bool | None = None)
             tally = f"{weight}×" if weight < 1000 else _share(scene, room, machine, weight)
         if weight:
             cards.append(
-                Card(weight, float(world.reward[outcome]), int(world.next_state[outcome]), tally)
+                Card(weight, float(rewards[outcome]), int(world.next_state[outcome]), tally)
             )
     return Stack(sorted(cards, key=lambda card: -card.weight))
 
 
 def destination(scene: Scene, room: int, to: int) -> str:
+    """Empty where there is nowhere to go."""
     world = scene.level.world
-    return "ends" if to == world.end else "stays" if to == room else world.state_names[to]
+    if to == room:
+        return "stays" if world.n_states > 1 or world.can_end else ""
+    return "ends" if to == world.end else world.state_names[to]
 
 
 def card_text(scene: Scene, room: int, card: Card) -> str:
-    # A noisy card's mean is its secret.
-    noisy = len(scene.level.world.spread) and not scene.face_up
-    return (
-        f"{card.tally} {'?' if noisy else signed(card.reward)} {destination(scene, room, card.to)}"
-    )
+    about = "≈" if len(scene.level.world.spread) else ""
+    return f"{card.tally} {about}{signed(card.reward)} {destination(scene, room, card.to)}".strip()
 
 
 def _share(scene: Scene, room: int, machine: int, times: float) -> str:

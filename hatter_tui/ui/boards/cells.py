@@ -56,9 +56,7 @@ def cell(
             )
         return _finished(sheet, back, over)
     if heated and height > 2:
-        sheet.put(0, height - 1, "▁" * width, f"page/{back}")
-        for y in range(height - 1):
-            sheet.put(width - 1, y, "▕", f"page/{back}")
+        _rule_off(sheet, back)
     glyph = HAT if over.player else CRASH if over.crash else look.glyph
     if cell_len(glyph) > width or (not glyph and height == 1 and not greedy and not figure):
         glyph = "@" if over.player else "*" if over.crash else look.small
@@ -88,32 +86,28 @@ def cell(
 
 @lru_cache(4096)
 def cross(
-    size: tuple[int, int], sides: tuple[tuple[str, str], ...], greedy: int, over: Overlay
+    size: tuple[int, int], back: str, figures: tuple[str, ...], greedy: int, over: Overlay
 ) -> list[Line]:
-    """A number and a background for each action, on its own side of the cell."""
+    """A number for each action, on its own side of the cell. The best is on a white chip."""
     width, height = size
-    sheet = Canvas(width, height, "/page")
-    edge, brim = max(1, width // 5), max(1, height // 3)
-    rows = range(brim), range(brim, height - brim), range(height - brim, height)
-    for action, (figure, back) in enumerate(sides):
+    back = "spot" if over.player else back
+    sheet = Canvas(width, height, f"auto/{back}")
+    _rule_off(sheet, back)
+    inside = height - (height % 2 == 0)
+    for action, figure in enumerate(figures):
         down, across = _SIDES[action]
-        cuts = (0, edge, width - edge, width)
-        if len(sides) > 4:
-            cuts = 0, width // 3, width - width // 3, width
-        elif down == 1:
-            cuts = 0, width // 2, width // 2, width
-        x, span = cuts[across], cuts[across + 1] - cuts[across]
-        best = greedy >> action & 1
-        for y in rows[down]:
-            sheet.put(x, y, " " * span, f"auto/{back}")
-        text = ARROWS[action] + figure if best and len(figure) < span else figure
-        middle = rows[down][len(rows[down]) // 2]
-        sheet.put(x, middle, text.center(span), f"auto/{back}{' bold' if best else ''}")
-        if across == 2 and len(text) < span - 1:
-            sheet.put(width - 1, middle, "▕", f"page/{back}")
+        x, y = (width - 1 - len(figure)) * across // 2, (inside - 1) * down // 2
+        sheet.put(x, y, figure, "coal/china bold" if greedy >> action & 1 else f"auto/{back}")
     if over.player:
-        sheet.put(*((0, 0) if len(sides) == 4 else (width // 2 - 1, height // 2)), HAT, "/spot")
-    return _finished(sheet, "page", over)
+        sheet.put(*((0, 0) if len(figures) == 4 else (width // 2 - 1, inside // 2)), HAT, "/spot")
+    return _finished(sheet, back, over)
+
+
+def _rule_off(sheet: Canvas, back: str) -> None:
+    """Thin lines between neighbours, whose heat may be the same."""
+    sheet.put(0, sheet.height - 1, "▁" * sheet.width, f"page/{back}")
+    for y in range(sheet.height - 1):
+        sheet.put(sheet.width - 1, y, "▕", f"page/{back}")
 
 
 def _middle(sheet: Canvas, y: int, text: str, ink: str) -> None:

@@ -65,7 +65,7 @@ class GridPainter:
 
     def _least(self, scene: Scene) -> Scale:
         if scene.figures and scene.figures(np.zeros(1, np.int64)).q is not None:
-            return Scale(10 if scene.level.world.width == 4 else 12, 3)
+            return Scale(10 if scene.level.world.width == 4 else 15, 3)
         return Scale(2 if scene.digits is None else 4, 1)
 
     def _aim(self, scene: Scene, scale: Scale, width: int, height: int) -> None:
@@ -119,7 +119,7 @@ class GridPainter:
         if greedy is not None:
             masks = np.where(states < 0, 0, greedy @ (1 << np.arange(greedy.shape[1])))
         figures = [""] * len(states)
-        if scene.digits is not None and width > 3:
+        if scene.digits is not None and width > 3 and q is None:
             room, digits = min(width - 1 - (height == 1 and width > 4), 7), scene.digits
             figures = [figure(v, room, digits) if v == v else "" for v in values.tolist()]
         overlays = [NOTHING] * len(states)
@@ -129,15 +129,11 @@ class GridPainter:
         sizes, looks = [(width, height)] * len(states), [self.looks[t] for t in tiles.tolist()]
         backs = self._backs(scene, values)
         drawn = list(map(cell, sizes, looks, backs, masks.tolist(), figures, overlays))
-        if q is not None and width >= 6 and height >= 3:
-            room = width // (2 if q.shape[1] == 4 else 3) - (width > 9)
-            heat = steps_of(q, self._span).tolist()
+        if q is not None and width >= 8 and height >= 3:
+            room = (width - 2) // 2 if q.shape[1] == 4 else (width - 3) // 3
             for at in np.flatnonzero(states >= 0).tolist():
-                sides = tuple(
-                    (figure(value, room, 1), "floor2" if step < 0 else f"{scene.ramp}{step}")
-                    for value, step in zip(q[at].tolist(), heat[at], strict=True)
-                )
-                drawn[at] = cross((width, height), sides, int(masks[at]), overlays[at])
+                sides = tuple(figure(value, room) for value in q[at].tolist())
+                drawn[at] = cross((width, height), backs[at], sides, int(masks[at]), overlays[at])
         return [
             [span for each in drawn[start : start + across] for span in each[y]]
             for start in range(0, len(drawn), across)

@@ -150,10 +150,11 @@ class RoomsPainter:
             text = figure(own.q[0, action], 7, 2 if scene.digits is None else scene.digits)
             yield (f"▸{text}", "mint bold") if best else (text, "text")
         if best and (to := _leads_to(scene, room, action)) is not None:
-            yield f"{self._bearing(scene, room, to)} {destination(scene, room, to)}", "mint bold"
-        if stack.cards and (scene.face_up or not len(scene.level.world.spread)):
+            words = destination(scene, room, to)
+            yield f"{self._bearing(scene, room, to)} {words}" if words else "▸ best", "mint bold"
+        if stack.cards:
             yield f"pays {figure(stack.mean, 4, 1)}", "honey" if scene.face_up else "text"
-        elif not stack.cards and scene.seen is not None:
+        elif scene.seen is not None:
             yield "untried", "faint"
         for card in stack.cards if self._plan.slot[0] > 14 else ():
             yield card_text(scene, room, card), "muted"

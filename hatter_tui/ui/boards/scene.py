@@ -40,6 +40,7 @@ class Scene:
     cursor: Spot | None = None
     bag: int | None = None  # the pickups held; by default the player's
     seen: Ints | None = None  # how often each card was drawn
+    averages: Floats | None = None  # what each paid, where noise keeps its mean a secret
     face_up: bool = False  # the stacks of cards are no secret
     banner: Span | None = None  # across the foot of the board
     jolt: int = 0  # columns by which a grid is shaken

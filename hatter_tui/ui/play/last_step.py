@@ -16,7 +16,9 @@ from hatter_tui.ui.text import Line, clipped, counted, figure, width_of, wrapped
 def title(session: Session) -> str:
     if session.controls.trouble:
         return "Trouble"
-    return "Inspect" if session.cursor else "Last step" if session.game.steps else "Welcome"
+    if session.cursor:
+        return "Inspect"
+    return "Last step" if session.game.steps or session.showing else "Welcome"
 
 
 def last_step(session: Session, width: int, height: int) -> list[Line]:
@@ -72,7 +74,7 @@ def _inspected(session: Session, spot: Spot) -> list[Line]:
     level, layout = session.game.level, session.game.level.layout
     state = Scene(level, session.shown.place.state).state_at(spot)
     if isinstance(layout, RoomsLayout):
-        room, cards = layout.rooms[spot[0]], ", ".join(cards_of(session, *spot))
+        room, cards = layout.rooms[spot[0]], ", ".join(cards_of(session.cards(), *spot))
         name, about = (
             level.world.action_names[spot[0]][spot[1]],
             f"in {room.name}. {room.description}",

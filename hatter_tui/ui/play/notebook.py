@@ -11,21 +11,19 @@ MOST_ROOMS = 12
 NAME = 12  # columns
 
 
-def cards_of(session: Session, room: int, machine: int) -> list[str]:
-    game = session.game
-    scene = Scene(game.level, seen=game.history.log.seen, face_up=session.peeking)
+def cards_of(scene: Scene, room: int, machine: int) -> list[str]:
     return [card_text(scene, room, card) for card in stack_of(scene, room, machine).cards]
 
 
 def _paint(session: Session, area: Area) -> list[Line]:
-    level, lines = session.game.level, []
+    level, scene, lines = session.game.level, session.cards(), []
     rooms = level.world.n_states
     for room in ((session.state + more) % rooms for more in range(min(rooms, MOST_ROOMS))):
         lines.append(
             [(state_label(level, room), "honey bold" if room == session.state else "text bold")]
         )
         for machine, name in enumerate(level.world.action_names[room]):
-            cards = [card.replace(" ", "\u00a0") for card in cards_of(session, room, machine)]
+            cards = [card.replace(" ", "\u00a0") for card in cards_of(scene, room, machine)]
             rows = wrapped(
                 ", ".join(cards) or "untried", "text" if cards else "faint", area.width - NAME
             )

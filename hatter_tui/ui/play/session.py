@@ -42,7 +42,7 @@ class Session:
         self.pace = 0.0  # steps a second, as measured
         self._fell_at = -np.inf
         self._observed = game.steps
-        self._timed = time.monotonic(), game.steps
+        self._timed: tuple[float, int] | None = None
         self._fitted: object = None
 
     def begin(self) -> None:
@@ -131,6 +131,17 @@ class Session:
     def knowledge(self, states: Ints) -> Knowledge:
         return self.game.run.knowledge(states, fresh=False)
 
+    def cards(self) -> Scene:
+        """A scene of no more than what is known of the cards."""
+        level, log, averages = self.game.level, self.game.history.log, None
+        if size := len(level.world.spread):
+            steps = self.game.steps
+            outcomes, paid = log.outcome[:steps].copy(), log.reward[:steps]
+            with np.errstate(invalid="ignore"):
+                drawn = np.bincount(outcomes, minlength=size)
+                averages = np.bincount(outcomes, paid, size) / drawn
+        return Scene(level, seen=log.seen, averages=averages, face_up=self.peeking)
+
     def episode(self, most: int) -> Ints:
         """The last outcomes of the episode under way, or of the one that has just finished."""
         history, world = self.shown.history, self.game.level.world
@@ -163,9 +174,11 @@ class Session:
         if steps > self._observed and slow and self.fell(self.episode(1)):
             self._fell_at = now
         self._observed = steps
-        then, before = self._timed
-        if not controls.moving or now - then > 0.5:
-            self.pace = (self.game.steps - before) / (now - then) if controls.moving else 0.0
+        if not controls.moving:
+            self.pace, self._timed = 0.0, None
+        elif self._timed is None or now - self._timed[0] > 0.5:
+            if self._timed:
+                self.pace = (self.game.steps - self._timed[1]) / (now - self._timed[0])
             self._timed = now, self.game.steps
         stage = run, run.steps, run.settings, self.game.steps
         if run.refitter and not controls.moving and stage != self._fitted and not self.errands.busy:

@@ -10,9 +10,10 @@ from textual.message import Message
 from hatter_tui.game.game import Game
 from hatter_tui.ui.commands import CommandScreen
 from hatter_tui.ui.play import last_step
-from hatter_tui.ui.play.header import header, stage_at
+from hatter_tui.ui.play.header import header
 from hatter_tui.ui.play.layouts import BELOW, LAYOUTS, SIDE, layout_for
 from hatter_tui.ui.play.panel import Page, Panel
+from hatter_tui.ui.play.scrubbing import step_under
 from hatter_tui.ui.play.session import Session
 from hatter_tui.ui.play.views import board_title, scene_of
 from hatter_tui.ui.widgets.board import Board
@@ -20,6 +21,7 @@ from hatter_tui.ui.widgets.key_line import KeyLine
 from hatter_tui.ui.widgets.painted import Drawing
 
 FRAME = 1 / 33  # a little over 30 a second, since a timer never makes up for a late tick
+TURNS = 4  # frames in which every panel is drawn once, at speed
 
 
 class Stage(CommandScreen[None]):
@@ -29,7 +31,7 @@ class Stage(CommandScreen[None]):
         pass
 
     def __init__(self, game: Game) -> None:
-        super().__init__(classes="grid" if hasattr(game.level.layout, "tiles") else "rooms")
+        super().__init__()
         self._awake = self._stale = False
         self._frames = 0
         self._trouble: str | None = None
@@ -70,7 +72,7 @@ class Stage(CommandScreen[None]):
     def on_click(self, event: events.Click) -> None:
         session = self.session
         if event.screen_y == 1 and session.rewound:
-            stage = stage_at(session, event.screen_x, self.size.width)
+            stage = step_under(session.controls.timeline, event.screen_x, self.size.width)
             session.do(partial(session.controls.go_to, stage))
 
     def wake(self) -> None:
@@ -94,16 +96,16 @@ class Stage(CommandScreen[None]):
                 panel.turn_to(page)
 
     def draw(self, everything: bool = True) -> None:
-        session = self.session
+        session, self._stale = self.session, False
         session.observe()
         self.board.show(scene_of(session))
         self.board.set_class(session.jolt is not None, "hurt")
-        parts = [self._header, self._step, *(each for each in self.panels.values() if each.pages)]
-        if everything or self._frames % 6 == 0:
-            self._arrange()
-            parts = parts if everything else []
         # At speed the panels take turns, and leave the time to the board and the learner.
-        for part in parts if everything else parts[self._frames % 6 - 1 :: 5]:
+        turn = self._frames % TURNS
+        if everything or not turn:
+            self._arrange()
+        parts = [self._header, self._step, *(each for each in self.panels.values() if each.pages)]
+        for part in parts if everything else parts[turn::TURNS]:
             part.repaint()
 
     def action_panel(self, by: int) -> None:
@@ -123,7 +125,10 @@ class Stage(CommandScreen[None]):
         session, name = self.session, layout_for(*self.app.size)
         for each in LAYOUTS:
             self.set_class(each == name, each)
-        self.set_class(self.app.size.height < 24, "short")
+        height, deep = self.app.size.height, not session.grid or len(session.grid.tile_at) > 4
+        self.set_class(height < (28 if deep else 24), "tight")
+        self.set_class(height < 24, "short")
+        self.set_class(not session.grid, "rooms")
         for place, panel in self.panels.items():
             panel.offer(LAYOUTS[name].get(place, ()))
         self.board.entitle(board_title(session))
@@ -138,8 +143,7 @@ class Stage(CommandScreen[None]):
         if session.controls.crash:
             raise session.controls.crash
         self._awake = False
-        stale, self._stale = self._stale, False
-        if stale or session.jolt is not None or self.board.has_class("hurt"):
+        if self._stale or session.jolt is not None or self.board.has_class("hurt"):
             self._awake = True
             self._frames += 1
             self.draw(everything=not (session.controls.moving and session.controls.pace > 12))

@@ -81,7 +81,7 @@ def board_title(session: Session) -> str:
 
 def scene_of(session: Session) -> Scene:
     game, place, view = session.game, session.shown.place, VIEWS[view_number(session)]
-    cursor = session.cursor
+    cursor, cards = session.cursor, session.cards()
     if cursor is None and session.machine is not None and not session.controls.moving:
         cursor = place.state, min(session.machine, game.level.world.n_actions[place.state] - 1)
     marked = view.figures and not (session.racing or session.showing or view.exact)
@@ -95,7 +95,8 @@ def scene_of(session: Session) -> Scene:
         paid=place.last_reward,
         marks=explain.marks(game.run)[1] if marked else (),
         cursor=cursor,
-        seen=game.history.log.seen,
+        seen=cards.seen,
+        averages=cards.averages,
         face_up=session.peeking or view.name == "best policy",
         banner=banner(session),
         jolt=session.jolt or 0,

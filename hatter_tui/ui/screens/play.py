@@ -1,6 +1,5 @@
 """Playing a level: what each command does. The table of them is `play/keys.py`."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import partial
 
@@ -12,12 +11,12 @@ from hatter_tui.ui.play.curves import CURVE, EXACT
 from hatter_tui.ui.play.held_key import HeldKey
 from hatter_tui.ui.play.keys import ARROW_KEYS, KEYS
 from hatter_tui.ui.play.remarks import aim
+from hatter_tui.ui.play.scrubbing import neighbour
 from hatter_tui.ui.play.stage import Stage
 from hatter_tui.ui.play.views import VIEWS, view_number
 from hatter_tui.ui.widgets.board import Board
 
 DIRECTIONS = tuple(MOVES.values())
-STAGES = 20  # presses that take one through a whole run
 MOST_EPISODES = 10**9
 
 
@@ -139,18 +138,7 @@ class PlayScreen(Stage):
             self._go_on(lambda: self.controls.go_to(game.steps + by))
 
     def action_scrub(self, by: int) -> None:
-        def scrub() -> None:
-            with self.controls.held() as game:
-                stages, now = self.controls.timeline.stages(), game.steps
-            stride = max(1, len(stages) // STAGES)
-            at = (
-                bisect_left(stages, now) - stride
-                if by < 0
-                else bisect_right(stages, now) - 1 + stride
-            )
-            self.controls.go_to(stages[min(max(at, 0), len(stages) - 1)])
-
-        self._go_on(scrub)
+        self._go_on(lambda: self.controls.go_to(neighbour(self.controls.timeline, by)))
 
     def action_learner(self) -> None:
         from hatter_tui.ui.screens.learner import LearnerDialog
