@@ -63,7 +63,7 @@ def _sweep(model: Model, plan: Plan, source: Floats, margin: float) -> float:
                 best, best_pair = gain, np.uint32(pair)
         if best - held > margin:
             plan.choice[state] = best_pair
-        largest = max(largest, abs(own + best - own))
+        largest = max(largest, abs(best))
         plan.values[state] = own + best
     return largest
 

@@ -69,7 +69,7 @@ def solve(world: World, method: str | None = None, progress: Progress | None = N
         run = _run(model, method, pace) if world.gamma < 1 else _undiscounted(model, method, pace)
         values = run.values[:-1] + 0.0  # no −0.0
         q = action_values(model, values).reshape(world.real.shape)
-        best = best_of(model, q, world.real, min(run.error_bound, AIM), pace)
+        best = best_of(world, model, q, min(run.error_bound, AIM), pace)
         start = world.start_value(values)
     return Solution(
         values, q, best, start, method, run.iterations, run.error_bound, run.handed_over
@@ -102,7 +102,8 @@ def _run(model: Model, method: str, pace: Pace, skip_sweeps: bool = False) -> _R
     sweeps = method != "policy-iteration"
     if sweeps and not skip_sweeps and _sweep_by(method, model, plan, watch, pace):
         bound = _error_bound(model, plan, watch, pace)
-        if bound <= TOLERANCE:
+        # What is left is rounding, and only a small world's exact evaluation would have less of it.
+        if bound <= TOLERANCE or (bound < np.inf and model.n_states > DENSE):
             return _Run(plan.values[place], len(watch.changes), bound)
     policy_iteration(model, plan, sound, watch, pace)
     return _Run(

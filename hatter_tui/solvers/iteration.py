@@ -26,7 +26,7 @@ class Watch:
         falling = not self.changes or change < 0.9 * self.changes[-1]
         self.changes.append(change)
         noise = ROUNDING * float(max(values.max(), -values.min()))
-        if math.isfinite(noise) and change <= max(self._goal, 0.0 if falling else noise):
+        if math.isfinite(noise) and change <= max(self._goal, noise / 10 if falling else noise):
             return True
         goal = max(self._goal, noise)
         if 0 < goal < change < self.changes[0] < math.inf:

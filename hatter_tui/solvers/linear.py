@@ -37,8 +37,8 @@ def solve_chain(chain: Model, pace: Pace, error: float = 0.0) -> Floats:
     return _sparse(chain, pace)
 
 
-def counting_steps(chain: Model) -> Model:
-    return chain._replace(reward=np.full(chain.n_states, -1.0))
+def counting_steps(model: Model) -> Model:
+    return model._replace(reward=np.full(len(model.reward), -1.0))
 
 
 def swept_horizon(chain: Model, pace: Pace) -> float:

@@ -117,6 +117,12 @@ def following(model: Model, choice: Ints) -> Model:
     return select(model, choice, np.arange(model.n_states + 1, dtype=np.int32))
 
 
+def places(kept: Bools) -> Ints:
+    """New numbers for the kept states, in order. The others, and the end, become the new end."""
+    count = kept.cumsum()
+    return np.append(np.where(kept, count - 1, count[-1]), count[-1]).astype(np.int32)
+
+
 def within(chain: Model, states: Ints) -> Model:
     """The chain among these states, in this order. Going anywhere else ends it."""
     numbers = np.arange(len(states) + 1, dtype=np.int32)

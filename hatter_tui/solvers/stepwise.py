@@ -176,7 +176,7 @@ class DynamicProgramming:
         self.converged = bool(change <= max(AIM * max(1 - self.world.gamma, 1e-4), ROUNDING * size))
         if self.converged:
             with np.errstate(all="ignore"):
-                best = best_of(self._model, self.q, self.world.real, AIM, Pace())
+                best = best_of(self.world, self._model, self.q, AIM, Pace())
             self.policy[:] = uniform_over(best)
 
     @cached_property

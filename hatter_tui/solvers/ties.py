@@ -3,38 +3,52 @@
 import numpy as np
 
 from hatter_tui.solvers.graph import UNREACHED, arrivals_of, circling, distances
-from hatter_tui.solvers.model import Model, by_pair, keeping, owners
+from hatter_tui.solvers.iteration import Watch, iterate
+from hatter_tui.solvers.linear import DENSE, counting_steps, solve_chain
+from hatter_tui.solvers.model import (
+    Model,
+    action_values,
+    bounds,
+    by_pair,
+    chain_of,
+    keeping,
+    owners,
+    places,
+    select,
+    within,
+)
+from hatter_tui.solvers.outward import outward
 from hatter_tui.solvers.pace import Pace
-from hatter_tui.world import Bools, Floats
-from hatter_tui.world.policies import TIE
+from hatter_tui.solvers.policy_iteration import policy_iteration
+from hatter_tui.world import Bools, Floats, World
+from hatter_tui.world.policies import TIE, uniform_over
+
+DAWDLING = 1000  # steps in a mean episode, past which near ties may add up to a loss
 
 
-def best_of(model: Model, q: Floats, real: Bools, error: float, pace: Pace) -> Bools:
-    """`model` is a whole world's, and `q` its table, which is right to within `error`."""
+def best_of(world: World, model: Model, q: Floats, error: float, pace: Pace) -> Bools:
+    """`model` is the world's, and `q` its table, which is right to within `error`."""
     ranked = np.where(np.isnan(q), -np.finfo(float).max, q)  # no limit still beats −inf
     values = row_max(ranked)
     finite = np.abs(values) < np.finfo(float).max
-    paid = np.where(real, model.reward.reshape(q.shape), 0.0)
+    paid = np.where(world.real, model.reward.reshape(q.shape), 0.0)
     margin = 2 * error + TIE * np.where(finite, np.abs(values), 0.0) + 1e-15 * np.abs(paid).max()
-    best = real & (ranked >= (values - margin)[:, None])
-    if np.count_nonzero(best) == len(best):
-        return np.asarray(best)
-    if model.gamma == 1:
-        # Waiting for nothing ties with whatever one waits for, but waiting for ever earns 0.
-        resting = finite & (np.abs(values) <= margin)
-        may_circle = best & (finite & ~resting)[:, None]
-        if not (may_circle & (paid >= -margin[:, None])).any():
-            return np.asarray(best)
-        doubtful = circling(model, may_circle.ravel(), pace)[0].reshape(q.shape)
-        return heading_for(model, np.append(resting, True), best, doubtful, pace)
-    # Far from any prize, its discounted worth is lost in rounding, and dawdling seems as good.
-    usual = np.median(row_max(model.reward.reshape(q.shape)))
-    lead = (values - usual / (1 - model.gamma)) * (1 - model.gamma) / 100
-    doubtful = best & (np.abs(lead) <= margin)[:, None] & np.isclose(paid, usual, TIE, 0.0)
-    if model.gamma == 0 or not doubtful.any():
-        return np.asarray(best)
-    heading = heading_for(model, np.append(lead > margin, False), doubtful, doubtful, pace)
-    return np.asarray(heading | (best & ~doubtful))
+    best: Bools = world.real & (ranked >= (values - margin)[:, None])
+    if np.count_nonzero(best) == len(best) or model.gamma == 0:
+        return best
+    if model.gamma < 1:
+        return _despite_the_discount(model, best, values, margin, pace)
+    # Waiting for nothing ties with whatever one waits for, but waiting for ever earns 0.
+    must_move = finite & (np.abs(values) > margin)
+    if not (best & must_move[:, None] & (paid >= -margin[:, None])).any():
+        return best
+    if np.count_nonzero(must_move) <= DENSE:
+        loops = circling(model, (best & must_move[:, None]).ravel(), pace)[0].reshape(q.shape)
+        ending = heading_for(model, np.append(~must_move, True), best, loops, pace)
+        chain = within(chain_of(world, uniform_over(ending)), must_move.nonzero()[0])
+        if solve_chain(counting_steps(chain), pace).min() > -DAWDLING:
+            return ending
+    return _quickest(model, best, must_move, pace)
 
 
 def row_max(table: Floats) -> Floats:
@@ -56,3 +70,32 @@ def heading_for(model: Model, targets: Bools, tied: Bools, doubtful: Bools, pace
     nears[tied], headway[tied] = by_pair(part, gained > 0) > 0, by_pair(part, gained.astype(float))
     straightest = nears & (headway >= row_max(np.where(nears, headway, -np.inf))[:, None] - 1e-9)
     return np.asarray(tied & (~doubtful | lost[:-1, None] | straightest))
+
+
+def _despite_the_discount(
+    model: Model, best: Bools, values: Floats, margin: Floats, pace: Pace
+) -> Bools:
+    """Far from any prize, its discounted worth is lost in rounding, and dawdling seems as good."""
+    paid = model.reward.reshape(best.shape)
+    usual = np.median(row_max(paid))
+    lead = (values * (1 - model.gamma) - usual) / 100
+    faded = np.abs(lead) <= margin
+    if not faded.any():
+        return best
+    doubtful = best & faded[:, None] & np.isclose(paid, usual, TIE, 0.0)
+    heading = heading_for(model, np.append(lead > margin, False), doubtful, doubtful, pace)
+    return np.asarray(heading | (best & ~doubtful))
+
+
+def _quickest(model: Model, best: Bools, must_move: Bools, pace: Pace) -> Bools:
+    """The best actions that get away from the states that must move in the fewest steps."""
+    racing = best & must_move[:, None]
+    pairs = bounds(racing.sum(axis=1)[must_move])
+    race = counting_steps(select(model, np.flatnonzero(racing), pairs, places(must_move)))
+    ordered, plan, place = outward(race, pace)
+    sound, slack = plan.choice.copy(), 1e-3
+    if not iterate(ordered, plan, Watch(slack, pace), pace):
+        policy_iteration(ordered, plan, sound, Watch(slack, pace), pace)
+    steps = np.where(best, 0.0, -np.inf)
+    steps[racing] = action_values(race, plan.values[place[:-1]])
+    return np.asarray(best & ~(steps < row_max(steps)[:, None] - 10 * slack))

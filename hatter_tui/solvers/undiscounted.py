@@ -7,7 +7,7 @@ import numpy as np
 from hatter_tui.solvers.backups import Plan
 from hatter_tui.solvers.graph import UNREACHED, arrivals_of, avoiding, circling, distances
 from hatter_tui.solvers.iteration import Watch
-from hatter_tui.solvers.model import Model, action_values, bounds, model_of, select
+from hatter_tui.solvers.model import Model, action_values, bounds, model_of, places, select
 from hatter_tui.solvers.outward import outward
 from hatter_tui.solvers.pace import Pace
 from hatter_tui.solvers.policy_iteration import policy_iteration
@@ -59,7 +59,7 @@ class Survey:
         if finite[:-1].all() and not self.free.any() and self.safe.all():
             return Reduced(self._model, self._label[:-1])
         heads = finite & (self._label == np.arange(len(finite)))
-        place = np.where(finite, (heads.cumsum() - 1)[self._label], heads.sum()).astype(np.int32)
+        place = places(heads[:-1])[self._label]
         kept = self.safe & ~self.free & finite[self._owner]
         return Reduced(self._with_stops(kept, heads & self.resting, place), place[:-1])
 
@@ -115,7 +115,7 @@ class Survey:
         while loops.any():
             # If one may stop at will, values stay finite unless some loop gains.
             inside = self._states_of(loops)
-            place = np.where(inside, inside.cumsum() - 1, inside.sum()).astype(np.int32)
+            place = places(inside[:-1])
             stoppable = self._with_stops(loops, inside, place)
             stopping = Plan(np.zeros(stoppable.n_states + 1), stoppable.pairs[:-1].copy())
             values = self._best_values(stoppable, stopping)[place[:-1]]

@@ -107,6 +107,16 @@ def test_rule_7_no_choice_among_the_best_actions_circles(method):
         assert partial_sums(world, policy, 2**20) == pytest.approx(solution.values, abs=1e-8)
 
 
+def test_rule_7_near_ties_on_a_large_lake_do_not_add_up_to_a_loss(tmp_path):
+    cells = np.where(np.random.RandomState(0).random_sample((100, 100)) < 0.05, "H", ".")
+    cells[:2, :2] = cells[-2:, -2:] = "."
+    cells[0, 0], cells[-1, -1] = "S", "G"
+    rewards = {"step_reward": 0, "tiles.H.reward": 0, "tiles.G.reward": 1}
+    world = grid(tmp_path, ["".join(row) for row in cells], slip=0.2, **rewards)
+    solution = solve(world)
+    assert evaluate(world, solution.policy) == pytest.approx(solution.values, abs=1e-8)
+
+
 @each_method
 def test_rule_7_a_tiny_cost_is_not_taken_for_a_free_loop(method):
     world = world_of([[[(1, 1, -1e-18)], [(1, END, -100)]], [[(1, 0, -1e-18)]]])
