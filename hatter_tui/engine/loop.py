@@ -10,7 +10,7 @@ from hatter_tui.learners.actors import YOURS
 from hatter_tui.learners.learner import Learner
 from hatter_tui.learners.mind import Mind, Step
 from hatter_tui.world import Floats
-from hatter_tui.world.sampling import Dynamics, draw_start, draw_step
+from hatter_tui.world.sampling import Dynamics, draw_start, draw_step, natural
 
 NOBODY = -1  # in place of an action or an outcome
 
@@ -70,10 +70,11 @@ def loops_for(learner: Learner, width: int) -> Loops:
         stop, finished, capacity = steps + budget, 0, len(log.outcome)
         slot = log.written[0] % capacity if capacity else 0
         while steps < stop and finished < len(returns):
+            here = natural(here)
             chosen, why = choose(mind, here) if given_action == NOBODY else (given_action, YOURS)
             if waits and midway:
                 update(mind, Step(state, action, reward, here, chosen, False))
-            state, action, midway = here, chosen, True
+            state, action, midway = here, natural(chosen), True
             mind.visits[state, action] += 1
             outcome, reward, here = draw_step(dynamics, state, action, mind.rng)
             steps, length, total = steps + 1, length + 1, total + reward

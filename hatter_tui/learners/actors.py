@@ -35,16 +35,17 @@ def exploration(mind: Mind, state: int) -> float:
 
 def best_action(mind: Mind, table: Floats, state: int) -> int:
     """An action of highest value. Ties break at random."""
-    best = best_value(mind, table, state)
-    chosen = ties = 0
+    best, chosen, ties = table[state, 0], 0, 0
+    for action in range(1, len(mind.columns)):
+        value = table[state, action]
+        chosen = action if value > best else chosen
+        best = value if value > best else best
     for action in range(len(mind.columns)):
-        tied = table[state, action] == best
-        ties += 1 if tied else 0
-        chosen = action if tied else chosen
+        ties += 1 if table[state, action] >= best else 0
     if ties > 1:
         skip = draw_below(ties, mind.rng)
         for action in range(len(mind.columns)):
-            if table[state, action] == best:
+            if table[state, action] >= best:
                 chosen = action if skip == 0 else chosen
                 skip -= 1
         # Values that have diverged to −∞ tie with the actions that are not there.

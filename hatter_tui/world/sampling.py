@@ -14,7 +14,8 @@ class Dynamics(NamedTuple):
     """A world as compiled code takes it. Unsigned indices spare it the test for negative ones."""
 
     first: Ints
-    cumulative: Floats
+    cumulative: Floats  # by outcome; or, if `alike`, for the outcomes of any one pair
+    alike: bool  # every pair has the same chances, as on most grids
     next_state: Ints
     reward: Floats
     spread: Floats
@@ -30,9 +31,16 @@ _known: WeakKeyDictionary[World, Dynamics] = WeakKeyDictionary()
 
 def dynamics_of(world: World) -> Dynamics:
     if world not in _known:
+        each = int(world.first[1])
+        alike = bool(
+            (np.diff(world.first) == each).all()
+            and (world.probability.reshape(-1, each) == world.probability[:each]).all()
+        )
+        first = world.first[:2] if alike else world.first
         _known[world] = Dynamics(
             _unsigned(world.first),
-            _running_sums(world.probability, world.first),
+            _running_sums(world.probability[: first[-1]], first),
+            alike,
             _unsigned(world.next_state),
             np.require(world.reward, np.float64, ["C", "W"]),
             np.require(world.spread, np.float64, ["C", "W"]),
@@ -60,6 +68,11 @@ def _running_sums(probability: Floats, first: Ints) -> Floats:
     return sums
 
 
+def natural(index: int) -> int:
+    """The index itself. The compiler then knows that it does not count from the end."""
+    return index & 0x7FFFFFFF
+
+
 def draw_below(count: int, rng: Generator) -> int:
     return int(rng.random() * count)
 
@@ -75,9 +88,10 @@ def draw_index(cumulative: Floats, low: int, last: int, rng: Generator) -> int:
             last = middle
         else:
             low = middle + 1
-    while low < last and chance >= cumulative[low]:
-        low += 1
-    return low
+    chosen = low
+    for index in range(low, last):  # counted, since a branch on chance cannot be predicted
+        chosen += 1 if chance >= cumulative[index] else 0
+    return chosen
 
 
 def draw_start(dynamics: Dynamics, rng: Generator) -> int:
@@ -90,8 +104,13 @@ def draw_step(
 ) -> tuple[int, float, int]:
     """The outcome's number, its reward, and the next state (`dynamics.end` on an ending)."""
     pair = state * dynamics.width + action
-    low, last = int(dynamics.first[pair]) + 0, int(dynamics.first[pair + 1]) - 1
-    outcome = draw_index(dynamics.cumulative, low, last, rng)
+    if dynamics.alike:  # the draw then need not wait for the pair, nor for memory
+        each = len(dynamics.cumulative)
+        outcome = pair * each + draw_index(dynamics.cumulative, 0, each - 1, rng)
+    else:
+        low, last = natural(int(dynamics.first[pair])), int(dynamics.first[pair + 1]) - 1
+        outcome = draw_index(dynamics.cumulative, low, last, rng)
+    outcome = natural(outcome)
     reward = dynamics.reward[outcome]
     if len(dynamics.spread) and dynamics.spread[outcome] > 0:
         reward += dynamics.spread[outcome] * rng.standard_normal()
