@@ -131,11 +131,15 @@ def turbo(name: str, level: str, seconds: float) -> list[Row]:
         rates = [float(rate) for rate in re.findall(rb"([\d.]+) M steps/s", output)]
         waits = []
         for press in range(100):
-            terminal.read(0.04 + press % 7 / 200)
+            terminal.read(0.06 + press % 7 / 200)
             began = time.perf_counter()
-            terminal.press("i")
-            terminal.read(10, until="Last step" if press % 2 else "Inspect")
+            terminal.press(
+                " "
+            )  # the slowest key: it waits for the learner, and changes every panel
+            terminal.read(10, until="You are driving")
             waits.append(1000 * (time.perf_counter() - began))
+            terminal.press(" ")
+            terminal.read(10, until=" is driving")
         late = terminal.megabytes()
         terminal.press("p")
         _settle(terminal)

@@ -78,6 +78,12 @@ class HatterApp(App[None]):
         kept = [each for each in self._games.values() if each.level.world.n_states < LARGE]
         self._games = {each.level.source: each for each in (*kept[1 - GAMES_KEPT :], game)}
         while len(self.screen_stack) > 1:
+            if (
+                isinstance(self.screen, PlayScreen)
+                and self.screen.session.game is game
+                and not watch
+            ):
+                return
             self.pop_screen()
         self.push_screen(PlayScreen(game, watch))
 

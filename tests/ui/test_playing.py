@@ -167,3 +167,14 @@ async def test_a_noisy_machine_shows_what_it_paid_and_not_its_mean():
     async with opened(game) as user:
         await user.press("1", "1")
         await user.sees(f"pays {game.place.episode_return / 2:.1f}", "2× ≈")
+
+
+async def test_a_divergence_is_said_and_never_shown_as_nan(tmp_path):
+    path = tmp_path / "rule.py"
+    path.write_text(
+        "def update(q, step, alpha, gamma):\n    q[step.state, step.action] = 1e999 * 0\n"
+    )
+    async with opened(new_game("casino", load_rule(path)), (80, 24)) as user:
+        await user.press("f", "v", "v")
+        await user.sees("paused", "diverged")
+        assert "nan" not in user.text

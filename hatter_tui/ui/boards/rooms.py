@@ -75,7 +75,10 @@ class RoomsPainter:
     ) -> None:
         plan, here = self._plan, scene.player == room
         sheet.frame(*box, "honey bold" if here else "line", "╔═╗║╚╝" if here else "╭─╮│╰╯")
-        name = clip(self.layout.rooms[room].name, box.width - 9 - (len(chip[0]) if chip else 0))
+        name = clip(
+            self.layout.rooms[room].name,
+            box.width - (9 if here else 6) - (len(chip[0]) if chip else 0),
+        )
         title = (f" {HAT} {name} ", "coal/spot bold") if here else (f" {name} ", "text")
         sheet.put(box.x + 2, box.y, *title)
         if chip:

@@ -1,5 +1,7 @@
 """What is particular to the learner in this state: π, its other tables, its fit."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from hatter_tui.game import explain
@@ -8,12 +10,26 @@ from hatter_tui.ui.play.session import Session
 from hatter_tui.ui.text import Line, bar, counted, figure, left, right, wrapped
 
 
+def alerts_of(session: Session) -> set[str]:
+    """What must be said even while this panel is behind a tab."""
+    fit = session.game.run.fit(fresh=False)
+    diverging = "The fit is diverging." if fit and fit.status == "diverging" else None
+    return set(filter(None, [session.controls.trouble, diverging, *_warnings(session)]))
+
+
+def _warnings(session: Session) -> Iterator[str]:
+    run = session.game.run
+    if session.knowledge(np.array([session.state, run.place.last_state])).diverged:
+        yield "Its estimates have diverged. Try a smaller α, and R for a fresh learner."
+    if run.gears.refusal:
+        yield f"It cannot be compiled, so it runs interpreted: {run.gears.refusal}"
+
+
 def _paint(session: Session, area: Area) -> list[Line]:
     run, state = session.game.run, session.state
     lines = _fit(session, area.width) if run.refitter else []
-    if session.knowledge(np.array([state])).diverged:
-        words = "Its estimates have diverged. Try a smaller α, and R for a fresh learner."
-        lines += wrapped(words, "rose bold", area.width)
+    for warning in _warnings(session):
+        lines += wrapped(warning, "rose bold", area.width)
     tables = {name: table[state] for name, table in explain.tables(run).items()}
     if "futures" in tables:
         tables["value"] = session.knowledge(np.array([state])).q[0]
@@ -38,8 +54,6 @@ def _paint(session: Session, area: Area) -> list[Line]:
     word, marks = ("", []) if session.racing else explain.marks(run)
     if marks:
         lines.append([("◆", "lilac"), (f" {counted(len(marks), 'move')} {word}", "muted")])
-    if run.gears.refusal:
-        lines += wrapped(f"Runs interpreted: {run.gears.refusal}", "rose", area.width)
     about = wrapped(run.learner.summary, "faint", area.width)
     return [*lines, [], *about] if len(lines) + len(about) < area.height else lines
 

@@ -44,6 +44,7 @@ class Session:
         self._observed = game.steps
         self._timed: tuple[float, int] | None = None
         self._fitted: object = None
+        self._asked: object = None
 
     def begin(self) -> None:
         """Start on the slow things. Call it after the first frame, and after a change of level."""
@@ -186,7 +187,9 @@ class Session:
             self.errands.run(run.fit, patience=0)
         if self.peeking:
             self.solve()
-        if self.teacher and self.marked:
+        state = self.teacher, controls.version, id(run.fit(fresh=False))
+        if self.teacher and self.marked and state != self._asked:
+            self._asked = state
             self.teacher.ask(run, fresh=False)
 
     @cached_property

@@ -12,6 +12,7 @@ from hatter_tui.ui.commands import CommandScreen
 from hatter_tui.ui.play import last_step
 from hatter_tui.ui.play.header import header
 from hatter_tui.ui.play.layouts import BELOW, LAYOUTS, SIDE, layout_for
+from hatter_tui.ui.play.learner import alerts_of
 from hatter_tui.ui.play.panel import Page, Panel
 from hatter_tui.ui.play.scrubbing import step_under
 from hatter_tui.ui.play.session import Session
@@ -34,7 +35,7 @@ class Stage(CommandScreen[None]):
         super().__init__()
         self._awake = self._stale = False
         self._frames = 0
-        self._trouble: str | None = None
+        self._alerts: set[str] = set()
         self.session = Session(game, self.wake)
         self.board = Board(id="board", classes="framed")
         self.panels = {name: Panel(self.session, name) for name in (*SIDE, *BELOW)}
@@ -134,9 +135,11 @@ class Stage(CommandScreen[None]):
         self.board.entitle(board_title(session))
         self._step.entitle(last_step.title(session))
         self.update_keys()
-        if (trouble := session.controls.trouble) != self._trouble and trouble:
-            self.notify(trouble, severity="error", markup=False, timeout=8)
-        self._trouble = trouble
+        alerts = alerts_of(session)
+        for alert in alerts - self._alerts:
+            self.notify(alert, severity="error", markup=False, timeout=8)
+        # While it drives, one that comes and goes is said once.
+        self._alerts = alerts | self._alerts if session.controls.moving else alerts
 
     def _tick(self) -> None:
         session = self.session

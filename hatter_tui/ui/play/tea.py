@@ -56,9 +56,8 @@ def _paint(session: Session, area: Area) -> list[Line]:
     progress = (
         f"last {episode_word(session)}" if finished or (showing and showing.over) else progress
     )
-    lines: list[Line] = [
-        [(number(score), "honey bold"), (f"{'' if grid else ' cups'} · {progress}", "muted")]
-    ]
+    unit = "" if grid else " cup" if score == 1 else " cups"
+    lines: list[Line] = [[(number(score), "honey bold"), (f"{unit} · {progress}", "muted")]]
     table = _scores(session, min(width, 36))
     if area.height > len(table) + 1:
         lines.append([] if grid else _cups(score, par, width))

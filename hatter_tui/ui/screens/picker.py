@@ -95,8 +95,9 @@ class Picker(CommandScreen[None]):
         keys = [entry and entry.key for entry in self._entries]
         self._list.set_options(options).highlighted = keys.index(key) if key and key in keys else 1
 
-    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        if entry := self._entries[event.option_index]:
+    def on_option_list_option_highlighted(self) -> None:
+        entry = self._entries[self._list.highlighted or 0]
+        if entry and entry is not self.entry:
             self._look_at(entry)
 
     def on_option_list_option_selected(self) -> None:
@@ -107,6 +108,7 @@ class Picker(CommandScreen[None]):
             self.action_play()
 
     def action_play(self, watch: bool = False) -> None:
+        self.on_option_list_option_highlighted()  # a quick key can come before that message
         if self.level and self.is_active:
             self.hatter.open_level(self.level, watch)
         self._watch = None if self.level else watch
