@@ -1,5 +1,7 @@
 """`hatter solve`."""
 
+import gc
+
 import click
 
 from hatter_tui.cli.drawing import describe_policy, number
@@ -16,6 +18,9 @@ from hatter_tui.solvers.exact import METHODS, solve
 @json_flag
 def command(level_name: str, method: str | None, gamma: float | None, as_json: bool) -> None:
     """Every method gives the same values, to within 1e-8."""
+    # A large report is a million containers with no cycles, and collecting triples its cost.
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
     level = load_level(level_name, gamma)
     world = level.world
     with progress_bar("Solving") as progress:
