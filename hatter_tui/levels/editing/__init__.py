@@ -1,0 +1,1 @@
+"""Changing a level's text as little as each edit needs, with no screen."""

@@ -1,0 +1,166 @@
+"""Changing the cells of a map, in the way that its author typed it."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from hatter_tui.errors import HatterError
+from hatter_tui.levels import schema
+from hatter_tui.levels.diagnostics import MAP
+from hatter_tui.levels.editing.spans import (
+    Splice,
+    data_of,
+    entries_of,
+    line_around,
+    newline_of,
+    spliced,
+    value_at,
+)
+from hatter_tui.levels.editing.toml_edits import written
+from hatter_tui.levels.level import Source
+from hatter_tui.levels.locate import tidy
+from hatter_tui.levels.map_text import map_rows
+from hatter_tui.levels.tiles import TILES
+
+_ESCAPED = r"\\u\w{4}|\\U\w{8}|\\.|."
+
+
+class _Line(NamedTuple):
+    start: int
+    end: int
+    quote: str  # that of the string around it, or none in a bare map
+    joint: str  # what stands between it and a row added after it
+
+
+def contents(source: Source) -> dict[str, Any]:
+    return {"grid": {"map": tidy(source.text)}} if source.kind == "txt" else data_of(source.text)
+
+
+def table_at(source: Source, key: tuple[str | int, ...]) -> dict[str, Any]:
+    found = value_at(contents(source), key)
+    return found if isinstance(found, dict) else {}
+
+
+@lru_cache(4)
+def rows_of(source: Source) -> list[str]:
+    """As typed, so perhaps ragged or in lower case. Shared, so not to be changed."""
+    typed = schema.GRID["map"].kind.read(value_at(contents(source), MAP))
+    return map_rows(typed or "", table_at(source, TILES))
+
+
+def redraw(source: Source, rows: list[str]) -> Source:
+    """The least change after which the map reads as `rows`."""
+    if rows == rows_of(source):
+        return source
+    for splices in _attempts(source, rows):
+        with suppress(HatterError):
+            if rows_of(new := replace(source, text=spliced(source.text, splices))) == rows:
+                return new
+    raise HatterError("The map cannot hold that. Change it in the text.")
+
+
+def _attempts(source: Source, rows: list[str]) -> Iterator[list[Splice]]:
+    """One changed cell can change how spaces are read, and then more must be written out."""
+    text, old, lines = source.text, rows_of(source), _lines(source)
+    if old and len(lines) >= len(old):
+        typist = _Typist(text, lines[: len(old)], old, "," in table_at(source, TILES))
+        if typist.draws_with_spaces:
+            yield typist.changes(rows, floor=" ")
+        yield typist.changes(rows)
+        yield typist.changes(rows, spell_out=True)
+    newline = newline_of(text)
+    drawn = newline.join([*rows, ""])
+    if source.kind == "txt":
+        yield [(text.startswith("\ufeff"), len(text), drawn)]
+        return
+    for entry in entries_of(text):
+        if entry.key == MAP:
+            yield [(entry.value, entry.end, f"'''{newline}{drawn}'''")]
+            yield [(entry.value, entry.end, written(rows))]
+
+
+def _lines(source: Source) -> list[_Line]:
+    """From the map's first row on."""
+    text, newline = source.text, newline_of(source.text)
+    strings = [_Line(text.startswith("\ufeff"), len(text), "", newline)]
+    if source.kind != "txt":
+        strings = []
+        for entry in entries_of(text):
+            if entry.under(MAP) and (mark := text[entry.value]) in "'\"":
+                quote = mark * 3 if text.startswith(mark * 3, entry.value) else mark
+                joint = newline if len(quote) == 3 else r"\n"
+                if entry.key != MAP:
+                    indent = text[line_around(text, entry.value)[0] : entry.value]
+                    joint = f"{quote},{' ' if indent.strip() else newline + indent}{quote}"
+                size = len(quote)
+                strings.append(_Line(entry.value + size, entry.end - size, quote, joint))
+    lines: list[_Line] = []
+    for string in strings:
+        row = r"(?:[^\\\r\n]++|\\[^n])*+" if '"' in string.quote else r"[^\r\n]*+"
+        pattern = re.compile(rf"({row})(?:\r\n?|\n|\\n|\Z)")
+        for found in pattern.finditer(text, string.start, string.end):
+            if found[0] and (lines or found[1].strip()):
+                lines.append(string._replace(start=found.start(), end=found.end(1)))
+    return lines
+
+
+class _Typist:
+    def __init__(self, text: str, lines: list[_Line], old: list[str], comma_is_tile: bool) -> None:
+        self._text, self._lines, self._old = text, lines, old
+        self._gaps = {" ", "\t", r"\t", *([] if comma_is_tile else [","])}
+        typed = [text[line.start : line.end] for line in lines]
+        self._indent = min(len(each) - len(each.lstrip(" \t")) for each in typed)
+        self.draws_with_spaces = any(
+            " " in each and each.count(".") < row.count(".")
+            for each, row in zip(typed, old, strict=True)
+        )
+        first = self._cells(0)
+        self._margin = text[lines[0].start : lines[0].start + self._indent]
+        self._between = text[first[0][1] : first[1][0]] if len(first) > 1 else ""
+
+    def changes(self, rows: list[str], floor: str = ".", spell_out: bool = False) -> list[Splice]:
+        splices: list[Splice] = []
+        for number, (old, new) in enumerate(zip(self._old, rows, strict=False)):
+            if old == new and not spell_out:
+                continue
+            line, cells = self._lines[number], self._cells(number)
+            for (start, end), was, now in zip(cells, old, new, strict=False):
+                if was != now or (spell_out and self._text[start:end] == " "):
+                    splices.append((start, end, _quoted(floor if now == "." else now, line)))
+            end = cells[-1][1] if cells else line.start
+            if len(new) > len(cells):
+                more = "".join(self._between + _quoted(now, line) for now in new[len(cells) :])
+                splices.append((end, end, more))
+            elif 0 < len(new) < len(cells):
+                splices.append((cells[len(new) - 1][1], end, ""))
+        return splices + self._rows_changed(rows)
+
+    def _rows_changed(self, rows: list[str]) -> list[Splice]:
+        last = self._lines[-1]
+        if len(rows) < len(self._old):
+            return [(self._lines[len(rows) - 1].end, last.end, "")]
+        added = (
+            last.joint + self._margin + self._between.join(_quoted(each, last) for each in row)
+            for row in rows[len(self._old) :]
+        )
+        return [(last.end, last.end, "".join(added))]
+
+    def _cells(self, number: int) -> list[tuple[int, int]]:
+        line, units = self._lines[number], list[tuple[int, int]]()
+        pattern = re.compile(_ESCAPED if '"' in line.quote else ".")
+        for found in pattern.finditer(self._text, line.start, line.end):
+            joins = units and unicodedata.combining(found[0][0])
+            units.append((units.pop()[0] if joins else found.start(), found.end()))
+        if self.draws_with_spaces:
+            units = units[self._indent :]
+        else:
+            units = [unit for unit in units if self._text[slice(*unit)] not in self._gaps]
+        return units[: len(self._old[number])]
+
+
+def _quoted(symbol: str, line: _Line) -> str:
+    return f"\\{symbol}" if '"' in line.quote and symbol in '"\\' else symbol

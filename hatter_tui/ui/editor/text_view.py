@@ -1,0 +1,49 @@
+"""The level's file itself, for whatever forms cannot mend."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual.widgets import TextArea
+
+from hatter_tui.levels.diagnostics import Problem
+from hatter_tui.levels.editing.spans import newline_of
+from hatter_tui.levels.locate import tidy
+from hatter_tui.levels.printing import CONTROL
+from hatter_tui.ui.look import look_of
+
+
+class TextView(TextArea):
+    def __init__(self) -> None:
+        super().__init__(show_line_numbers=True, soft_wrap=False, id="text", classes="framed")
+        self.border_title = "Text"
+        self.cursor_blink = False
+        self._original = self._shown = ""
+        self._marks: dict[int, bool] = {}  # by line from 0: whether it has only warnings
+
+    @property
+    def typed(self) -> str:
+        """With the file's own byte-order mark and line ends. Untouched, it is the file exactly."""
+        if self.text == self._shown:
+            return self._original
+        mark = "\ufeff" * self._original.startswith("\ufeff")
+        return mark + tidy(self.text).replace("\n", newline_of(self._original))
+
+    def show(self, text: str) -> None:
+        if text != self.typed:
+            self._original, self._shown = text, CONTROL.sub("\ufffd", tidy(text))
+            self.load_text(self._shown)
+
+    def mark(self, problems: Sequence[Problem]) -> None:
+        warnings_first = sorted(problems, key=lambda each: not each.warning)
+        if (marks := {each.line - 1: each.warning for each in warnings_first}) != self._marks:
+            self._marks = marks
+            self.notify_style_update()  # drops the lines that it has drawn
+            self.refresh()
+
+    def get_line(self, line_index: int) -> Text:
+        line = super().get_line(line_index)
+        if line_index in self._marks:
+            ink = "honey bold" if self._marks[line_index] else "rose bold"
+            line.stylize(look_of(self.app.current_theme).style(ink))
+            line.stylize("underline")
+        return line
