@@ -22,7 +22,7 @@ from hatter_tui.world import Ints
 READABLE = 1_000  # steps a second, past which single steps are not drawn or explained
 FELT = 30  # steps a second, up to which a fall shakes the board
 JOLTS = (2, -2, 2, -1, 1, -1, 1, 0, 0, 0)  # a frame each
-SMALL = 50_000  # states, up to which the learner is marked without being asked
+SMALL = 5_000  # states, up to which the learner is marked without being asked
 HUGE = 250_000  # states, past which even solving waits to be asked for
 
 
