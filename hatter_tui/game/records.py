@@ -1,0 +1,98 @@
+"""The person's best on each level, kept among their saves.
+
+Each improvement is a new small file, and only then are the ones that it beats removed. So two
+apps need no lock, and neither can write over the other's best.
+"""
+
+import hashlib
+import json
+import math
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from hatter_tui.errors import HatterError
+from hatter_tui.files import replacing, user_saves
+from hatter_tui.levels.level import Level
+
+MOST_STARS = 3
+_LONGEST = 200  # bytes of a record
+
+
+class Record(NamedTuple):
+    """The best score and the most stars, which may come from different episodes."""
+
+    score: float
+    stars: int
+
+
+_unwritten: dict[Path, Record] = {}  # what a read-only folder refused lasts until the app quits
+
+
+def best(level: Level) -> Record | None:
+    stem = _stem(level)
+    return _merged(*_on_file(stem).values(), _unwritten.get(stem))
+
+
+def is_kept(level: Level) -> bool:
+    """False if the best could not be written."""
+    return _stem(level) not in _unwritten
+
+
+def note(level: Level, score: float, stars: int) -> bool:
+    """Keep an episode's result, if it improves on either count. True on a new best score."""
+    if not math.isfinite(score):
+        return False
+    stem = _stem(level)
+    beaten = _on_file(stem)
+    before = _merged(*beaten.values(), _unwritten.get(stem))
+    after = _merged(before, Record(float(score), int(stars)))
+    if after and (after != before or stem in _unwritten):
+        try:
+            with replacing(stem.with_name(f"{stem.name}-{secrets.token_hex(6)}.json")) as stream:
+                stream.write(json.dumps(after._asdict()).encode())
+        except HatterError:
+            _unwritten[stem] = after
+        else:
+            _unwritten.pop(stem, None)
+            for path in beaten:
+                with suppress(OSError):
+                    path.unlink()
+    return before is None or score > before.score
+
+
+def _stem(level: Level) -> Path:
+    source, world = level.source, level.world
+    rules = source.kind, source.text.splitlines(), world.gamma, world.max_steps
+    digest = hashlib.sha256(json.dumps(rules).encode())
+    if not source.text:
+        for array in world.first, world.probability, world.next_state, world.reward, world.starts:
+            digest.update(array.tobytes())
+    return user_saves() / "bests" / digest.hexdigest()[:24]
+
+
+def _on_file(stem: Path) -> dict[Path, Record]:
+    found: dict[Path, Record] = {}
+    # A file vanishes when another app has just written a better one, which a second look finds.
+    for _ in range(2):
+        with suppress(OSError):
+            paths = set(stem.parent.glob(f"{stem.name}-*.json")) - found.keys()
+            found |= {path: record for path in paths if (record := _read(path))}
+    return found
+
+
+def _read(path: Path) -> Record | None:
+    with suppress(OSError, ValueError, OverflowError), path.open("rb") as stream:
+        match json.loads(stream.read(_LONGEST)):
+            case {"score": float(score) | int(score), "stars": int(stars)}:
+                if math.isfinite(score) and 0 <= stars <= MOST_STARS:
+                    return Record(float(score), stars)
+    return None
+
+
+def _merged(*records: Record | None) -> Record | None:
+    known = [record for record in records if record]
+    if not known:
+        return None
+    return Record(max(each.score for each in known), max(each.stars for each in known))

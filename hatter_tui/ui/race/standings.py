@@ -1,0 +1,98 @@
+"""Who leads a race, in words and in a table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hatter_tui.game.explain import number
+from hatter_tui.game.race import Lane
+from hatter_tui.levels.level import Event, GridLayout, Level
+from hatter_tui.ui.text import Line, counted, figure, left, right
+from hatter_tui.world import Ints
+
+COLORS = ("mint", "rose", "lilac", "tea")  # by lane. Honey is the player's own
+Column = tuple[str, str, Sequence[str]]  # two lines of heading, and a cell for each learner
+
+
+def table(names: Sequence[str], columns: Sequence[Column], width: int, spaced: bool) -> list[Line]:
+    """The last columns are left out if they do not fit."""
+    widths = [2 + max(map(len, (top, under, *cells))) for top, under, cells in columns]
+    while len(widths) > 2 and sum(widths) + min(14, 2 + max(map(len, names))) > width:
+        widths.pop()
+    shown, room = list(zip(columns, widths, strict=False)), max(1, width - sum(widths))
+    lines: list[Line] = [
+        [(" " * room, ""), *((right(column[:2][row], wide), "muted") for column, wide in shown)]
+        for row in (0, 1)
+    ]
+    for at, name in enumerate(names):
+        cells = [(column[2][at], wide) for column, wide in shown]
+        lines += [[]] * spaced
+        lines.append([(left(f"{at + 1} {name}", room), f"{COLORS[at]} bold")])
+        lines[-1] += [(right(c, wide), "honey bold" if "▸" in c else "text") for c, wide in cells]
+    return lines
+
+
+def leader(values: Sequence[float | None]) -> int | None:
+    """None on a tie, or if nobody has a result."""
+    ranks = [-np.inf if value is None or value != value else round(value, 6) for value in values]
+    top = max(ranks, default=-np.inf)
+    return ranks.index(top) if top > -np.inf and ranks.count(top) == 1 else None
+
+
+def ranked(values: Sequence[float | None], digits: int = 1) -> list[str]:
+    first = leader(values)
+    return [f"{'▸ ' * (at == first)}{figure(each, 7, digits)}" for at, each in enumerate(values)]
+
+
+def verdict(
+    names: Sequence[str], learning: Sequence[float | None], greedy: Sequence[float | None]
+) -> Line:
+    def named(at: int) -> Line:
+        return [(f" {names[at]}", f"{COLORS[at]} bold")]
+
+    earner, finder = leader(learning), leader(greedy)
+    if earner is None:
+        return [(" They learn from nothing, on the same seed, a step each.", "text")]
+    line = [*named(earner), (" earns most while learning", "text")]
+    if finder is None:
+        return [*line, (".", "text")]
+    words = (" has the best greedy policy.", "text")
+    return (
+        [*line, (" and", "text"), words]
+        if finder == earner
+        else [*line, (";", "text"), *named(finder), words]
+    )
+
+
+def falling(level: Level) -> Ints:
+    """The outcomes that are falls."""
+    if isinstance(level.layout, GridLayout):
+        return np.flatnonzero(level.layout.events & Event.FELL)
+    return np.zeros(0, np.int64)
+
+
+def live_columns(lanes: Sequence[Lane], falls: Ints, word: str, digits: int) -> list[Column]:
+    columns: list[Column] = [
+        ("return,", "last 100", ranked([lane.score.lately for lane in lanes], digits)),
+        ("greedy", "value", ranked([lane.greedy_value for lane in lanes], digits)),
+    ]
+    if len(falls):
+        fell = [figure(int(lane.history.log.seen[falls].sum()), 5, 0) for lane in lanes]
+        columns.append(("", "falls", fell))
+    return [
+        *columns,
+        ("", f"{word}s", [figure(lane.score.episodes, 6, 0) for lane in lanes]),
+        ("best", "return", [figure(lane.score.best, 6, digits) for lane in lanes]),
+    ]
+
+
+def lane_note(lane: Lane, grid: bool) -> str:
+    if lane.trouble:
+        return "out of the race"
+    slow = "interpreted · " * bool(lane.run.gears.refusal)
+    if not grid:
+        value = lane.greedy_value
+        return slow + ("no policy yet" if value is None else f"greedy value {number(value, 1)}")
+    if lane.path.ends:
+        return f"{slow}greedy path: {counted(len(lane.path.outcomes), 'step')}"
+    return f"{slow}greedy path{': no way out yet' * lane.run.world.can_end}"
