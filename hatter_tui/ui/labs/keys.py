@@ -1,0 +1,35 @@
+"""The commands that every laboratory has."""
+# ruff: noqa: E501 (a command is one line)
+
+from hatter_tui.ui.commands import EVERYWHERE, Command
+
+ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+
+
+# fmt: off
+def keys(step: str, *own: Command, run: str = "run") -> tuple[Command, ...]:
+    """A laboratory's table. `step` says what one step is there."""
+    return (
+        Command("escape", "cancel", "cancel", "Cancel the work in hand", "Run", lambda s: s.bench.ready and s.bench.task),
+        Command("space,p", "run", lambda s: "pause" if s.bench.running else run, "Run, or pause", "Run"),
+        Command("n", "step", "step", step, "Run"),
+        *own,
+        Command("v", "view(1)", "view", "Next view of the board", "Look"),
+        Command("V", "view(-1)", "", "Previous view of the board", "Look"),
+        Command("tab", "panel(1)", "panels", "Next panel", "Look", lambda s: s.tabbed),
+        Command("shift+tab", "panel(-1)", "", "Previous panel", "Look", lambda s: s.tabbed),
+        Command("escape", "leave", "back", "Back. The labs keep their work", "App"),
+        Command("plus,equals_sign", "speed(1)", "speed", "Faster, up to turbo", "Run", shown_as="+/-"),
+        Command("minus", "speed(-1)", "", "Slower", "Run"),
+        Command(",".join(ARROWS), "arrow({key})", "pick", "Pick a state (or click it)", "Look", shown_as="←↑↓→"),
+        Command("y", "bag", "items", "Show the states with other items held", "Look", lambda s: len(s.bags) > 1),
+        Command("h", "hint", "hint", "The level's hint", "Look", lambda s: s.bench.level.hint),
+        Command("z", "zoom(-1)", "zoom", "Zoom in, round and round", "Look"),
+        Command("Z", "zoom(1)", "", "Zoom out", "Look"),
+        Command("1", "lab(0)", "", "Lab: dynamic programming", "Labs"),
+        Command("2", "lab(1)", "", "Lab: prediction", "Labs"),
+        Command("3", "lab(2)", "", "Lab: offline learning", "Labs"),
+        Command("a", "next_lab", "next lab", "The next lab", "Labs"),
+        *EVERYWHERE,
+    )
+# fmt: on

@@ -1,0 +1,1 @@
+"""The laboratory of offline learning."""

@@ -1,0 +1,178 @@
+"""One data set, and the fits that were made of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hatter_tui.engine.experience import Experience
+from hatter_tui.engine.knowledge import Knowledge
+from hatter_tui.errors import HatterError
+from hatter_tui.game.collecting import collect
+from hatter_tui.game.controls import Controls
+from hatter_tui.game.experience_csv import read_experience, write_experience
+from hatter_tui.game.fitting import FIT_SETTINGS, fit
+from hatter_tui.game.training import Entrant
+from hatter_tui.learners.offline.features import make_features
+from hatter_tui.learners.offline.fit import Fit, Iteration
+from hatter_tui.learners.registry import REGISTRY, active, resolve
+from hatter_tui.levels.level import Level
+from hatter_tui.solvers.evaluation import start_value
+from hatter_tui.solvers.exact import solve
+from hatter_tui.ui.labs.bench import Bench
+from hatter_tui.ui.labs.policies import POLICIES, policy_of
+from hatter_tui.ui.text import counted
+from hatter_tui.world import Floats, Ints
+
+STEPS = 5_000  # collected, unless a number is given
+MOST_FITS = 8
+_LABELS = {"lspi": "LSPI", "fqi": "FQI", "q-learning": "Q-learning"}
+
+
+@dataclass(frozen=True)
+class DataSet:
+    origin: str
+    steps: Experience
+    counts: Ints  # shaped like a Q-table
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One iteration of a fit, and what its greedy policy is really worth."""
+
+    at: int  # in the fit's history
+    iteration: Iteration
+    knowledge: Knowledge
+    greedy_value: float
+
+
+@dataclass(eq=False)
+class Trial:
+    entrant: Entrant
+    fit: Fit
+    greedy_value: float
+    stage: Stage  # the one on show
+    feature: tuple[int, Floats] = field(default_factory=lambda: (-1, np.zeros(0)))  # on show
+
+    @property
+    def name(self) -> str:
+        settings = active(self.entrant.settings)
+        using = settings.get("features") or settings.get("regressor") or ""
+        if using in ("polynomial", "rbf"):
+            using = f"poly {settings['degree']}" if using != "rbf" else f"rbf {settings['centres']}"
+        return f"{self.entrant.label} {using}".strip()
+
+
+class OfflineBench(Bench):
+    def __init__(self, level: Level) -> None:
+        super().__init__(level)
+        self.data: DataSet | None = None
+        self.trials: list[Trial] = []
+        self.trial: Trial | None = None  # the one on show
+        # A replay chooses its step size and its first Q from the data, unless it is told them.
+        self.entrants = [
+            Entrant(
+                _LABELS[name], REGISTRY[name], resolve(REGISTRY[name], None, level.settings, own)
+            )
+            for name, own in FIT_SETTINGS.items()
+        ]
+        self._usual = {name: self.entrants[-1].settings[name] for name in ("alpha", "initial_q")}
+        suggested = [at for at, name in enumerate(FIT_SETTINGS) if name in level.settings]
+        self.method = min((at for at in suggested if self.entrants[at].learner.fit), default=0)
+        self._collections = 0
+
+    def prepare(self) -> None:
+        self.solution = solve(self.world, progress=self.progress)
+
+    def collect(self, name: str, steps: int, controls: Controls | None = None) -> None:
+        """Each collection has the next seed."""
+        policy = policy_of(name, self.world, controls, self.progress)
+        chunks = list(collect(self.world, policy, steps, self._collections, self.progress))
+        self._collections += 1
+        self._use(POLICIES[name], Experience(*map(np.concatenate, zip(*chunks, strict=True))))
+
+    def take_play(self, controls: Controls, own_only: bool) -> None:
+        with controls.held() as game:
+            steps = game.history.experience(own_only=own_only)
+        self._use("your moves" if own_only else "the play so far", steps)
+
+    def load(self, path: Path) -> None:
+        self._use(path.name, read_experience(path, self.level))
+
+    def save(self, path: Path, data: DataSet) -> None:
+        write_experience(path, self.level, [data.steps])
+        self.news.append(f"Saved {counted(len(data.steps.state), 'step')} to {path}.")
+
+    def fit(self) -> None:
+        """With the chosen method. With no data, it collects some first."""
+        if self.data is None:
+            self.collect("random", STEPS)
+        assert self.data
+        entrant = self.entrants[self.method]
+        given = self._given(entrant)
+        for trial in self.trials:
+            if (trial.entrant.label, self._given(trial.entrant)) == (entrant.label, given):
+                self.trial = trial
+                self.go_to(len(trial.fit.history) - 1)
+                return
+        name, steps = entrant.learner.name, self.data.steps
+        found = fit(self.level, steps, name, given, keep=True, progress=self.progress)
+        stage = self._stage(found, len(found.history) - 1)
+        self.trial = Trial(entrant, found, stage.greedy_value, stage)
+        self.trials = [*self.trials[1 - MOST_FITS :], self.trial]
+
+    def choose(self, by: int) -> None:
+        """Another fit, whose settings the next one then starts from."""
+        if self.trial:
+            self.trial = self.trials[(self.trials.index(self.trial) + by) % len(self.trials)]
+            self.method = list(FIT_SETTINGS).index(self.trial.entrant.learner.name)
+            self.entrants[self.method] = self.trial.entrant
+
+    def retune(self, changes: Mapping[str, Any]) -> None:
+        entrant = self.entrants[self.method]
+        self.entrants[self.method] = entrant._replace(settings={**entrant.settings, **changes})
+
+    def advance(self, most: int) -> int:
+        if (trial := self.trial) is None:
+            return 0
+        before = trial.stage.at
+        self.go_to(min(before + most, len(trial.fit.history) - 1))
+        return trial.stage.at - before
+
+    def move(self, by: int) -> None:
+        if self.trial:
+            self.go_to(self.trial.stage.at + by)
+
+    def go_to(self, at: int) -> None:
+        """Past either end it goes round."""
+        if trial := self.trial:
+            trial.stage = self._stage(trial.fit, at % max(1, len(trial.fit.history)))
+
+    def show_feature(self, by: int) -> None:
+        if (trial := self.trial) and trial.fit.weights is not None:
+            features = make_features(self.world, trial.entrant.settings)
+            at = (trial.feature[0] + by) % len(features.names)
+            trial.feature = at, features.values[:, at].copy()
+
+    def _given(self, entrant: Entrant) -> dict[str, Any]:
+        settings = active(entrant.settings)
+        return {name: value for name, value in settings.items() if self._usual.get(name) != value}
+
+    def _stage(self, found: Fit, at: int) -> Stage:
+        history = found.history or [Iteration(found.iterations, found.q, found.weights)]
+        q, world = history[at].q, self.world
+        knowledge = Knowledge(q, q, found.known, world.real, found.covered * 1)
+        return Stage(
+            at, history[at], knowledge, start_value(world, knowledge.policy, self.progress)
+        )
+
+    def _use(self, origin: str, steps: Experience) -> None:
+        self.progress(1.0)
+        if not len(steps.state):
+            raise HatterError(f"There are no steps in {origin}.")
+        shape = self.world.real.shape
+        pairs = steps.state.astype(np.int64) * shape[1] + steps.action
+        counts = np.bincount(pairs, minlength=self.world.real.size).reshape(shape)
+        self.trial, self.trials, self.data = None, [], DataSet(origin, steps, counts)

@@ -1,0 +1,70 @@
+"""Dynamic programming under way, and its distance from the exact answer."""
+
+import numpy as np
+
+from hatter_tui.levels.level import Level
+from hatter_tui.solvers.exact import solve
+from hatter_tui.solvers.stepwise import WATCHABLE, DynamicProgramming, Report
+from hatter_tui.ui.labs.bench import Bench, with_point
+from hatter_tui.world import Floats
+
+TITLES = dict(
+    zip(WATCHABLE, ("Value iteration", "Policy iteration", "Asynchronous backups"), strict=True)
+)
+BACKUPS_AT_ONCE = 100
+
+
+class PlanningBench(Bench):
+    def __init__(self, level: Level) -> None:
+        super().__init__(level)
+        self.last: Report | None = None
+        self.by_hand = False  # the last step was
+        self.errors: dict[str, list[tuple[float, ...]]] = {}  # by method: sweeps, largest error
+
+    def prepare(self) -> None:
+        self.solution = solve(self.world, progress=self.progress)
+        self.begin(WATCHABLE[0])
+
+    def begin(self, method: str) -> None:
+        """The curves of the other methods stay, to compare with."""
+        self.dp, self.last = DynamicProgramming(self.world, method), None
+        self.errors = self.errors | {method: []}
+        self._record(None)
+
+    def next_method(self) -> None:
+        method = WATCHABLE[(WATCHABLE.index(self.dp.method) + 1) % len(WATCHABLE)]
+        self.speed = 30 if method == "async-dp" else 5
+        self.begin(method)
+
+    def advance(self, most: int) -> int:
+        taken, report = 0, self.last
+        most = min(most, BACKUPS_AT_ONCE if self.dp.method == "async-dp" else 1)
+        while taken < most and not self.dp.converged:
+            taken, report = taken + 1, self.dp.step()
+        self._record(report)
+        return taken
+
+    def finish(self) -> None:
+        """A whole evaluation, or one improvement; for the other methods, all that is left."""
+        while self.advance(BACKUPS_AT_ONCE) and self.last:
+            self.progress(0.0)
+            if self.last.phase in ("exact evaluation", "improvement"):
+                break
+
+    def update_q(self, state: int) -> None:
+        self._record(self.dp.update_q(state), by_hand=True)
+
+    def improve(self, state: int) -> None:
+        self._record(self.dp.improve(state), by_hand=True)
+
+    @np.errstate(invalid="ignore")
+    def error(self) -> Floats:
+        """By state. NaN where the exact value is not finite."""
+        return np.asarray(np.abs(self.dp.values - self.solution.values))
+
+    def _record(self, report: Report | None, by_hand: bool = False) -> None:
+        dp, worst = self.dp, float(np.fmax.reduce(self.error(), initial=0.0))
+        self.last, self.by_hand = report, by_hand
+        self.errors[dp.method] = with_point(
+            self.errors[dp.method], dp.backups / self.world.n_states, worst
+        )

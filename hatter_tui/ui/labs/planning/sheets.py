@@ -1,0 +1,120 @@
+"""The panes of dynamic programming."""
+
+import numpy as np
+
+from hatter_tui.game.explain import number
+from hatter_tui.game.plotting import Series
+from hatter_tui.solvers.stepwise import Backup
+from hatter_tui.ui.labs.drawing import log_curves, table, window
+from hatter_tui.ui.labs.pane import Sheet
+from hatter_tui.ui.labs.planning.bench import TITLES, PlanningBench
+from hatter_tui.ui.text import Line, bar, clipped, counted, notice, spread
+
+_SHORT = dict(zip(TITLES, ("value", "policy", "async"), strict=True))
+
+
+def _method(bench: PlanningBench, state: int, width: int, height: int) -> list[Line]:
+    dp, phase = bench.dp, bench.last.phase if bench.last else ""
+    lines: list[Line] = [
+        [(f" ● {title}", "honey bold") if method == dp.method else (f" ○ {title}", "muted")]
+        for method, title in TITLES.items()
+    ]
+    both = phase in ("sweep", "backup")
+    halves = {"evaluate V": both or "evaluation" in phase, "improve π": both or "improve" in phase}
+    evaluate, improve = (
+        (f"▸{name} ", "auto/mint bold") if lit else (f" {name} ", "muted/floor2")
+        for name, lit in halves.items()
+    )
+    right = (bench.solution.best | (dp.policy == 0)).all(axis=1).mean()
+    facts: list[Line] = [
+        [(" ", ""), evaluate, (" + " if both else " ⇄ ", "muted"), improve],
+        [
+            (" π is optimal in ", "muted"),
+            (f"{np.floor(100 * right):.0f}%", "text bold"),
+            (" of states ", "muted"),
+            *bar(right, max(0, width - 33), "mint"),
+        ],
+        [(f" {counted(dp.sweeps, 'sweep')} · {counted(dp.backups, 'backup')}", "muted")],
+    ]
+    return lines + [[]] * (height > 6) + facts
+
+
+def _state(bench: PlanningBench, state: int, width: int, height: int) -> list[Line]:
+    world, dp, solution = bench.world, bench.dp, bench.solution
+    top = spread(
+        [(f" {world.state_names[state]}", "honey bold")],
+        [
+            (f"V {number(dp.values[state])}  ", "mint bold"),
+            (f"V* {number(solution.values[state])} ", "lilac"),
+        ],
+        width,
+    )
+    likeliest = int(dp.policy[state].argmax())
+    actions = window(likeliest, int(world.n_actions[state]), height - 2)
+    names = [world.action_names[state][action] for action in actions]
+    numbers = np.array([dp.policy[state], dp.q[state], solution.q[state]]).T[actions]
+    heads = ("π", "text"), ("Q", "mint"), ("Q*", "lilac")
+    return [top, *table("action", heads, names, numbers, width)]
+
+
+def _backup(bench: PlanningBench, state: int, width: int, height: int) -> list[Line]:
+    if (report := bench.last) is None:
+        return notice("The sum behind each step is written out here.", width, height)
+    world, backup = bench.world, report.backup
+    name, actions = world.state_names[backup.state], world.action_names[backup.state]
+    policy, q = bench.dp.policy[backup.state], ", ".join(map(number, backup.q))
+    if report.phase == "improvement":
+        chosen = ", ".join(actions[action] for action in np.flatnonzero(policy).tolist())
+        lines: list[Line] = [
+            [(f"π({name}) ← argmax Q", "lilac")],
+            [(f"  = argmax({q})", "text")],
+            [("  = ", "text"), (chosen, "mint bold")],
+        ]
+    else:
+        terms = (f"{number(p)}×{number(v)}" for p, v in zip(policy, backup.q, strict=False) if p)
+        mean = "evaluation" in report.phase
+        lines = [
+            *_expectation(bench, backup, height - 3),
+            [(f"V({name}) ← {'Σ π Q' if mean else 'max Q'}", "lilac")],
+            [(f"  = {' + '.join(terms)}" if mean else f"  = max({q})", "text")],
+            [
+                ("  = ", "text"),
+                (number(backup.after), "mint bold"),
+                (f"  (it was {number(backup.before)})", "muted"),
+            ],
+        ]
+    return [clipped(line, width) for line in lines]
+
+
+def _expectation(bench: PlanningBench, backup: Backup, height: int) -> list[Line]:
+    world = bench.world
+    pair = f"{world.state_names[backup.state]}, {world.action_names[backup.state][backup.action]}"
+    gamma, room = number(world.gamma, 4), max(1, height - 1)
+    terms: list[Line] = [
+        [
+            (f"  {'+' if at else '='} {number(each.probability, 3)} × ", "text"),
+            (f"({number(each.reward)} + {gamma} × {number(ahead)})", "text"),
+            (f"  {'ends' if each.ended else world.state_names[each.next_state]}", "muted"),
+        ]
+        for at, (each, ahead) in enumerate(zip(backup.outcomes[:room], backup.ahead, strict=False))
+    ]
+    if len(backup.outcomes) > room:
+        terms[-1] = [(f"  + {counted(len(backup.outcomes) - room + 1, 'more outcome')}", "muted")]
+    total = [[("  = ", "text"), (number(backup.q[backup.action]), "mint bold")]]
+    return [[(f"Q({pair}) ← Σ p (r + γ V′)", "lilac")], *terms, *total][: room + 1]
+
+
+def _errors(bench: PlanningBench, state: int, width: int, height: int) -> list[Line]:
+    found = {method: points for method, points in bench.errors.items() if points}
+    if not (own := found.get(bench.dp.method)):
+        return []
+    series = [Series(_SHORT[method], *np.array(points).T) for method, points in found.items()]
+    worst = "0" if own[-1][1] < 1e-8 else number(own[-1][1], 3)
+    top: Line = [(" largest |V − V*| ", "muted"), (worst, "text bold")]
+    return [top, *log_curves(series, width, height - 1, "sweep")]
+
+
+METHOD = Sheet("Method", "Method", _method)
+STATE = Sheet("State", "The picked state", _state)
+BACKUP = Sheet("Backup", "The last backup", _backup)
+ERRORS = Sheet("Error", "Error against the exact answer", _errors)

@@ -1,0 +1,112 @@
+"""Four ways of estimating one policy's values, from the same episodes."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from hatter_tui.engine.gears import Compile
+from hatter_tui.engine.run import Run
+from hatter_tui.game.controls import Controls
+from hatter_tui.game.predicting import Prediction, predict
+from hatter_tui.game.training import Entrant
+from hatter_tui.learners.prediction import MONTE_CARLO, N_STEP_TD, TD0
+from hatter_tui.learners.registry import resolve
+from hatter_tui.levels.level import Level
+from hatter_tui.solvers.evaluation import evaluate
+from hatter_tui.ui.labs.bench import Bench, with_point
+from hatter_tui.ui.labs.policies import policy_of
+from hatter_tui.world import Floats
+
+SEEDS = 100
+STUDIED = 100, 10_000  # the fewest and most episodes that are repeated over many seeds
+MOST_AT_ONCE = 1000  # episodes
+
+
+@dataclass
+class Experiment:
+    policy_name: str
+    policy: Floats
+    exact: Floats
+    runs: list[Run]
+    errors: list[tuple[float, ...]] = field(default_factory=list)  # episodes, then by method
+    study: list[Prediction] | None = None  # over many seeds
+    seeds: int = 0
+
+    @property
+    def episodes(self) -> int:
+        return min(run.episodes for run in self.runs)
+
+    def values(self, method: int) -> Floats:
+        """NaN where it has made no estimate."""
+        mind = self.runs[method].mind
+        return np.where(mind.updates[:-1, 0] > 0, mind.q[:-1, 0], np.nan)
+
+
+class PredictionBench(Bench):
+    def __init__(self, level: Level) -> None:
+        super().__init__(level)
+        self.entrants = [
+            Entrant("MC 1/N", MONTE_CARLO, resolve(MONTE_CARLO)),
+            Entrant("MC α", MONTE_CARLO, resolve(MONTE_CARLO, {"alpha": 0.1})),
+            Entrant("TD(0)", TD0, resolve(TD0)),
+            Entrant("n-step", N_STEP_TD, resolve(N_STEP_TD)),
+        ]
+        self.shown = self.seed = 0  # the method on the board
+
+    def prepare(self) -> None:
+        self.follow("random", None)
+
+    def follow(self, name: str, controls: Controls | None) -> None:
+        policy = policy_of(name, self.world, controls, self.progress)
+        exact = evaluate(self.world, policy, self.progress)
+        self.now = Experiment(name, policy, exact, self._runs(policy, self.entrants))
+
+    def begin(self, entrants: list[Entrant], seed: int) -> None:
+        now, self.seed = self.now, seed
+        runs = self._runs(now.policy, entrants)
+        self.entrants, self.now = entrants, Experiment(now.policy_name, now.policy, now.exact, runs)
+
+    def advance(self, most: int) -> int:
+        now, before = self.now, self.now.episodes
+        count, now.study = min(most, 1 + before // 64, MOST_AT_ONCE), None
+        # In turns, so that all of them are seen to learn during a long episode.
+        while behind := [run for run in now.runs if run.episodes < before + count]:
+            for run in behind:
+                run.advance(episodes=before + count - run.episodes, seconds=0.01)
+            self.progress(0.0)
+        judged = (now.runs[0].mind.updates[:-1, 0] > 0) & np.isfinite(now.exact)
+        with np.errstate(all="ignore"):
+            misses = np.array([run.mind.q[:-1, 0][judged] for run in now.runs]) - now.exact[judged]
+            errors = np.sqrt(np.square(misses).sum(axis=1) / judged.sum())
+        now.errors = with_point(now.errors, now.episodes, *errors.tolist())
+        return count
+
+    def repeat(self, seeds: int) -> None:
+        now, count = self.now, len(self.entrants)
+        episodes, found = min(max(now.episodes, STUDIED[0]), STUDIED[1]), list[Prediction]()
+
+        def progress(share: float) -> None:
+            self.progress((len(found) + share) / count)
+
+        for each in self.entrants:
+            self.announce("Compiling, which only the first time needs", len(found) / count)
+            # Compile here: the threads that play the seeds would hold up quitting meanwhile.
+            Run(self.world, each.learner, policy=now.policy, compile=Compile.AT_ONCE).warm_up()
+            self.announce(f"Playing {each.label} on {seeds:,} seeds", len(found) / count)
+            chosen = range(self.seed, self.seed + seeds)
+            found.append(
+                predict(self.world, now.policy, now.exact, each, episodes, chosen, progress)
+            )
+        now.seeds, now.study = seeds, found
+
+    def shown_values(self, method: int) -> Floats:
+        """After many seeds, their mean."""
+        now, study = self.now, self.now.study
+        return study[method].values if study else now.values(method)
+
+    def _runs(self, policy: Floats, entrants: list[Entrant]) -> list[Run]:
+        mode = Compile.IN_BACKGROUND
+        return [
+            Run(self.world, each.learner, each.settings, self.seed, policy=policy, compile=mode)
+            for each in entrants
+        ]

@@ -1,0 +1,147 @@
+"""Estimating what a fixed policy is worth, by Monte Carlo and by temporal differences."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from hatter_tui.game.explain import number
+from hatter_tui.game.training import Entrant
+from hatter_tui.ui.boards.scene import Figures, Scene
+from hatter_tui.ui.commands import Command
+from hatter_tui.ui.labs.dialogs import Menu, Methods
+from hatter_tui.ui.labs.drawing import preferred
+from hatter_tui.ui.labs.keys import keys
+from hatter_tui.ui.labs.policies import POLICIES, lacking
+from hatter_tui.ui.labs.prediction import sheets
+from hatter_tui.ui.labs.prediction.bench import SEEDS, PredictionBench
+from hatter_tui.ui.labs.screen import LabScreen, Places, View
+from hatter_tui.ui.screens.dialogs import Ask, whole_number
+from hatter_tui.ui.text import Span, counted
+from hatter_tui.world import Floats, Ints
+
+MOST_SEEDS = 10_000
+
+
+def _scene(bench: PredictionBench, values: Floats) -> Scene:
+    now = bench.now
+
+    def figures(states: Ints) -> Figures:
+        policy = now.policy[states]
+        arrows = preferred(policy, bench.world.real[states])
+        return Figures(values[states], arrows, policy if bench.rooms else None)
+
+    return Scene(bench.level, None, figures, 2)
+
+
+def _whose(bench: PredictionBench) -> str:
+    now = bench.now
+    after = f"mean of {now.seeds:,} seeds" if now.study else counted(now.episodes, "episode")
+    return f"{bench.entrants[bench.shown].label} · {after}{' · π under each machine' * bench.rooms}"
+
+
+def _estimate(bench: PredictionBench) -> tuple[str, Scene]:
+    values = bench.shown_values(bench.shown)
+    return _whose(bench), _scene(bench, values)
+
+
+def _exact(bench: PredictionBench) -> tuple[str, Scene]:
+    return f"of {POLICIES[bench.now.policy_name]}", _scene(bench, bench.now.exact)
+
+
+@np.errstate(invalid="ignore")
+def _error(bench: PredictionBench) -> tuple[str, Scene]:
+    error = np.abs(bench.shown_values(bench.shown) - bench.now.exact).round(6)
+    return _whose(bench), replace(_scene(bench, error), ramp="error")
+
+
+class PredictionLab(LabScreen[PredictionBench]):
+    BENCH = PredictionBench
+    VIEWS = View("estimate", _estimate), View("exact V", _exact), View("error", _error)
+    ABOUT = (
+        "Prediction asks what a fixed policy is worth, from its episodes alone. Monte Carlo (MC) "
+        "waits for each whole return, which is fair but noisy. TD leans on its own next estimate, "
+        "which is steadier but biased. All four methods see the same episodes."
+    )
+    KEYS = keys(
+        "One episode",
+        Command("c", f"repeat({SEEDS})", f"{SEEDS} seeds", f"Repeat over {SEEDS} seeds", "Run"),
+        Command("C", "ask_seeds", "", "Repeat over another number of seeds", "Run"),
+        Command("w", "policy", "policy", "Choose whose policy is followed", "Experiment"),
+        Command("m", "method", "method", "Put the next method on the board", "Experiment"),
+        Command("l", "settings", "settings", "Change the methods' settings", "Experiment"),
+        Command("r", "reset(0)", "reset", "Begin again", "Experiment"),
+        Command("R", "reset(1)", "", "Begin again on the next seed", "Experiment"),
+    )
+
+    def places(self, layout: str) -> Places:
+        study = self.bench.ready and self.bench.now.study
+        values, shape, methods = sheets.ESTIMATES, sheets.PROFILE, sheets.METHODS
+        errors, bias, spread = sheets.ERRORS, sheets.BIAS, sheets.SPREAD
+        if layout == "narrow" and study:
+            return {"left": [methods], "right": [bias, spread, errors, values]}
+        if layout == "narrow":
+            return {"left": [values], "right": [errors, methods, shape]}
+        side = {"top": [methods], "bottom": [values]}
+        if study:
+            return side | {"left": [errors], "middle": [bias], "right": [spread]}
+        return side | {"left": [errors], "right": [shape]}
+
+    def advice(self) -> str:
+        now = self.bench.now
+        if now.study:
+            return "`l` changes α or n, and `c` repeats it. `space` goes back to one seed."
+        if now.episodes:
+            return f"One seed is partly luck: `c` repeats it over {SEEDS}. `v` shows the exact V."
+        return f"What is {POLICIES[now.policy_name]} worth? `space` plays it, `w` picks another."
+
+    def story(self) -> list[Span]:
+        now = self.bench.now
+        if (study := now.study) and np.isfinite([each.error[-1] for each in study]).all():
+            fair = min(study, key=lambda each: each.bias[-1]).entrant.label
+            steady = min(study, key=lambda each: each.deviation[-1]).entrant.label
+            return [
+                (
+                    f"After {study[0].episodes[-1]:,} episodes, {fair} has the least bias "
+                    f"and {steady} the least spread.",
+                    "text bold",
+                ),
+                ("Bias is the error that all seeds share. Spread is how they differ.", "muted"),
+            ]
+        start = self.bench.world.start_value(now.exact)
+        words = f"Under {POLICIES[now.policy_name]} the start is worth exactly {number(start)}."
+        if not np.isfinite(start):
+            words = f"Under {POLICIES[now.policy_name]} play may never end: V is not finite."
+        how = "MC learns from whole returns, TD from one reward and its own next estimate."
+        return [(words, "text bold"), (how, "muted")]
+
+    def action_repeat(self, seeds: int) -> None:
+        self.work(f"Repeating it over {seeds:,} seeds", partial(self.bench.repeat, seeds))
+
+    def action_ask_seeds(self) -> None:
+        ask = Ask("How many seeds?", str(SEEDS), whole_number(2, MOST_SEEDS))
+        self.ask(ask, self.action_repeat)
+
+    def action_policy(self) -> None:
+        def follow(name: str) -> None:
+            self.work("Evaluating it exactly", partial(self.bench.follow, name, self.controls))
+
+        choices = {name: words.capitalize() for name, words in POLICIES.items()}
+        self.ask(Menu("Whose policy?", choices, lacking(self.controls)), follow)
+
+    def action_method(self) -> None:
+        self.bench.shown = (self.bench.shown + 1) % len(self.bench.entrants)
+
+    def action_settings(self) -> None:
+        bench = self.bench
+
+        def apply(answer: tuple[int, list[Entrant]]) -> None:
+            bench.shown, entrants = answer
+            if entrants != bench.entrants:
+                self.work("Beginning again", partial(bench.begin, entrants, bench.seed))
+
+        self.ask(Methods(bench.entrants, bench.shown, "apply"), apply)
+
+    def action_reset(self, seeds_on: int) -> None:
+        bench = self.bench
+        self.work("Beginning again", lambda: bench.begin(bench.entrants, bench.seed + seeds_on))
