@@ -1,0 +1,1 @@
+"""Lessons: their file format, and running their pages on the engine."""

@@ -1,0 +1,52 @@
+"""Whether what a lesson claims is what happens: on its own seed, and on others."""
+
+from dataclasses import dataclass
+
+from hatter_tui.game.seeds import Progress, quietly
+from hatter_tui.lessons.claims import Claim, Facts
+from hatter_tui.lessons.lesson import Lesson, Page
+from hatter_tui.lessons.sitting import Sitting
+
+
+@dataclass(frozen=True)
+class Verdict:
+    claim: Claim
+    on_own_seed: bool
+    held: int
+    tried: int  # other seeds
+
+    @property
+    def holds(self) -> bool:
+        return self.on_own_seed and self.held >= self.claim.share * self.tried - 1e-9
+
+
+@dataclass(frozen=True)
+class Checked:
+    number: int  # of the page, from 1
+    page: Page
+    facts: Facts  # on the lesson's own seed
+    verdicts: list[Verdict]
+
+
+def check_lesson(lesson: Lesson, seeds: int, progress: Progress = quietly) -> list[Checked]:
+    sitting = Sitting(lesson)
+    pages = [page for page in lesson.pages if page.run]
+    takes = {page: [sitting.facts(page)] for page in pages}
+    for take in range(seeds):
+        progress((take + 1) / (seeds + 1))
+        for page in pages:
+            sitting.retake(page)
+            if page.claims and not page.exact:
+                takes[page].append(sitting.facts(page))
+    return [
+        Checked(
+            lesson.pages.index(page) + 1,
+            page,
+            own,
+            [
+                Verdict(claim, claim.holds(own), sum(map(claim.holds, others)), len(others))
+                for claim in page.claims
+            ],
+        )
+        for page, (own, *others) in takes.items()
+    ]

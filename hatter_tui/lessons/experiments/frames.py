@@ -1,0 +1,86 @@
+"""What an experiment is given, and what it shows as it goes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hatter_tui.game.plotting import Series
+from hatter_tui.lessons.claims import Facts
+from hatter_tui.lessons.lesson import Page
+from hatter_tui.solvers.pace import Progress
+from hatter_tui.world import Bools, Floats, Ints, World
+
+STEP = 0.14  # seconds for which one move stays on screen
+
+
+class Job(NamedTuple):
+    page: Page
+    seed: int
+    progress: Progress  # called often, and may raise to cancel
+    watched: bool  # if not, frames may be left out
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """One part's board. Its arrays are its own, so any thread may draw it."""
+
+    caption: str = ""
+    values: Floats | None = None
+    greedy: Bools | None = None
+    q: Floats | None = None
+    player: int | None = None
+    trail: Sequence[int] = ()  # outcomes
+    paid: float | None = None
+    seen: Ints | None = None  # how often each card was drawn, while the stacks are a secret
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    pictures: Sequence[Picture]  # one for each part
+    pause: float = 0.0  # seconds that it deserves on screen
+    share: float = 1.0  # of the work that is done
+    series: Sequence[Series] = ()
+    references: Mapping[str, float] = field(default_factory=dict)
+    facts: Facts | None = None  # in the last frame only
+
+
+def route(world: World, greedy: Bools) -> list[int]:
+    """The outcomes of following the arrows with no bad luck, until they end or come round."""
+    state, steps = int(world.starts[0]), dict[int, int]()
+    while state != world.end and state not in steps:
+        outcomes = world.outcome_range(state, int(greedy[state].argmax()))
+        steps[state] = max(outcomes, key=world.probability.item)
+        state = int(world.next_state[steps[state]])
+    return list(steps.values())
+
+
+def conclusion(job: Job, last: Frame, found: Sequence[Mapping[str, Any]]) -> Iterator[Frame]:
+    """Walks each part's route, if the page shows routes, and then gives the facts of each."""
+    page, world = job.page, job.page.level.world
+    if page.view == "route" and job.watched:
+        whole = last.pictures
+        routes = [[] if each.greedy is None else route(world, each.greedy) for each in whole]
+        for length in range(1, max(map(len, routes)) + 1):
+            walks = zip(whole, routes, strict=True)
+            last = replace(last, pictures=[_along(world, each, r[:length]) for each, r in walks])
+            yield replace(last, pause=STEP)
+    facts = {
+        f"{part.name}.{measure}": fact if isinstance(fact, str) else float(fact)
+        for part, own in zip(page.cast, found, strict=True)
+        for measure, fact in own.items()
+    }
+    yield replace(last, pause=0.0, facts=facts)
+
+
+def _along(world: World, picture: Picture, outcomes: list[int]) -> Picture:
+    if picture.values is None or picture.greedy is None:
+        return picture
+    pairs = world.pair_of_outcome[outcomes]
+    taken = np.zeros_like(world.real)
+    taken.flat[pairs] = True
+    reached = int(world.next_state[outcomes[-1]])
+    values = np.where(taken.any(axis=1), picture.values, np.nan)
+    player = None if reached == world.end else reached
+    return replace(picture, values=values, greedy=taken, player=player, trail=())

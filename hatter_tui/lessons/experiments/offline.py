@@ -1,0 +1,68 @@
+"""Fitting each part to the same recorded steps: the person's own, or a fixed policy's."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from hatter_tui.engine.experience import Experience
+from hatter_tui.engine.knowledge import Knowledge
+from hatter_tui.game import fitting
+from hatter_tui.game.collecting import collect
+from hatter_tui.learners.offline.fit import Fit
+from hatter_tui.lessons.experiments.frames import STEP, Frame, Job, Picture, conclusion
+from hatter_tui.lessons.experiments.playing import Play
+from hatter_tui.lessons.experiments.policies import policy_of
+from hatter_tui.lessons.words import written
+from hatter_tui.solvers.evaluation import start_value
+from hatter_tui.solvers.exact import solve
+from hatter_tui.world import Floats, World
+
+SECONDS = 4.0  # for all the iterations
+
+
+def fit(job: Job, plays: Sequence[Play]) -> Iterator[Frame]:
+    page, world = job.page, job.page.level.world
+    if page.options["policy"] == "yours":
+        chunks = [play.experience() for play in plays]
+    else:
+        steps = page.options["steps"]
+        chunks = list(collect(world, policy_of(page), steps, job.seed, job.progress))
+    data = Experience(*map(np.concatenate, zip(*chunks, strict=True)))
+    fits = [
+        fitting.fit(
+            page.level, data, part.method, part.settings, keep=job.watched, progress=job.progress
+        )
+        for part in page.cast
+    ]
+    longest = max(len(each.history) for each in fits)
+    for at in range(longest):
+        stages = [each.history[min(at, len(each.history) - 1)] for each in fits if each.history]
+        if len(stages) == len(fits):
+            pictures = [
+                _picture(_knowledge(world, each, stage.q), f"iteration {stage.number:,}")
+                for each, stage in zip(fits, stages, strict=True)
+            ]
+            yield Frame(pictures, min(SECONDS / longest, 6 * STEP), (at + 1) / longest)
+    shared = {"best": solve(world).start_value, "played": _best_episode(world, data)}
+    pictures, found = [], []
+    for each in fits:
+        known = _knowledge(world, each, each.q)
+        value = start_value(world, known.policy, job.progress)
+        pictures.append(_picture(known, f"greedy policy worth {written(value)}"))
+        counts = {"samples": each.samples, "coverage": each.coverage, "iterations": each.iterations}
+        found.append({"value": value, "status": each.status.value, **counts, **shared})
+    yield from conclusion(job, Frame(pictures), found)
+
+
+def _knowledge(world: World, fitted: Fit, q: Floats) -> Knowledge:
+    return Knowledge(q, q, fitted.known, world.real, fitted.covered.astype(np.int64))
+
+
+def _picture(known: Knowledge, caption: str) -> Picture:
+    return Picture(caption, known.values, known.greedy & known.tried, known.q)
+
+
+def _best_episode(world: World, data: Experience) -> float:
+    over = np.flatnonzero((data.next_state == world.end) | data.cut)
+    totals = np.cumsum(data.reward)[over if len(over) else [-1]]
+    return float(np.diff(totals, prepend=0.0).max())

@@ -1,0 +1,79 @@
+"""One episode by the person. A stand-in plays what they leave, so that a clicker is enough."""
+
+import threading
+from collections.abc import Iterator
+
+import numpy as np
+
+from hatter_tui.engine.experience import Experience
+from hatter_tui.engine.gears import Compile
+from hatter_tui.game.game import Game
+from hatter_tui.lessons.experiments.frames import STEP, Frame, Job, Picture, conclusion
+from hatter_tui.lessons.experiments.policies import policy_of
+from hatter_tui.lessons.lesson import Page
+from hatter_tui.lessons.words import written
+from hatter_tui.solvers.evaluation import expected_score
+from hatter_tui.solvers.exact import solve
+
+MOST_MOVES = 1_000
+
+
+class Play:
+    def __init__(self, page: Page, seed: int) -> None:
+        self.page = page
+        self._game = Game(page.level, seed=seed, compile=Compile.NEVER)
+        self._dice = np.random.default_rng([seed, 1])  # the stand-in's, apart from the game's
+        self._moving = threading.RLock()  # a stand-in that was cancelled may still be mid-move
+
+    @property
+    def over(self) -> bool:
+        return self._game.finished is not None or self._game.steps >= MOST_MOVES
+
+    @property
+    def state(self) -> int:
+        return self._game.place.state
+
+    @property
+    def score(self) -> float:
+        return self._game.finished.score if self._game.finished else self._game.place.episode_return
+
+    def move(self, action: int) -> None:
+        with self._moving:
+            if not self.over and action < self.page.level.world.n_actions[self.state]:
+                self._game.move(action)
+
+    def frame(self) -> Frame:
+        with self._moving:
+            game, world = self._game, self.page.level.world
+            trail = game.history.last_outcomes(MOST_MOVES if self.over else 20).tolist()
+            player = int(world.next_state[trail[-1]]) if self.over else self.state
+            limit = f" of {world.max_steps}" * (not world.can_end)
+            picture = Picture(
+                f"score {written(self.score)} · step {game.steps}{limit}",
+                player=None if player == world.end else player,
+                trail=trail,
+                paid=game.place.last_reward,
+                seen=game.history.log.seen.copy(),
+            )
+            return Frame([picture], STEP, 1.0 if self.over else game.steps / world.max_steps)
+
+    def finish(self, job: Job) -> Iterator[Frame]:
+        for _ in self._stand_in():
+            if job.watched:
+                yield self.frame()
+        world = self.page.level.world
+        par = expected_score(world, solve(world).policy, job.progress)
+        found = {"score": self.score, "steps": self._game.steps, "par": par}
+        yield from conclusion(job, self.frame(), [found])
+
+    def experience(self) -> Experience:
+        for _ in self._stand_in():
+            pass
+        return self._game.history.experience()
+
+    def _stand_in(self) -> Iterator[None]:
+        policy = policy_of(self.page)
+        while not self.over:
+            with self._moving:
+                self.move(int(self._dice.choice(policy.shape[1], p=policy[self.state])))
+            yield

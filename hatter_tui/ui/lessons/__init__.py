@@ -1,0 +1,1 @@
+"""The screens of the lessons: their list, and one lesson page by page."""
