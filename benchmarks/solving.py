@@ -24,7 +24,7 @@ from hatter_tui.solvers.exact import solve, warm_up
 PEER = Path(__file__).parent / "peers" / "peer_quantecon.py"
 ONE_THREAD = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 # The evaluation sweeps tried in QuantEcon's modified policy iteration, its best method.
-PEER_SWEEPS = {"slip300": (10, 20, 50), "maze300": (100,), "slip600": (20,)}
+PEER_SWEEPS = {"slip300": (10, 20, 50), "maze100": (20, 100), "slip600": (20,)}
 ALONE = [("slip50", 0.99), ("maze50", 0.999), ("slip600", 0.999), ("slip600", 1.0)]
 ALONE += [("maze1000", 1.0), ("grid1000", 0.99), ("slip1000", 0.99)]
 

@@ -74,12 +74,17 @@ def _evaluate_partly(model: Model, plan: Plan, rows: Rows, lean: float, pace: Pa
     plan.values[:] += _steps_to_come(after[1] - after[0], after[2] - after[1], after[2])
 
 
+def _dot(one: Floats, other: Floats) -> np.float64:
+    """`@` would wake BLAS's threads, which then spin for longer than a round takes."""
+    return np.float64(np.einsum("i,i", one, other))
+
+
 def _steps_to_come(step: Floats, last: Floats, values: Floats) -> Floats | float:
     """Where play mixes quickly and ends slowly, each step is a fixed share of the one before."""
-    size = step @ step
-    share = step @ last / size
-    noise = (ROUNDING / 10) ** 2 * (values @ values) / size
-    misfit = last @ last / size - share**2
+    size = _dot(step, step)
+    share = _dot(step, last) / size
+    noise = (ROUNDING / 10) ** 2 * _dot(values, values) / size
+    misfit = _dot(last, last) / size - share**2
     if 0.5 < share < 1 and noise < 1e-3 and misfit < (0.2 * (1 - share)) ** 2 + noise:
         return np.asarray(last * (share / (1 - share)))
     return 0.0
