@@ -82,7 +82,8 @@ def fill(source: Source, cell: Cell, symbol: str) -> Source:
 
     tile_at = sketch(source).tile_at
     patches = label(tile_at == tile_at[cell])[0]
-    return paint(source, np.argwhere(patches == patches[cell]).tolist(), symbol)
+    rows, columns = np.nonzero(patches == patches[cell])
+    return paint(source, zip(rows.tolist(), columns.tolist(), strict=True), symbol)
 
 
 def resize(source: Source, height: int, width: int) -> Source:

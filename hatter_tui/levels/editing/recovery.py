@@ -15,7 +15,7 @@ from hatter_tui.levels.load import read_source
 
 class Recovery:
     def __init__(self, draft: Draft) -> None:
-        self._draft, self._folder = draft, files.home() / "recovery"
+        self._draft, self._folder = draft, files.user_saves() / "recovery"
         self._token = secrets.token_hex(3)  # two editors of one level each keep their own
         self._lock = threading.Lock()
         self._kept: Path | None = None

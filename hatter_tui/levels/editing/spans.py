@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
-from hatter_tui.errors import HatterError
-from hatter_tui.levels.locate import STRING_OR_COMMENT, Key, tidy
+from hatter_tui.levels.diagnostics import Report
+from hatter_tui.levels.document import parse
+from hatter_tui.levels.level import Source
+from hatter_tui.levels.locate import STRING_OR_COMMENT, Key
 
 Splice: TypeAlias = tuple[int, int, str]  # from, to, and the text that goes there
 
@@ -34,11 +36,11 @@ class Entry:
 
 @lru_cache(4)
 def data_of(text: str) -> dict[str, Any]:
-    """Shared, so not to be changed."""
-    try:
-        return tomllib.loads(tidy(text))
-    except (ValueError, RecursionError):
-        raise HatterError("The text is not valid TOML. Mend it first.") from None
+    """Shared, so not to be changed. Raises if the text is not valid TOML."""
+    report = Report(Source("toml", text, "level"), None)
+    data = parse(report)
+    report.stop_if_wrong()
+    return data
 
 
 def value_at(data: Any, key: Key) -> Any:

@@ -64,8 +64,9 @@ def _meanings(typed: str, several: bool) -> Iterator[Any]:
         yield {name.strip(): _number(weight.strip()) for name, weight in pairs}
     if several and len(parts) > 1:
         yield parts
+    if not several:  # a room called 007 is no number
+        yield _number(typed)
     yield typed
-    yield {"yes": True, "no": False}.get(typed, _number(typed))
     yield [_number(part) for part in re.split(r"[\s,]+", typed.strip("[], "))]
 
 

@@ -1,5 +1,7 @@
 """What the editor has in hand: the draft, what it comes to, and where the author is in it."""
 
+import math
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -14,9 +16,12 @@ from hatter_tui.levels.editing.verdict import Verdict, judge
 from hatter_tui.levels.level import Source, Tile
 from hatter_tui.levels.locate import Key
 from hatter_tui.levels.tiles import TILES, meant
+from hatter_tui.solvers.exact import warm_up
 from hatter_tui.ui.errands import Errands
+from hatter_tui.world import MAX_STATES
 
 PATIENCE = 0.05  # seconds that an edit waits for its policy before it is drawn without
+WORTH_COMPILING = 1_000  # outcomes: one such level is quick to solve, but not at every key
 
 
 class _OvertakenError(Exception):
@@ -36,7 +41,7 @@ class Bench:
         self.item: Key = ()  # the chosen room, machine or card
         self.typing = False
         self.view = 0
-        self._closed = False
+        self._closed = self._compiling = False
         self._judging, self._keeping = Errands(on_news), Errands(on_news)
         self._settle()
 
@@ -87,7 +92,7 @@ class Bench:
         """Keep the cursor, the brush and the chosen item on things that exist."""
         self.kind = ""  # "grid", "rooms", or nothing that can be drawn
         with suppress(HatterError):
-            if any(rows_of(self.source)):
+            if 0 < math.prod(grids.shape_of(self.source)) <= MAX_STATES:
                 self.kind = "grid"
             elif rooms.outline(self.source):
                 self.kind = "rooms"
@@ -112,3 +117,7 @@ class Bench:
             verdict = judge(source, go_on)
             self.solved = verdict if verdict.solution else self.solved
             self.verdict = verdict
+            heavy = verdict.level and len(verdict.level.world.reward) > WORTH_COMPILING
+            if heavy and not self._compiling:
+                self._compiling = True
+                threading.Thread(target=warm_up, name="compiler", daemon=True).start()

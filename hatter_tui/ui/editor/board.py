@@ -35,6 +35,8 @@ class _Painter(GridPainter):
     def _overlays(self, scene: Scene) -> dict[Spot, Overlay]:
         """Arrows hide a start's caption, and here there is no player to show where it is."""
         found, rows, columns = super()._overlays(scene), self._rows, self._columns
+        if not scene.figures:
+            return found
         in_sight = self.layout.tile_at[rows.start : rows.stop, columns.start : columns.stop]
         is_start = np.array([tile.start for tile in self.layout.tiles])
         for row, column in np.argwhere(is_start[in_sight]).tolist():

@@ -25,7 +25,6 @@ from hatter_tui.ui.widgets.painted import Drawing
 class Desk(CommandScreen[None]):
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (100, "wide"), (160, "vast")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "short"), (30, "tall")]  # noqa: RUF012
     DEFAULT_CSS = """
     Desk {
         #header { height: 2; }
@@ -35,13 +34,13 @@ class Desk(CommandScreen[None]):
         #board, #text { width: 1fr; height: 100%; }
         #text { padding: 0; background: $background; scrollbar-size: 1 1; }
         #rules { max-height: 50%; }
-        #notes { height: 4; padding: 0 1; }
+        #notes { height: 5; padding: 0 1; }
         KeyLine { height: 2; }
     }
     Desk.rooms #side { width: 30; }
     Desk.wide #side { width: 34; }
     Desk.vast #side { width: 42; }
-    Desk.tall #notes, Desk.typing #notes, Desk.short #notes.troubled { height: 6; }
+    Desk.vast #notes { height: 7; }
     Desk.typing #side, Desk.typing.narrow #board { display: none; }
     Desk.typing #text { width: 3fr; }
     Desk.typing #board { width: 2fr; }
@@ -128,8 +127,7 @@ class Desk(CommandScreen[None]):
         warnings = sum(each.warning for each in bench.problems)
         mistakes = len(bench.problems) - warnings
         title = counted(mistakes, "mistake") if mistakes else counted(warnings, "warning")
-        self._notes.entitle(title if bench.problems else "")
-        self._notes.set_class(bool(mistakes), "troubled")
+        self._notes.entitle(title if bench.problems else "No mistakes")
         for part in (self._header, self._palette, self._outline, self._rules, self._notes):
             part.repaint()
         self.update_keys()

@@ -67,7 +67,7 @@ class Form(Dialog[bool], inherit_bindings=False):
     Form VerticalScroll { height: auto; max-height: 55vh; scrollbar-size-vertical: 1; }
     Form Horizontal { height: 1; }
     Form Label { width: 16; color: $text-muted; }
-    Form Horizontal:focus-within > Label { color: $primary; text-style: bold reverse; }
+    Form Label.chosen { color: $primary; text-style: bold reverse; }
     Form Input, Form _Chooser { width: 1fr; margin-left: 1; }
     Form #advice { height: 3; margin-top: 1; color: $text-muted; }
     Form #advice.wrong { color: $error; text-style: bold; }
@@ -103,7 +103,8 @@ class Form(Dialog[bool], inherit_bindings=False):
             (self.focus_previous if event.key == "up" else self.focus_next)()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        for slot, field in zip(self.slots, self._fields, strict=True):
+        for slot, field, label in zip(self.slots, self._fields, self.query(Label), strict=True):
+            label.set_class(field is event.widget, "chosen")
             if field is event.widget and field is not self._refused:
                 self._advise(slot.field.help + " Change it with ← and →." * bool(slot.choices))
         self._refused = None

@@ -114,7 +114,7 @@ class FilingDesk(Desk):
                 self.draw()
 
         with suppress(OSError):
-            when = time.strftime("%d %B at %H:%M", time.localtime(found.stat().st_mtime))
-            words = f"Changes to this level from {when} were never saved."
+            when = time.strftime("%d %b, %H:%M", time.localtime(found.stat().st_mtime))
+            words = f"Changes to this level were never saved ({when})."
             answers = {"r": "restore them", "d": "discard them"}
             self.app.push_screen(Question("Unsaved work", words, answers, "not now"), answered)

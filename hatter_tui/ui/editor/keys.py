@@ -45,7 +45,7 @@ KEYS = (
     Command("U,ctrl+y", "redo", lambda s: "redo" * bool(s.bench.draft.future), "Redo", "Level", _drawn),
     Command("ctrl+z", "", "undo", "Undo the typing", "Level", _typing),
     Command("ctrl+n", "mistake", "go to mistake", "Go to the next mistake or warning", "Level", lambda s: s.bench.problems),
-    Command("escape", "back", "leave", "Leave the editor", "App"),
+    Command("escape", "back", "leave", "Leave the editor", "App", lambda s: not (_typing(s) and s.bench.kind)),
     Command("x,delete,backspace", "paint('.')", "erase", "Erase (or click the right button)", "Paint", _grid),
     Command("d", "pen", lambda s: "pen up" if s.bench.pen else "pen", "Pen down or up: moving paints", "Paint", _grid),
     Command("f", "fill", "fill", "Fill the patch under the cursor", "Paint", _grid),

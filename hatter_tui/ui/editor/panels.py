@@ -1,6 +1,6 @@
 """The words around the board: the header, the palette, the outline, the rules and the mistakes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any, NamedTuple
 
 from textual import events
@@ -109,8 +109,7 @@ def palette(bench: Bench) -> Rows:
             ("▸" if chosen else " ", "honey bold"),
             (f"{row + 1} " if row < 9 else "  ", "honey bold"),
             (left(sample, 2), ink if sample.strip() or tile.color else "/floor2"),
-            (" ", ""),
-            (left(words.rstrip(), width - 10), CHOSEN if chosen else "text"),
+            (left(words.rstrip(), width - 9), CHOSEN if chosen else "text"),
         ]
         mark = _mark(bench.problems, (*TILES, tile.symbol))
         return spread(start, [mark, (left(tile.symbol, 2), "muted")], width)
@@ -120,6 +119,7 @@ def palette(bench: Bench) -> Rows:
 
 def outline(bench: Bench) -> Rows:
     keys = rooms.outline(bench.source) if bench.kind == "rooms" else []
+    known = set(keys) if bench.problems else set()
 
     def line(row: int, width: int) -> Line:
         key = keys[row]
@@ -134,13 +134,13 @@ def outline(bench: Bench) -> Rows:
         if key == bench.item:
             words = [(left("".join(text for text, _ in words), width - 3), CHOSEN)]
         words = spread([("▸" if key == bench.item else " ", "honey bold"), *words], [], width - 2)
-        own = [each for each in bench.problems if item_of(each, keys) == key]
+        own = [each for each in bench.problems if item_of(each, known) == key]
         return spread(words, [_mark(own, key)], width)
 
     return Rows(len(keys), keys.index(bench.item) if keys else None, line)
 
 
-def item_of(problem: Problem, keys: Sequence[Key]) -> Key | None:
+def item_of(problem: Problem, keys: Container[Key]) -> Key | None:
     """The room, machine or card that a problem is about."""
     lengths = rooms.IS_CARD, rooms.IS_MACHINE, rooms.IS_ROOM
     return next((problem.key[:n] for n in lengths if problem.key[:n] in keys), None)
@@ -194,7 +194,7 @@ def notes(bench: Bench, first: int, width: int, height: int) -> list[Line]:
         for y, line in enumerate(wrapped(words, "honey" if problem.warning else "rose", width - 2)):
             lines.append([("  ", "") if y else _mark([problem], ()), (" " * (not y), ""), *line])
     if lines or bench.typing:
-        return lines or [[("No mistakes.", "muted")]]
+        return lines
     if bench.kind == "rooms":
         advice = "Choose a line with ↑↓, and press enter to change it. The green machines are best."
     else:

@@ -1,0 +1,55 @@
+"""From a key in the editor to the new best policy on the board, on 50x50 grids.
+
+python benchmarks/editing.py
+"""
+
+import asyncio
+import os
+import statistics
+import tempfile
+import time
+
+from textual import events
+
+from hatter_tui.levels import generators
+from hatter_tui.levels.editing.draft import Draft
+from hatter_tui.levels.editing.tables import update
+from hatter_tui.levels.level import Source
+from hatter_tui.solvers.exact import warm_up
+from hatter_tui.ui.app import HatterApp
+from hatter_tui.ui.editor.screen import EditorScreen
+
+EDITS = 30
+
+
+async def seconds_an_edit(source: Source) -> list[float]:
+    app, taken = HatterApp(lambda: EditorScreen(Draft(source))), []
+    async with app.run_test(size=(200, 50)) as pilot:
+        await pilot.pause(0.5)
+        editor = app.screen
+        for edit in range(EDITS):
+            editor.bench.cursor, before = (edit + 5, 7 * edit % 48 + 1), editor.bench.source
+            began = time.perf_counter()
+            app.post_message(events.Key("C", "C"))
+            while editor.board.scene.level.source.text == before.text or not (
+                editor.bench.current and editor._drawn is editor.bench.current
+            ):
+                await asyncio.sleep(0.001)
+            app.screen._compositor.render_strips()
+            taken.append(time.perf_counter() - began)
+            await pilot.pause(0.05)
+    return taken
+
+
+def main() -> None:
+    lawn = Source("toml", generators.starter("grid", (50, 50)), "lawn")
+    icy = update(update(lawn, (), {"gamma": 0.99}), ("grid",), {"slip": 0.2, "moves": 8})
+    warm_up()
+    with tempfile.TemporaryDirectory() as os.environ["HATTER_HOME"]:
+        for name, source in ("open", lawn), ("slippery, 8 moves", icy):
+            taken = [1000 * each for each in asyncio.run(seconds_an_edit(source))]
+            print(f"{name}: median {statistics.median(taken):.0f} ms, worst {max(taken):.0f} ms")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,124 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hatter_tui.errors import HatterError
+from hatter_tui.levels.editing import grids
+from hatter_tui.levels.editing.map_edits import rows_of, table_at
+from hatter_tui.levels.editing.tables import update
+from hatter_tui.levels.level import Source
+from hatter_tui.levels.load import build_level
+
+
+def toml(typed, tail=""):
+    return Source("toml", f"# before\n[grid]\nmap = {typed}  # after\n{tail}", "t")
+
+
+def txt(text):
+    return Source("txt", text, "t")
+
+
+def windows(source):
+    return Source(source.kind, "\ufeff" + source.text.replace("\n", "\r\n"), "t")
+
+
+def lines(rows, between="", before="", after=""):
+    return "".join(f"{before}{between.join(row)}{after}\n" for row in rows)
+
+
+STYLES = {
+    "bare": lambda rows: txt(lines(rows)),
+    "no last line end": lambda rows: txt("\n".join(rows)),
+    "windows": lambda rows: windows(txt(lines(rows))),
+    "margins": lambda rows: txt("\n \n" + lines(rows, before="  ", after=" ") + "\n"),
+    "commas": lambda rows: txt(lines(rows, ",") + ",,,\n"),
+    "tabs": lambda rows: txt(lines(rows, "\t")),
+    "spaced": lambda rows: toml(f"'''\n{lines(rows, ' ', '    ')}    '''"),
+    "literal": lambda rows: windows(toml(f"'''\n{lines(rows)}'''")),
+    "tight": lambda rows: toml("'''" + "\n".join(rows) + "'''"),
+    "basic": lambda rows: toml(f'"""\n{lines(rows, ", ")}"""'),
+    "escapes": lambda rows: toml('"' + r"\n".join(map(r"\t".join, rows)) + '"'),
+    "list": lambda rows: toml(str(rows)),
+    "long list": lambda rows: toml("[\n" + lines(rows, "", '  "', '",') + "]"),
+    "inline": lambda rows: Source("toml", f"grid = {{ map = {rows}, slip = 0 }}", "t"),
+}
+sides = st.integers(2, 5)
+tiles = st.sampled_from(".#SGCHT")
+maps = sides.flatmap(
+    lambda width: st.lists(st.text(tiles, min_size=width, max_size=width), min_size=2, max_size=4)
+)
+styles = pytest.mark.parametrize("style", STYLES.values(), ids=STYLES)
+
+
+@styles
+@given(maps, tiles, st.integers(0), st.integers(0), sides, sides)
+def test_an_edit_gives_what_its_author_would_have_typed(style, rows, tile, y, x, height, width):
+    y, x = y % len(rows), x % len(rows[0])
+    painted = [*rows[:y], rows[y][:x] + tile + rows[y][x + 1 :], *rows[y + 1 :]]
+    assert grids.paint(style(rows), [(y, x)], tile) == style(painted)
+    resized = [(row + "." * width)[:width] for row in [*rows, *[""] * height][:height]]
+    after = grids.resize(style(rows), height, width)
+    assert rows_of(after) == resized
+    assert after.text.replace(" \n", "\n") == style(resized).text.replace(" \n", "\n")
+
+
+@given(st.lists(st.text(" #.Sg,\t", max_size=6), min_size=1, max_size=4), tiles, st.integers(0))
+def test_any_text_changes_in_the_one_cell(typed, tile, at):
+    source = txt("\n".join(typed))
+    rows = rows_of(source)
+    cells = [(y, x) for y, row in enumerate(rows) for x in range(len(row))]
+    if cells and not set("".join(rows)) & set(",\t"):
+        y, x = cells[at % len(cells)]
+        wanted = [list(row.upper()) for row in rows]
+        wanted[y][x] = tile
+        assert [list(r.upper()) for r in rows_of(grids.paint(source, [(y, x)], tile))] == wanted
+
+
+def test_a_drawn_maze_keeps_its_spaces_and_lower_case_stays():
+    maze = txt("#####\n#s #g\n#   #\n")
+    assert grids.paint(maze, [(1, 3)], ".").text == "#####\n#s  g\n#   #\n"
+    assert grids.paint(maze, [(2, 2)], "T").text == "#####\n#s #g\n# T #\n"
+    assert grids.paint(maze, [(1, 1)], "S") == maze
+
+
+def test_a_corridor_is_not_closed_up_by_painting_in_it():
+    assert rows_of(grids.paint(txt("S   G"), [(0, 2)], "T")) == ["S.T.G"]
+
+
+@pytest.mark.parametrize("symbol", ["'", '"', "\\", "é", "🐇", ","])
+@styles
+def test_any_character_can_be_a_tile(style, symbol):
+    source = grids.define_tile(style(["S...G", "....."]), None, symbol, {"reward": 2})
+    layout = build_level(grids.paint(source, [(0, 1), (0, 2), (0, 3)], symbol)).layout
+    assert "".join(layout.tiles[at].symbol for at in layout.tile_at.flat) == f"S{symbol * 3}G....."
+
+
+def test_a_new_tile_does_not_take_over_lower_case_letters():
+    assert rows_of(grids.define_tile(toml('"s.g"'), None, "g", {})) == ["s.G"]
+
+
+def test_a_renamed_tile_is_followed_and_a_removed_one_becomes_floor():
+    tail = '[grid.tiles]\nk = { pickup = true }  # key\nD = { needs = "k" }\n'
+    source = toml('"SkDG"', tail)
+    renamed = grids.define_tile(source, "k", "+", {})
+    assert renamed == toml('"S+DG"', tail.replace("k =", '"+" =').replace('"k"', '"+"'))
+    assert grids.remove_tile(source, "D") == toml('"Sk.G"', tail[: tail.index("D =")])
+    with pytest.raises(HatterError, match="a tile already"):
+        grids.define_tile(source, "k", "G", {})
+
+
+def test_wind_follows_the_columns():
+    source = toml('"S.G"', "wind = [0,1,0]\n")
+    assert grids.blow(source, 2, -1) == toml('"S.G"', "wind = [0,1,-1]\n")
+    assert grids.splice_column(source, 1, True) == toml('"S..G"', "wind = [0, 0, 1, 0]\n")
+    assert table_at(grids.resize(source, 1, 2), ("grid",))["wind"] == [0, 1]
+
+
+def test_fill_stops_at_other_tiles_and_resizing_mends_ragged_rows():
+    assert grids.fill(txt("S.#.\n..#G\n"), (0, 1), "C").text == "SC#.\nCC#G\n"
+    assert grids.resize(txt("S..\n.\n..G\n"), 3, 3).text == "S..\n...\n..G\n"
+
+
+def test_a_bare_map_given_a_rule_becomes_toml():
+    source = update(txt("S,.,G\n"), ("grid",), {"slip": 0.2})
+    assert source == Source("toml", "[grid]\nmap = '''\nS.G\n'''\nslip = 0.2\n", "t")

@@ -1,0 +1,186 @@
+import random
+import tomllib
+from contextlib import asynccontextmanager
+
+import pytest
+
+from hatter_tui.levels.editing.draft import open_draft
+from hatter_tui.levels.load import load_level
+from hatter_tui.ui.editor import opening
+from hatter_tui.ui.editor.app import EditingApp
+from hatter_tui.ui.editor.keys import KEYS
+from hatter_tui.ui.editor.screen import EditorScreen
+from tests.ui.driving import User, new_game, opened
+
+LAWN = "# mine\ngamma = 1\n[grid]\nmap = '''\nS..G\n....\n'''\n"
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "lawn.toml").write_bytes(LAWN.encode())
+    return tmp_path / "lawn.toml"
+
+
+class Author(User):
+    async def press(self, *keys):
+        """A key that opens or closes a form takes effect before the next is pressed."""
+        for key in keys:
+            await super().press(key)
+
+
+@asynccontextmanager
+async def editing(level, size=(80, 24)):
+    app = EditingApp(lambda: EditorScreen(open_draft(level)))
+    async with app.run_test(size=size, notifications=True) as pilot:
+        await pilot.pause(0)
+        user = Author(pilot)
+        user.editor = app.screen_stack[1]
+        yield user
+
+
+async def test_painting_redraws_the_answer_marks_mistakes_and_saves(path):
+    async with editing(path) as user:
+        await user.sees("best value -3")
+        await user.press("right", "space")
+        await user.sees("best value -5", "unsaved")
+        await user.press("down", "space")
+        await user.sees("1 mistake", "✗", "reach")
+        await user.press("u", "u", "U", "ctrl+s")
+        await user.sees("best value -5", "Saved")
+    assert path.read_text() == LAWN.replace("S..G", "S#.G")
+
+
+async def test_a_drag_paints_every_cell_and_is_one_undo(path):
+    async with editing(path) as user:
+        await user.sees("best value")
+        await user.click("hole")
+        board = user.editor.board
+        places = {
+            board._painter.spot_at(x, y): (x + 1, y + 1)
+            for x in range(board.size.width)
+            for y in range(board.size.height)
+        }
+        await user.pilot.mouse_down(board, places[1, 0])
+        board.post_message(board.Clicked(board, (1, 3), None, True))
+        await user.until(lambda: "HHHH" in user.editor.bench.source.text)
+        await user.press("u")
+        assert user.editor.bench.source.text == LAWN
+
+
+async def test_forms_change_rules_and_tiles_and_refuse_nonsense(path):
+    async with editing(path) as user:
+        await user.press("g", "down", "down", "7", "enter")
+        await user.sees("slip must be a number from 0 to 1")
+        await user.press("backspace", *"1/5", "enter")
+        await user.press("n", "m", "down", *"mud", "down", *"-5", "enter")
+        await user.press("right", "m", "ctrl+s")
+    more = 'slip = "1/5"\n\n[grid.tiles]\nm = { name = "mud", reward = -5 }\n'
+    assert path.read_text() == LAWN.replace("S..G", "Sm.G") + more
+
+
+async def test_rooms_are_renamed_and_added_in_a_copy(home):
+    async with editing("casino") as user:
+        await user.press("enter", *"foyer", "enter", "r", *"attic", "enter")
+        await user.sees("No start can reach room")
+        await user.press("m", *"lamp", "enter", "enter", "4", "down", "right", "enter")
+        await user.press("ctrl+s", "enter")
+        await user.sees("my-casino.toml")
+    saved = tomllib.loads((home / "levels" / "my-casino.toml").read_text(encoding="utf-8"))
+    assert saved["start"] == "foyer"
+    assert saved["rooms"]["attic"]["machines"]["lamp"] == [{"reward": 4, "to": "foyer"}]
+    assert load_level("my-casino").world.n_states == 5
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [["q"], ["ctrl+q"], ["ctrl+c", "ctrl+c"], ["escape"], ["p", "q"], ["?", "q"], ["g", "ctrl+q"]],
+    ids=" ".join,
+)
+async def test_no_way_out_drops_work_unasked(path, keys):
+    async with editing(path) as user:
+        await user.press("right", "T")
+        await user.sees("best value 8")
+        await user.press(*[key.replace("?", "question_mark") for key in keys])
+        await user.sees("Unsaved work")
+        assert user.app.return_code is None
+        await user.press("s")
+        await user.until(lambda: user.app.return_code == 0)
+    assert "ST.G" in path.read_text()
+
+
+async def test_one_key_plays_and_comes_back_and_another_game_must_ask(path):
+    async with editing(path) as user:
+        await user.press("right", "T")
+        await user.sees("best value 8")
+        await user.press("p")
+        await user.sees("You are driving", "back to the editor")
+        await user.press("right", "o", "e")
+        await user.sees("Editing · unsaved")
+        user.app.play(new_game("cliff"))
+        await user.sees("Unsaved work")
+        await user.press("d")
+        await user.sees("The Cliff")
+    assert path.read_text() == LAWN
+
+
+async def test_an_outside_change_is_replaced_only_on_request(path):
+    async with editing(path) as user:
+        path.write_text(LAWN + "# theirs\n")
+        await user.press("right", "T", "ctrl+s", "enter", "t")
+        await user.sees("changed by something else")
+        assert "theirs" in path.read_text()
+        await user.press("r")
+    assert path.read_text() == LAWN.replace("S..G", "ST.G")
+
+
+async def test_work_outlives_the_terminal(path, home):
+    async with editing(path) as user:
+        await user.press("right", "T")
+    async with editing(path) as user:
+        await user.sees("restore them")
+        await user.press("r", "ctrl+s")
+    assert "ST.G" in path.read_text()
+    assert not list((home / "saves" / "recovery").iterdir())
+
+
+async def test_a_file_that_is_not_toml_is_mended_as_text(path):
+    sound = "\ufeff" + LAWN.replace("\n", "\r\n")
+    path.write_bytes(sound.replace("gamma = 1", "xgamma = 1,").encode())
+    async with editing(path) as user:
+        await user.sees("line 2: This is not valid TOML")
+        await user.press("ctrl+n", "delete", "end", "backspace")
+        await user.sees("best value -3")
+        await user.press("escape", "ctrl+s")
+        await user.sees("Tiles")
+    assert path.read_bytes() == sound.encode()
+
+
+async def test_a_new_level_opens_over_the_picker_and_is_listed_there():
+    async with opened() as user:
+        opening.new_level(user.app)
+        await user.sees("New level")
+        await Author(user.pilot).press("g", "right", "T", "escape", "s", "enter")
+        await user.sees("Your levels", "hatter play my-grid")
+        opening.copy_level(user.app, "my-grid")
+        await user.sees("no file yet")
+        await Author(user.pilot).press("T", "escape", "d")
+        await user.sees("Your levels")
+        opening.edit_level(user.app, "gym:Taxi-v4")
+        await user.sees("made by Python")
+
+
+@pytest.mark.parametrize("level", ["hall-of-doors", "casino"])
+async def test_random_keys_at_any_size(level, seed=0, presses=80):
+    rng = random.Random(seed)
+    keys = [key for each in KEYS for key in each.keys.split(",") if key not in ("q", "p", "a")]
+    async with editing(level) as user:
+        for press in range(presses):
+            if press % 20 == 19:
+                await user.pilot.resize_terminal(*rng.choice([(20, 5), (60, 18), (130, 40)]))
+            key = rng.choice(keys)
+            leaves = key == "escape" and user.app.screen is user.editor
+            await user.press("ctrl+t" if leaves else key)
+        assert user.editor.is_attached
+        while user.editor.bench.draft.past:
+            user.editor.bench.draft.undo()
+        assert user.editor.bench.source.text == load_level(level).source.text
