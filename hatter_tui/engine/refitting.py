@@ -13,12 +13,14 @@ if TYPE_CHECKING:
 
 GROWTH = 16  # a fit waits for a sixteenth more data, so that fitting costs ever less of the time
 FIRST_FIT = 10  # steps
+PAIRS_A_STEP = 64  # a fit writes the whole table, so in a large world it waits that much longer
 
 
 class Refitter:
     def __init__(self, world: World, learner: Learner) -> None:
         self._world, self._learner = world, learner
-        self._due = np.array([FIRST_FIT], np.int64)
+        self._least = world.real.size // PAIRS_A_STEP
+        self._due = np.array([max(FIRST_FIT, self._least)], np.int64)
         self._report: tuple[int, Settings, Fit] | None = None
         self.latest: Fit | None = None
 
@@ -32,7 +34,7 @@ class Refitter:
         """Fit, and let the actor follow the result."""
         self.latest = self._fit(mind, settings, keep=False)
         mind.q[:-1] = np.where(self._world.real, self.latest.q, -np.inf)
-        self._due[0] = steps + max(settings["refit_every"], steps // GROWTH)
+        self._due[0] = steps + max(settings["refit_every"], steps // GROWTH, self._least)
 
     def report(self, mind: Mind, settings: Settings) -> "Fit":
         """A fit on all the samples so far, of which the run itself knows nothing."""
