@@ -1,5 +1,6 @@
 """The `hatter` command. Each subcommand is the `command` of the module of its name."""
 
+import gc
 import importlib
 import os
 import sys
@@ -75,4 +76,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
-    hatter(prog_name="hatter")
+    # Imports make many objects and few cycles, and collecting on the way out gains nothing.
+    gc.set_threshold(50_000)
+    try:
+        hatter(prog_name="hatter")
+    finally:
+        gc.freeze()

@@ -79,6 +79,7 @@ def _dot(one: Floats, other: Floats) -> np.float64:
     return np.float64(np.einsum("i,i", one, other))
 
 
+@np.errstate(all="ignore")
 def _steps_to_come(step: Floats, last: Floats, values: Floats) -> Floats | float:
     """Where play mixes quickly and ends slowly, each step is a fixed share of the one before."""
     size = _dot(step, step)
