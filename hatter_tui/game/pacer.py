@@ -61,7 +61,9 @@ class Pacer:
     def _take_turn(self) -> float:
         """Gives the seconds until more steps are due."""
         speed, now, rest = self.speed, time.monotonic(), 0.0
-        self._owed = min(self._owed + (now - self._since) * speed, max(1.5, speed / 4))
+        # Steps lost while the compiler had the interpreter are made up, unless they can be counted.
+        most = 5 * speed if speed >= 1_000 else max(1.5, speed / 10)
+        self._owed = min(self._owed + (now - self._since) * speed, most)
         self._since = now
         if due := TURBO if speed == TURBO else int(self._owed):
             played, rest = self._play(due)

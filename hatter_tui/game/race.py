@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hatter_tui.engine.gears import Compile
+from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
 from hatter_tui.game.controls import SLICE
@@ -22,10 +23,12 @@ from hatter_tui.learners.registry import REGISTRY, active, resolve
 from hatter_tui.levels.level import Level
 from hatter_tui.settings import SETTINGS
 from hatter_tui.solvers.evaluation import start_value
+from hatter_tui.world import Bools, World
 
 FEWEST, MOST = 2, 4
 # On the cliff, the default SARSA and Q-learning have found their paths by 15,000 steps.
 DEFAULT_SPEED = 1_000
+LEAST_STRIDE = 64
 LONGEST_PATH = 600
 VALUED = 50_000  # states, up to which the greedy policies are evaluated
 REST = 0.15  # seconds between two looks at the greedy policies, at the least
@@ -40,21 +43,25 @@ class Path(NamedTuple):
     ends: bool = False
 
 
-def greedy_path(run: Run) -> Path:
-    world, outcomes, passed = run.world, list[int](), set[int]()
+def greedy_path(world: World, greedy: Callable[[int], Bools]) -> Path:
+    """`greedy` gives the greedy actions of a state: none, where nothing has been tried."""
+    outcomes, passed = list[int](), set[int]()
     state = int(world.starts[world.start_probability.argmax()])
     while state != world.end and len(outcomes) < LONGEST_PATH:
-        known = run.knowledge(slice(state, state + 1), fresh=False)
-        if not known.tried.any():
+        if not (actions := greedy(state)).any():
             break
         passed.add(state)
-        options = world.outcome_range(state, int(known.greedy[0].argmax()))
+        options = world.outcome_range(state, int(actions.argmax()))
         # Among equals, one that gets somewhere: on ice, the aim is as likely as a slip.
         ranks = ((world.probability[k], world.next_state[k] not in passed, k) for k in options)
         outcomes.append(max(ranks)[2])
         if (state := int(world.next_state[outcomes[-1]])) in passed:
             break
     return Path(outcomes, state == world.end)
+
+
+def _chosen(known: Knowledge) -> Bools:
+    return known.greedy & known.tried
 
 
 class Lane:
@@ -66,6 +73,7 @@ class Lane:
         self.trouble: str | None = None  # the error that put it out of the race
         self.path = Path()
         self.greedy_value: float | None = None  # exact and discounted
+        self.diverged = False
         self._judged_at = 0
 
     @property
@@ -79,9 +87,9 @@ class Lane:
             self.entrant.label, episodes, (totals[ends] - totals[starts]) / (ends - starts)
         )
 
-    def advance(self, steps: int, seconds: float) -> None:
+    def advance(self, steps: int) -> None:
         try:
-            returns = self.run.advance(steps, seconds=seconds, log=self.history.log)
+            returns = self.run.advance(steps, log=self.history.log)
         except HatterError as error:
             self.trouble = str(error)
         else:
@@ -92,9 +100,16 @@ class Lane:
         run = self.run
         if run.steps == self._judged_at:
             return False
-        self._judged_at, self.path = run.steps, greedy_path(run)
-        if run.world.n_states <= VALUED:
-            self.greedy_value = start_value(run.world, run.knowledge(fresh=False).policy)
+        self._judged_at, world = run.steps, run.world
+        if world.n_states > VALUED:
+            self.path = greedy_path(
+                world, lambda s: _chosen(run.knowledge(np.array([s]), fresh=False))[0]
+            )
+            return True
+        known = run.knowledge(fresh=False)  # one copy, so that the path and the value agree
+        path = greedy_path(world, _chosen(known).__getitem__)
+        self.greedy_value = start_value(world, known.policy)
+        self.path, self.diverged = path, known.diverged
         return True
 
 
@@ -113,7 +128,7 @@ class Race:
         self.lanes: list[Lane] = []  # until it has started
         self.pacer = Pacer(self.advance, DEFAULT_SPEED, self._moved)
         self._on_change = on_change
-        self._stride = 1  # how far any may get ahead of the slowest
+        self._stride = LEAST_STRIDE  # steps that all can make in about one slice
         self._news, self._closed = threading.Event(), False
 
     def start(self) -> None:
@@ -146,12 +161,13 @@ class Race:
             self.pacer.paused = True
             return 0, 0.0
         before = min(lane.run.steps for lane in running)
-        goal = before + min(steps, self._stride)
+        goal, began = before + min(steps, self._stride), time.perf_counter()
         for lane in running:
             if lane.run.steps < goal:
-                lane.advance(goal - lane.run.steps, SLICE / len(running))
+                lane.advance(goal - lane.run.steps)
         made = min(lane.run.steps for lane in running) - before
-        self._stride = max(64, 2 * made)
+        pace = made / max(time.perf_counter() - began, 1e-6)
+        self._stride = max(LEAST_STRIDE, int(min(2 * made, pace * SLICE)))
         # The interpreter holds the GIL, which the screen and the compiler need too.
         quick = all(lane.run.gears.fast and not lane.run.refitter for lane in running)
         return made, 0.0 if quick else SLICE
@@ -161,12 +177,14 @@ class Race:
         self._on_change()
 
     def _judge(self) -> None:
+        spent = 0.0
         while self._news.wait() and not self._closed:
             self._news.clear()
             began = time.thread_time()
             if sum(lane.judge() for lane in self.lanes):
                 self._on_change()
-            time.sleep(max(REST, 20 * (time.thread_time() - began)))
+            before, spent = spent, time.thread_time() - began
+            time.sleep(max(REST, 20 * min(before, spent)))  # one slow look is only an import
 
 
 def usual_racer(learner: Learner, level: Level) -> Racer:

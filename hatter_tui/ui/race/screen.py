@@ -64,8 +64,6 @@ class RaceScreen(LevelScreen):
     DEFAULT_CSS = """
     RaceScreen #lanes { height: 1fr; grid-size: 2; }
     RaceScreen #lanes > RouteBoard { width: 100%; height: 100%; }
-    RaceScreen #results { height: 40%; min-height: 6; }
-    RaceScreen.crowded #results { height: 30%; min-height: 8; }
     RaceScreen #curves { width: 3fr; height: 100%; }
     RaceScreen #standings { width: 2fr; min-width: 38; max-width: 72; height: 100%; }
     RaceScreen.roomy #standings { padding: 0 1; }
@@ -91,6 +89,7 @@ class RaceScreen(LevelScreen):
         self._heading = Drawing(self._paint_heading, id="heading")
         self._curves = Drawing(self._paint_curves, id="curves", classes="framed")
         self._table = Drawing(self._paint_standings, id="standings", classes="framed")
+        self._results = Horizontal(self._curves, self._table)
 
     def about(self) -> str:
         return (
@@ -102,7 +101,7 @@ class RaceScreen(LevelScreen):
     def compose(self) -> ComposeResult:
         yield self._heading
         yield Grid(*self._boards, id="lanes")
-        yield Horizontal(self._curves, self._table, id="results")
+        yield self._results
         yield KeyLine()
 
     def on_mount(self) -> None:
@@ -200,7 +199,9 @@ class RaceScreen(LevelScreen):
             panel.repaint()
 
     def _arrange(self, lanes: list[Lane]) -> None:
-        self.set_class(len(lanes) > FEWEST, "crowded")
+        room = self.app.size.height - 3
+        below = max(8, room * 3 // 10) if len(lanes) > FEWEST else max(6, room * 9 // 20)
+        self._results.styles.height = below + (room - below) % 2  # so that lanes are alike
         self.set_class(self.app.size.width >= 100, "roomy")
         for number, board in enumerate(self._boards):
             board.display = number < max(len(lanes), FEWEST)
@@ -247,9 +248,11 @@ class RaceScreen(LevelScreen):
         if not any(len(each.x) for each in series):
             words = f"The curves begin when the first {self.episode_word} is over. + is faster."
             return notice(words, width, height)
-        if sum(len(each.name) + 3 for each in series) > width - 20:
+        if sum(len(each.name) + 3 for each in series) > width - 16:
             series = [each._replace(name=str(at)) for at, each in enumerate(series, 1)]
-        return chart(series, width, height, self._references(), self.episode_word, standings.COLORS)
+        lines = self._references()
+        scale = standings.scale_for(series, lines)
+        return chart(series, width, height, lines, self.episode_word, standings.COLORS, scale)
 
     def _paint_standings(self, width: int, height: int) -> list[Line]:
         if not (lanes := self.race.lanes):
@@ -258,10 +261,11 @@ class RaceScreen(LevelScreen):
         columns = standings.live_columns(lanes, self._falls, self.episode_word, digits)
         names = [lane.entrant.label for lane in lanes]
         lines = standings.table(names, columns, width, height >= 2 * len(lanes) + 6)
-        words = "Return includes exploring. Greedy value is exact, with none. One seed proves little: s runs 100."
+        words = "Return includes exploring; greedy value does not."
+        words += " One seed proves little: s runs 100." * (height > 9)
         note = wrapped(words, "muted", width)
         gap = height - len(lines) - len(note)
-        return [*lines, *[[]] * gap, *note] if gap >= 0 else lines
+        return [*lines, *[[]] * gap, *note] if gap > 0 else lines
 
     def _wake(self) -> None:
         """There is something new to draw. Any thread may say so."""

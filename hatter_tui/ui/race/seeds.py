@@ -1,5 +1,6 @@
 """A race repeated over many seeds: mean curves with their bands, and the table."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from operator import attrgetter
 
@@ -130,6 +131,11 @@ class SeedsScreen(LevelScreen):
         results = list(self.trial.results)
         return results + [None] * (len(self._names) - len(results))
 
+    def _doubt(self, read: Callable[[Standing], Spread]) -> float:
+        """The lead that chance could give: the 95% margin of the difference of the first two."""
+        spreads = sorted(map(read, filter(None, self.trial.results)), key=lambda s: float(s.mean))
+        return math.hypot(*(float(each.margin) for each in spreads[-2:]))
+
     def _paint_heading(self, width: int, height: int) -> list[Line]:
         trial, results = self.trial, self._results()
         badge = f" Race over {SEEDS} seeds ", "auto/mint bold"
@@ -142,7 +148,13 @@ class SeedsScreen(LevelScreen):
             ]
         learning = [float(each.lately.mean) if each else None for each in results]
         greedy = [each.greedy_median if each else None for each in results]
-        return [top, clipped(standings.verdict(self._names, learning, greedy), width)]
+        return [
+            top,
+            clipped(
+                standings.verdict(self._names, learning, greedy, self._doubt(attrgetter("lately"))),
+                width,
+            ),
+        ]
 
     def _paint_curves(self, width: int, height: int) -> list[Line]:
         if not any(results := self._results()):
@@ -150,17 +162,18 @@ class SeedsScreen(LevelScreen):
             return notice(words, width, height)
         nothing = Series("", np.zeros(0), np.zeros(0))
         series = [each.series if each else nothing for each in results]
-        return chart(series, width, height, self._references, self.episode_word, standings.COLORS)
+        scale, word = standings.scale_for(series, self._references), self.episode_word
+        return chart(series, width, height, self._references, word, standings.COLORS, scale)
 
     def _paint_table(self, width: int, height: int) -> list[Line]:
         results = self._results()
 
-        def best_of(read: Callable[[Standing], float]) -> list[str]:
-            return standings.ranked([read(each) if each else None for each in results], 2)
+        def best_of(read: Callable[[Standing], float], doubt: float = 0.0) -> list[str]:
+            return standings.ranked([read(each) if each else None for each in results], 2, doubt)
 
         def with_margins(read: Callable[[Standing], Spread]) -> list[str]:
             margins = (f" ±{figure(float(read(r).margin), 4)}" if r else "" for r in results)
-            means = best_of(lambda each: float(read(each).mean))
+            means = best_of(lambda each: float(read(each).mean), self._doubt(read))
             return [mean + margin for mean, margin in zip(means, margins, strict=True)]
 
         columns: list[standings.Column] = [

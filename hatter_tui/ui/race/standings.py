@@ -1,10 +1,11 @@
 """Who leads a race, in words and in a table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from hatter_tui.game.explain import number
+from hatter_tui.game.plotting import Series, y_range_of
 from hatter_tui.game.race import Lane
 from hatter_tui.levels.level import Event, GridLayout, Level
 from hatter_tui.ui.text import Line, counted, figure, left, right
@@ -32,36 +33,40 @@ def table(names: Sequence[str], columns: Sequence[Column], width: int, spaced: b
     return lines
 
 
-def leader(values: Sequence[float | None]) -> int | None:
-    """None on a tie, or if nobody has a result."""
-    ranks = [-np.inf if value is None or value != value else round(value, 6) for value in values]
-    top = max(ranks, default=-np.inf)
-    return ranks.index(top) if top > -np.inf and ranks.count(top) == 1 else None
+def leader(values: Sequence[float | None], doubt: float = 0.0) -> int | None:
+    """None unless one is ahead of all the others by more than `doubt`."""
+    ranks = [-np.inf if value is None or value != value else value for value in values]
+    second, first = sorted([-np.inf, *ranks])[-2:]
+    return ranks.index(first) if first > second + doubt + 1e-6 else None
 
 
-def ranked(values: Sequence[float | None], digits: int = 1) -> list[str]:
-    first = leader(values)
+def ranked(values: Sequence[float | None], digits: int, doubt: float = 0.0) -> list[str]:
+    first = leader(values, doubt)
     return [f"{'▸ ' * (at == first)}{figure(each, 7, digits)}" for at, each in enumerate(values)]
 
 
 def verdict(
-    names: Sequence[str], learning: Sequence[float | None], greedy: Sequence[float | None]
+    names: Sequence[str],
+    learning: Sequence[float | None],
+    greedy: Sequence[float | None],
+    doubt: float = 0.0,
 ) -> Line:
-    def named(at: int) -> Line:
-        return [(f" {names[at]}", f"{COLORS[at]} bold")]
+    def named(title: str, at: int | None) -> Line:
+        who = ("a tie", "text") if at is None else (names[at], f"{COLORS[at]} bold")
+        return [(f" {title}: ", "muted"), who, ("  ", "")]
 
-    earner, finder = leader(learning), leader(greedy)
-    if earner is None:
+    if all(each is None for each in learning):
         return [(" They learn from nothing, on the same seed, a step each.", "text")]
-    line = [*named(earner), (" earns most while learning", "text")]
-    if finder is None:
-        return [*line, (".", "text")]
-    words = (" has the best greedy policy.", "text")
-    return (
-        [*line, (" and", "text"), words]
-        if finder == earner
-        else [*line, (";", "text"), *named(finder), words]
+    return named("Best while learning", leader(learning, doubt)) + named(
+        "Best greedy policy", leader(greedy)
     )
+
+
+def scale_for(series: Sequence[Series], references: Mapping[str, float]) -> tuple[float, float]:
+    """The first, dreadful episodes would flatten the differences that matter."""
+    later = [each._replace(y=each.y[len(each.y) // 5 :]) for each in series]
+    firsts = [each.y[0] for each in series if len(each.y)]
+    return y_range_of(later, [*references.values(), *(y for y in firsts if y > 0)])
 
 
 def falling(level: Level) -> Ints:
@@ -89,6 +94,8 @@ def live_columns(lanes: Sequence[Lane], falls: Ints, word: str, digits: int) -> 
 def lane_note(lane: Lane, grid: bool) -> str:
     if lane.trouble:
         return "out of the race"
+    if lane.diverged:
+        return "its values have diverged"
     slow = "interpreted · " * bool(lane.run.gears.refusal)
     if not grid:
         value = lane.greedy_value

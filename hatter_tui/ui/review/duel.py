@@ -18,7 +18,8 @@ from hatter_tui.ui.errands import Errands
 from hatter_tui.ui.play.keys import ARROW_KEYS
 from hatter_tui.ui.race.frame import BACK, LevelScreen
 from hatter_tui.ui.race.route_board import Route, RouteBoard
-from hatter_tui.ui.text import Line, bar, centre, centred, counted, left, right, wrapped
+from hatter_tui.ui.review.words import move_name
+from hatter_tui.ui.text import Line, bar, centre, centred, counted, left, right, signed, wrapped
 from hatter_tui.ui.widgets.board import Board
 from hatter_tui.ui.widgets.key_line import KeyLine
 from hatter_tui.ui.widgets.painted import Drawing
@@ -49,7 +50,8 @@ class DuelScreen(LevelScreen):
     DEFAULT_CSS = """
     DuelScreen #sides { height: 1fr; }
     DuelScreen RouteBoard { width: 1fr; height: 100%; }
-    DuelScreen #yours.rooms { width: 2fr; }
+    DuelScreen #yours.rooms { width: 2fr; min-width: 62; }
+    DuelScreen.vast #yours.rooms { width: 1fr; }
     DuelScreen #scores { height: 6; padding: 0 1; }
     """
 
@@ -79,9 +81,14 @@ class DuelScreen(LevelScreen):
 
     def on_mount(self) -> None:
         self._ticker = self.set_interval(1 / 15, self._tick)
-        self._scores.entitle("Tea", "the same move has the same luck for both")
+        self._scores.entitle(
+            "Tea", "the same luck for both" if self.grid else "both draw from stacks shuffled alike"
+        )
         self.action_practice(0)
         self.draw()
+
+    def on_resize(self) -> None:
+        self.set_class(self.app.size.width >= 150, "vast")
 
     def on_unmount(self) -> None:
         self._left = True
@@ -122,9 +129,8 @@ class DuelScreen(LevelScreen):
 
     def draw(self) -> None:
         yours, theirs = self._boards
-        practice = counted(self._ladder[self._rung], self.episode_word)
         yours.entitle("You")
-        theirs.entitle(self.rival, f"greedy, after {practice}")
+        theirs.entitle(self.rival, "greedy")
         if duel := self.duel:
             self._show(yours, duel.you, "honey", self._machine)
             self._show(theirs, duel.rival, "mint", None)
@@ -186,6 +192,13 @@ class DuelScreen(LevelScreen):
             self._ticker.pause()
         self.draw()
 
+    def _last_move(self, side: Side) -> str:
+        if not side.outcomes:
+            return ""
+        world = self.level.world
+        state, action = divmod(int(world.pair_of_outcome[side.outcomes[-1]]), world.width)
+        return f"{move_name(self.level, state, action)} {signed(round(side.paid, 2))}"
+
     def _paint_heading(self, width: int, height: int) -> list[Line]:
         rung = f"rival {self._rung + 1} of {len(self._ladder)}"
         top = self.title_bar((" Duel ", "coal/spot bold"), f"you against {self.rival}", rung, width)
@@ -202,8 +215,8 @@ class DuelScreen(LevelScreen):
         for name, side, ink in ("You", duel.you, "honey"), (self.rival, duel.rival, "mint"):
             moves = counted(len(side.outcomes), "step" if self.grid else "pull")
             lines.append([(left(name, 15) + right(number(side.score), 8) + " ", f"{ink} bold")])
-            lines[-1] += bar((side.score - low) / ((high - low) or 1), width - 37, ink)
-            lines[-1].append((right(moves, 13), "muted"))
+            lines[-1] += bar((side.score - low) / ((high - low) or 1), width - 58, ink)
+            lines[-1] += [(right(self._last_move(side), 21), "text"), (right(moves, 13), "muted")]
         if not duel.over:
             limit = f"The most tea wins. At most {self.level.world.max_steps:,} moves."
             said = f"{self.rival} is finishing…" if duel.you.over else f"Your move. {limit}"

@@ -66,6 +66,7 @@ class ReviewScreen(LevelScreen):
         self._kept, self._chosen = True, 0
         self._errands = Errands(lambda error: None)
         self._board = RouteBoard(id="board", classes="framed")
+        self._board.whole = self.grid  # rooms keep their names, and scroll to the chosen one
         self._heading = Drawing(self._paint_heading, id="heading")
         self._verdict = Drawing(self._paint_verdict, id="verdict", classes="framed")
         self._moves = Drawing(self._paint_moves, id="moves", classes="framed")

@@ -50,7 +50,7 @@ def why(
 
 
 def _row(name: str, role: str, *cells: str) -> str:
-    numbers = "".join(right(cell, 8) for cell in cells[:-1])
+    numbers = "".join(right(cell, wide) for cell, wide in zip(cells, (7, 9, 8), strict=False))
     return f"{left(name, 10)} {left(role, 12)}{numbers}  {cells[-1]}"
 
 
@@ -65,7 +65,8 @@ def _sentence(level: Level, solution: Solution, lures: Bools, point: Mistake) ->
         rich, best = (worth(level.world, solution, state, a) for a in (richest, point.better))
         said += (
             f"The richest, {names[richest]}, pays {number(rich.now - best.now)} more than"
-            f" {names[point.better]} now, but what follows is worth {number(best.later - rich.later)} less."
+            f" {names[point.better]} now, but what follows is worth"
+            f" {number(best.later - rich.later)} less."
         )
     return said
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from rich.cells import cell_len
+
 from hatter_tui.game.explain import number
 from hatter_tui.game.records import MOST_STARS, Record
 from hatter_tui.game.review import Mistake, Review
@@ -88,9 +90,8 @@ def ledger(review: Review, level: Level, width: int) -> list[Line]:
             review.left
         )
     share = f"{review.given_away:.0%}" if review.given_away < 10 else "all"
-    if not world.can_end:
-        return [choices, luck, row("playing so for ever loses", f"{share} of V*", "text")]
-    return [choices, luck, row(f"choices, against V* {number(review.promised)}", share, "text")]
+    words = "your choices gave away" if world.can_end else "playing on so loses"
+    return [choices, luck, row(words, f"{share} of V*", "text")]
 
 
 def move_name(level: Level, state: int, action: int) -> str:
@@ -108,22 +109,22 @@ def mistake_rows(
 ) -> list[Line]:
     if not mistakes:
         return wrapped("None. Every move was a best one.", "mint", width)
-    wide = min(14, (width - 11) // 3)
-
-    def row(rank: str, cells: Sequence[str], lost: str) -> str:
-        return left(
-            right(rank, 3) + " " + "".join(left(c, wide - 1) + " " for c in cells), width - 7
-        ) + right(lost, 7)
-
-    lines: list[Line] = [[(row("", ("where", "you", "best"), "lost"), "muted")]]
     first = max(0, min(chosen - (height - 1) // 2, len(mistakes) - height + 1))
+    rows = [("", "where", "you", "best", "lost")]
     for at, each in enumerate(mistakes[first : first + height - 1], first):
-        names = (move_name(level, each.state, action) for action in (each.action, each.better))
-        cells = level.world.state_names[each.state], *names
-        text = row(
-            f"{'▸' * (at == chosen)}{at + 1}",
-            cells,
-            cost(each),
+        names = [move_name(level, each.state, action) for action in (each.action, each.better)]
+        rank = f"{'▸' * (at == chosen)}{at + 1}"
+        rows.append((rank, level.world.state_names[each.state], names[0], names[1], cost(each)))
+    widths = [max(map(cell_len, column)) + 1 for column in zip(*rows, strict=True)]
+    while sum(widths) > width + 1 and max(widths[1:4]) > 2:
+        widths[widths.index(max(widths[1:4]), 1)] -= 1
+    gap = " " * min(3, 1 + (width + 1 - sum(widths)) // 4)
+    lines = []
+    for at, (rank, *cells, lost) in enumerate(rows, first - 1):
+        middle = gap.join(
+            left(cell, wide - 1) for cell, wide in zip(cells, widths[1:], strict=False)
         )
-        lines.append([(text, "coal/spot bold" if at == chosen else "text")])
+        ink = "muted" if not rank else "coal/spot bold" if at == chosen else "text"
+        start = f"{right(rank, widths[0] - 1)} {middle}"
+        lines.append([(left(start, width - len(lost)) + lost, ink)])
     return lines

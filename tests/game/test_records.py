@@ -1,0 +1,73 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from hatter_tui.game import records
+from hatter_tui.game.records import Record
+from hatter_tui.levels.level import Source
+from hatter_tui.levels.load import build_level, load_level
+
+
+def corridor(text="S..G\n", stem="mine"):
+    return build_level(Source("txt", text, stem))
+
+
+def test_the_best_score_and_the_most_stars_are_kept(home):
+    level = corridor()
+    assert records.best(level) is None
+    assert records.note(level, -9, 1)
+    assert not records.note(level, -9, 1)
+    assert not records.note(level, -12, 2)
+    assert records.note(level, -5, 0)
+    assert not records.note(level, float("nan"), 3)
+    assert records.best(corridor()) == Record(-5, 2)
+    assert len(list((home / "saves" / "bests").iterdir())) == 1
+
+
+def test_a_best_belongs_to_the_content():
+    records.note(corridor(), -3, 3)
+    records.note(load_level("cliff"), -13, 3)
+    assert records.best(corridor("S..G\r\n", "renamed")) == Record(-3, 3)
+    assert records.best(corridor("S...G\n")) is None
+    assert records.best(load_level("cliff", gamma=0.5)) is None
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        b"",
+        b"\xff\x00",
+        b"[" * 9999,
+        b"[]",
+        b'{"score": NaN, "stars": 1}',
+        b'{"score": 1, "stars": 9}',
+    ],
+    ids=range(6),
+)
+def test_a_damaged_record_is_passed_over(home, damage):
+    records.note(corridor(), -3, 3)
+    [path] = (home / "saves" / "bests").iterdir()
+    assert json.loads(path.read_text()) == {"score": -3, "stars": 3}
+    path.write_bytes(damage)
+    assert records.best(corridor()) is None
+    assert records.note(corridor(), -7, 1)
+    assert records.best(corridor()) == Record(-7, 1)
+
+
+def test_a_best_that_cannot_be_written_waits_for_the_next_chance(home):
+    home.mkdir()
+    (home / "saves").write_text("in the way")
+    level = corridor()
+    assert records.note(level, -3, 3)
+    assert (records.best(level), records.is_kept(level)) == (Record(-3, 3), False)
+    (home / "saves").unlink()
+    assert not records.note(level, -8, 0)
+    assert (records.best(level), records.is_kept(level)) == (Record(-3, 3), True)
+
+
+def test_writers_at_once_lose_no_best():
+    level = corridor()
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda n: records.note(level, n * 7 % 41, n % 4), range(41)))
+    assert records.best(level) == Record(40, 3)

@@ -1,0 +1,116 @@
+import asyncio
+import random
+
+import pytest
+
+from hatter_tui.game import records
+from hatter_tui.game.game import Game
+from hatter_tui.game.teacher import Teacher
+from hatter_tui.learners.own_rule import load_rule
+from hatter_tui.levels.load import load_level
+from hatter_tui.ui.race.opening import open_race
+from hatter_tui.ui.review.opening import open_review
+from tests.ui.driving import PERFECT_WALK, new_game, opened
+
+
+async def racing(user, game):
+    open_race(user.app, game.level, game)
+    await user.sees("Standings", "2 Q-learning")
+    return user.app.screen.race
+
+
+async def reviewing(user, game):
+    teacher = Teacher(game.level.world)
+    open_review(user.app, game, teacher)
+    await user.sees("Costliest moves")
+    teacher.close()
+
+
+def played(level, moves):
+    game = new_game(level)
+    while not game.finished:
+        game.move(moves[game.steps % len(moves)])
+    return game
+
+
+async def test_a_race_runs_pauses_and_takes_new_learners():
+    game = new_game("cliff")
+    records.note(game.level, -15, 2)
+    async with opened(game, size=(80, 24)) as user:
+        race = await racing(user, game)
+        await user.sees("your best")
+        await user.press("p")
+        await user.sees("paused")
+        await asyncio.sleep(0.2)
+        steps = race.lanes[0].run.steps
+        await user.press("n")
+        await user.sees(f"step {steps + 1:,} ")
+        await user.press("a")
+        await user.sees("Lane 3")
+        await user.press("enter")
+        await user.sees("3 Expected SARSA")
+        await user.press("x", "d")
+        await user.until(lambda: [lane.run.seed for lane in race.lanes] == [1, 1])
+        await user.press("escape")
+        await user.sees("You")
+        assert user.session.game.steps == 0
+
+
+async def test_a_race_is_repeated_over_seeds_despite_a_broken_rule(tmp_path):
+    (path := tmp_path / "rule.py").write_text(
+        "def update(q, step, alpha, gamma):\n    q[999, 0] = 1\n"
+    )
+    game = Game(load_level("cliff"), load_rule(path))
+    async with opened(game) as user:
+        await racing(user, game)
+        await user.sees("out of the race")
+        await user.press("s")
+        await user.sees("100 seeds")
+        trial = user.app.screen.trial
+        async with asyncio.timeout(120):
+            while not trial.done:
+                await asyncio.sleep(0.05)
+        await user.sees("learning: SARSA", "policy: Q-learning", "-13.00", "rule.py:2")
+
+
+async def test_a_fall_is_reviewed_and_a_duel_is_won():
+    game = played("cliff", ["east", "north", *["east"] * 11, "south"])
+    async with opened(game, size=(80, 24)) as user:
+        await reviewing(user, game)
+        await user.sees("score -113", "par -13", "☆☆☆", "r3c0: east loses 100.", "13 of 14 moves")
+        assert records.best(game.level) == (-113, 0)
+        await user.press("d")
+        await user.sees("practised for 1 episode, as you have", "Your move")
+        await user.press(*PERFECT_WALK)
+        await user.sees("You win by")
+        await user.press("enter")
+        await user.sees("30 episodes to your 1")
+        await user.press("escape", "n")
+        await user.until(lambda: hasattr(user.app.screen, "session"))
+        assert user.session.game.level.source.stem == "gridworld"
+
+
+async def test_the_casino_turns_its_cards_over():
+    game = played("casino", [0])
+    async with opened(game) as user:
+        await reviewing(user, game)
+        await user.sees("Why not the richest machine?", "you, richest", "★☆☆")
+        await user.press("up")
+        await user.sees("treacle, pays 2.1 more than teapot", "6× +7 kitchen")
+
+
+@pytest.mark.parametrize("level", ["frozen-lake", "casino"])
+@pytest.mark.parametrize("open_it", [racing, reviewing])
+async def test_any_keys_at_any_size(level, open_it):
+    game, dice = played(level, [1, 2]), random.Random(5)
+    keys = "1 2 3 4 9 up down left right a x d r v p minus plus enter tab t".split()  # noqa: SIM905
+    async with opened(game) as user:
+        await open_it(user, game)
+        for size in (20, 5), (60, 18), (200, 50), (80, 24):
+            await user.pilot.resize_terminal(*size)
+            for key in dice.sample(keys, 6):
+                await user.press(key)
+                if len(user.app.screen_stack) == 2:
+                    break
+        assert user.text.strip()
+    assert not user.app.return_code
