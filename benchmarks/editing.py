@@ -38,6 +38,7 @@ async def seconds_an_edit(source: Source) -> list[float]:
             app.screen._compositor.render_strips()
             taken.append(time.perf_counter() - began)
             await pilot.pause(0.05)
+        editor.bench.recovery.abandoned = True  # or the next run is offered this work
     return taken
 
 

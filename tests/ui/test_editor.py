@@ -155,6 +155,14 @@ async def test_a_file_that_is_not_toml_is_mended_as_text(path):
     assert path.read_bytes() == sound.encode()
 
 
+async def test_an_empty_bare_map_can_be_typed_and_then_painted(tmp_path):
+    (path := tmp_path / "empty.txt").touch()
+    async with editing(path) as user:
+        await user.sees("The map is empty")
+        await user.press(*"S.G", "escape", "right", "T", "ctrl+s")
+    assert path.read_text() == "STG"
+
+
 async def test_a_new_level_opens_over_the_picker_and_is_listed_there():
     async with opened() as user:
         opening.new_level(user.app)

@@ -12,6 +12,7 @@ from hatter_tui.levels.level import GridLayout, Level
 from hatter_tui.ui.boards.cells import NOTHING, Overlay
 from hatter_tui.ui.boards.grid import GridPainter
 from hatter_tui.ui.boards.scene import Figures, Scene, Spot
+from hatter_tui.ui.boards.tiles import TileLook
 from hatter_tui.ui.editor.bench import Bench
 from hatter_tui.ui.widgets.board import Board
 from hatter_tui.world import World
@@ -22,8 +23,13 @@ VIEWS = ("best policy and values", "best policy", "tiles only")
 class _Painter(GridPainter):
     """It takes over the view of the one before it, since every edit makes a new layout."""
 
-    def __init__(self, layout: GridLayout, before: object) -> None:
+    def __init__(self, layout: GridLayout, before: object, grey: bool) -> None:
         super().__init__(layout)
+        if grey:  # a solid wall would be one more shade of the heat map
+            self.looks = [
+                TileLook("#", "#", "text", "page", fills=True) if look.glyph == "█" else look
+                for look in self.looks
+            ]
         if isinstance(before, GridPainter):
             self._corner, self._focus = before._corner, before._focus
 
@@ -62,19 +68,25 @@ class EditorBoard(Board):
             scene = self._grid(bench, level)
             layout = cast(GridLayout, scene.level.layout)
             if self._painter is None or self._painter.layout is not layout:
-                self._painter = _Painter(layout, self._painter)
+                self._painter = _Painter(layout, self._painter, self.app.no_color)
             self.show(scene)
         elif bench.solved and not isinstance(cast(Level, bench.solved.level).layout, GridLayout):
             self.show(_rooms(bench))
         else:
             self.say("The level is drawn here once its mistakes are mended." if verdict else "")
         if level or not bench.kind:
-            self.entitle(f"Board: {VIEWS[bench.view]}" if bench.kind == "grid" else "Board")
+            self.entitle(f"Board: {VIEWS[self._view(bench)]}" if bench.kind == "grid" else "Board")
         elif verdict:
             stale = bench.kind == "rooms" and bench.solved
             self.entitle("Board: as before the mistake" if stale else "Board: no policy yet")
         else:
             self.entitle("Board: solving…")
+
+    def _view(self, bench: Bench) -> int:
+        """Values are written only where each has a line to itself."""
+        (rows, columns), (width, height) = grids.shape_of(bench.source), self.size
+        roomy = columns * 5 <= width and rows * 2 + any(grids.wind_of(bench.source)) < height
+        return max(bench.view, int(not roomy))
 
     def _grid(self, bench: Bench, level: Level | None) -> Scene:
         shape, solved = grids.shape_of(bench.source), bench.solved
@@ -88,11 +100,10 @@ class EditorBoard(Board):
                 solved = None
             level = Level("", cast(World, None), layout, bench.source)  # tiles need no world
         solution = solved.solution if solved and bench.view < 2 else None
-        roomy = shape[1] * 5 <= self.size.width
         return Scene(
             level,
             figures=Figures(solution.values, solution.best).at if solution else None,
-            digits=1 if bench.view == 0 and roomy else None,
+            digits=1 if self._view(bench) == 0 else None,
             labels={
                 each.cell: "!" if each.warning else "✗" for each in bench.problems if each.cell
             },

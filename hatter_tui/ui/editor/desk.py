@@ -127,7 +127,7 @@ class Desk(CommandScreen[None]):
         warnings = sum(each.warning for each in bench.problems)
         mistakes = len(bench.problems) - warnings
         title = counted(mistakes, "mistake") if mistakes else counted(warnings, "warning")
-        self._notes.entitle(title if bench.problems else "No mistakes")
+        self._notes.entitle(title if bench.problems else "No mistakes" * bool(bench.current))
         for part in (self._header, self._palette, self._outline, self._rules, self._notes):
             part.repaint()
         self.update_keys()

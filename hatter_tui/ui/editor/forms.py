@@ -59,7 +59,7 @@ def size_form(bench: Bench) -> Form:
         size = changes.get("rows") or height, changes.get("columns") or width
         bench.change(grids.resize(bench.source, *map(int, size)))
 
-    return Form("Size", [Slot("columns", _SIDE, width), Slot("rows", _SIDE, height)], accept)
+    return Form("Size", [Slot("rows", _SIDE, height), Slot("columns", _SIDE, width)], accept)
 
 
 def tile_form(bench: Bench, old: str | None) -> Form:

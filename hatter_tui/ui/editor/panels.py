@@ -172,7 +172,7 @@ def rules(bench: Bench) -> list[tuple[str, str, Key]]:
     for name in ("step_reward", "slip", "wind", "moves", "bump_reward", "gust"):
         if name not in ("bump_reward", "gust") or grid[name]:
             found.append((name.replace("_", " "), as_typed(grid[name]), ("grid", name)))
-    return [*found, ("size", "{1} × {0}".format(*grids.shape_of(bench.source)), ())]
+    return [*found, ("rows × cols", "{} × {}".format(*grids.shape_of(bench.source)), ())]
 
 
 def rule_rows(bench: Bench) -> Rows:
@@ -193,6 +193,8 @@ def notes(bench: Bench, first: int, width: int, height: int) -> list[Line]:
         words = f"line {problem.line}: " * bench.typing + problem.message
         for y, line in enumerate(wrapped(words, "honey" if problem.warning else "rose", width - 2)):
             lines.append([("  ", "") if y else _mark([problem], ()), (" " * (not y), ""), *line])
+    if len(lines) > height:
+        lines[height - 1] = [*spread(lines[height - 1], [], width - 1), ("…", "muted")]
     if lines or bench.typing:
         return lines
     if bench.kind == "rooms":
