@@ -51,7 +51,7 @@ class LazyCommands(click.Group):
             ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
-            ctx.exit(130)
+            os._exit(130)  # another thread may be deep in the compiler, which cannot be stopped
 
 
 @click.group(

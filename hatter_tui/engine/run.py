@@ -98,7 +98,8 @@ class Run:
             raise HatterError(f"There is no action number {action} in this state.")
         log = log or self._no_log
         job = min(steps, episodes * min(self.world.max_steps, 20)) * self.effort
-        compiled = self.gears.engage(self.compile, self._arguments(log), HEAVY < job < FOR_EVER)
+        mode = self._waiting_mode() if self.effort > HEAVY and action == NOBODY else self.compile
+        compiled = self.gears.engage(mode, self._arguments(log), job > HEAVY)
         guess = (1e6 if compiled else 1e3) / self.effort
         budget = max(1, min(steps, int(seconds * self._pace.get(compiled, guess))))
         if self.refitter:
@@ -137,10 +138,10 @@ class Run:
         self.break_off()
         past = past.checked(self.world)
         gears, effort = gears_for(self._loops.replay), self.effort
-        # Even in the app this waits for the compiler: it would take longer to interpret.
-        mode = Compile.WHEN_WORTH_IT if self.compile is Compile.IN_BACKGROUND else self.compile
         size, stride = len(past.state), max(1, 1_000_000 // effort)
-        compiled = gears.engage(mode, (self.mind, past, 0, 0), size * effort > HEAVY)
+        compiled = gears.engage(
+            self._waiting_mode(), (self.mind, past, 0, 0), size * effort > HEAVY
+        )
         for start in range(0, size, stride):
             arguments = self.mind, past, start, min(size, start + stride)
             self._call(gears, compiled and self.learner.trusted, arguments)
@@ -234,6 +235,10 @@ class Run:
         parsed = parse_settings(settings)
         idle = {name: value for name, value in parsed.items() if name in self.learner.settings}
         return resolve(self.learner, active(parsed)) | idle
+
+    def _waiting_mode(self) -> Compile:
+        """For work that cannot be sliced, and would take longer to interpret than to compile."""
+        return Compile.WHEN_WORTH_IT if self.compile is Compile.IN_BACKGROUND else self.compile
 
     def _arguments(self, log: Log) -> tuple[Any, ...]:
         return self.dynamics, self.mind, self.place, log, log.reward[:0], 0, NOBODY

@@ -31,7 +31,7 @@ _NOWHERE = ("", "-", "end", "terminal", "none", "null", "nan", "na", "n/a")
 _CELL = re.compile(r"r([0-9]{1,9})c([0-9]{1,9})(?![0-9]).*")
 
 
-def write_experience(path: Path, level: Level, chunks: Iterable[Experience]) -> None:
+def write_experience(path: Path | str, level: Level, chunks: Iterable[Experience]) -> None:
     """Write the chunks as they come. The file appears only once it is whole."""
     world = level.world
 
@@ -44,7 +44,7 @@ def write_experience(path: Path, level: Level, chunks: Iterable[Experience]) -> 
         return cells(tuple(world.action_names[state]))
 
     cells = cache(lambda names: [_csv_cell(each) for each in names])
-    with replacing(path) as stream:
+    with replacing(Path(path)) as stream:
         stream.write(f"{','.join(COLUMNS)}\n".encode())
         for chunk in chunks:
             for begin in range(0, len(chunk.state), ROWS_AT_ONCE):
@@ -65,7 +65,7 @@ def _csv_cell(text: str) -> str:
     return line.getvalue()
 
 
-def read_experience(path: Path, level: Level) -> Experience:
+def read_experience(path: Path | str, level: Level) -> Experience:
     """The steps of a file. Play is taken to be cut wherever the next row starts elsewhere."""
     try:
         with Path(path).open(encoding="utf-8-sig", newline="") as stream:

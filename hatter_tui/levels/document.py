@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from hatter_tui.errors import HatterError, did_you_mean
+from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.levels import schema
 from hatter_tui.levels.diagnostics import Report, listed, shown
 from hatter_tui.levels.kinds import Kind
 from hatter_tui.levels.locate import STRING_OR_COMMENT, Key, tidy
 from hatter_tui.settings import SETTINGS, parse_setting
-from hatter_tui.settings.table import LEARNERS
 
 # Stands in for a value that TOML cannot read, so that the rest of the file can still be checked.
 _UNREADABLE, _UNREADABLE_TOML = "\0unreadable", r'"\u0000unreadable"'
@@ -133,7 +133,7 @@ def _key_advice(name: str, table: Mapping[str, Any]) -> str:
 
 
 def read_settings(given: Mapping[str, Any], key: Key, report: Report) -> dict[str, Any]:
-    known = dict.fromkeys([*SETTINGS, *LEARNERS] if len(key) == 1 else SETTINGS)
+    known = dict.fromkeys([*SETTINGS, *REGISTRY] if len(key) == 1 else SETTINGS)
     settings: dict[str, Any] = {}
     for name, value in given.items():
         here = (*key, name)

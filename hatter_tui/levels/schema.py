@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.levels import kinds
 from hatter_tui.levels.kinds import FLAG, LINE, NUMBER, PROBABILITY, ROOM, STRING, TEXT, Kind
 from hatter_tui.settings import SETTINGS, Setting
-from hatter_tui.settings.table import LEARNERS
 
 ANY_START = "start"  # as a `send_to`
 
@@ -130,8 +130,8 @@ LEVEL: Table = {
         _table(
             {
                 "allOf": [_SETTINGS_REF],
-                "propertyNames": {"enum": [*SETTINGS, *LEARNERS]},
-                "patternProperties": {f"^({'|'.join(LEARNERS)})$": _FOR_ONE_LEARNER},
+                "propertyNames": {"enum": [*SETTINGS, *REGISTRY]},
+                "patternProperties": {f"^({'|'.join(REGISTRY)})$": _FOR_ONE_LEARNER},
             }
         ),
         "Suggested learner settings. A table such as [settings.sarsa] is for one learner.",

@@ -67,12 +67,6 @@ def _as_number(value: object) -> float | None:
         return None
 
 
-# The methods that a level may suggest settings to. The registry describes each.
-LEARNERS = (
-    *("q-learning", "sarsa", "mc", "lspi", "expected-sarsa", "double-q", "n-step-sarsa"),
-    *("sarsa-lambda", "dyna-q", "actor-critic", "fqi", "rollout", "mcts"),
-)
-
 _ACTORS = ("epsilon-greedy", "boltzmann", "ucb", "epsilon-other")
 _FEATURES = ("tabular", "polynomial", "rbf")
 

@@ -8,8 +8,6 @@ from hatter_tui.engine.run import Run
 from hatter_tui.game.explain import explain, marks, tables
 from hatter_tui.game.game import Game
 from hatter_tui.learners.actors import choose
-from hatter_tui.learners.registry import REGISTRY
-from hatter_tui.settings.table import LEARNERS
 from tests.helpers import MIXED, level_of, walk
 
 LINE = level_of(
@@ -24,10 +22,6 @@ def on_line(learner, **settings):
     game = Game(LINE, learner, settings, compile=Compile.NEVER)
     game.run.mind.q[1] = 6, 10
     return game
-
-
-def test_levels_can_name_every_learner():
-    assert set(LEARNERS) == set(REGISTRY)
 
 
 def test_q_learning_looks_at_the_best_action_and_explains_itself():
