@@ -26,6 +26,7 @@ class Menu(Dialog[str]):
         _CANCEL,
         QUIT,
     )
+    DEFAULT_CSS = "Menu > #dialog { width: 76; }"
 
     def __init__(self, title: str, choices: Mapping[str, str], lacking: Mapping[str, str]) -> None:
         super().__init__(title)
@@ -55,7 +56,7 @@ class Methods(Dialog[tuple[int, list[Entrant]]]):
         QUIT,
     )
     DEFAULT_CSS = """
-    Methods > #dialog { width: 78; height: 19; padding: 1 1 0 1; }
+    Methods > #dialog { width: 78; height: 17; padding: 1 1 0 1; }
     Methods #both { height: 1fr; }
     Methods #methods { width: 18; height: 100%; margin-right: 2; }
     Methods #about { height: auto; margin-bottom: 1; }

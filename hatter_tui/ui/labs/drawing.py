@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hatter_tui.game.plotting import Series
+from hatter_tui.game.plotting import Series, y_range_of
 from hatter_tui.levels.level import GridLayout, Level
 from hatter_tui.ui.boards.cells import ARROWS
 from hatter_tui.ui.look import SERIES
@@ -74,15 +74,14 @@ def curves(
 ) -> list[Line]:
     """From 0 up, by default. Several curves are told apart by a sign at the end of each."""
     series = [each._replace(y=np.where(np.isfinite(each.y), each.y, np.nan)) for each in series]
-    top = max(np.fmax.reduce(each.y, initial=0.0) for each in series)
-    low, high = y_range or (0.0, float(top) or 1.0)
+    low, high = y_range or (0.0, y_range_of(series, [0.0])[1])
     if len(series) == 1 or height < 3:
         return chart(series, width, height, None, x_label, colors, (low, high))
     names = [f"{tag} {each.name}" for tag, each in zip(TAGS, series, strict=False)]
     reach = f"{x_label} {max(each.x[-1] for each in series if len(each.x)):,.0f}"
     if len(" ".join(names)) >= width:
         names = list(TAGS[: len(series)])
-    margin = len(series) // 2 + 1
+    margin = len(series)
     lines = chart(series, width - margin, height, None, x_label, colors, (low, high))
     for tag, each, color in zip(TAGS, series, colors, strict=False):
         if len(known := each.y[~np.isnan(each.y)]):

@@ -1,17 +1,20 @@
 """The commands that every laboratory has."""
 # ruff: noqa: E501 (a command is one line)
 
+from collections.abc import Callable
+from typing import Any
+
 from hatter_tui.ui.commands import EVERYWHERE, Command
 
 ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
 # fmt: off
-def keys(step: str, *own: Command, run: str = "run") -> tuple[Command, ...]:
+def keys(step: str, *own: Command, run: Callable[[Any], str] = lambda s: "run") -> tuple[Command, ...]:
     """A laboratory's table. `step` says what one step is there."""
     return (
         Command("escape", "cancel", "cancel", "Cancel the work in hand", "Run", lambda s: s.bench.ready and s.bench.task),
-        Command("space,p", "run", lambda s: "pause" if s.bench.running else run, "Run, or pause", "Run"),
+        Command("space,p", "run", lambda s: "pause" if s.bench.running else run(s), "Run, or pause", "Run"),
         Command("n", "step", "step", step, "Run"),
         *own,
         Command("v", "view(1)", "view", "Next view of the board", "Look"),

@@ -20,7 +20,7 @@ def lacking(controls: Controls | None) -> dict[str, str]:
         return dict.fromkeys(("greedy", "yours"), "play the level first")
     game = controls.game
     reasons = {} if len(game.history.own) else {"yours": "you have not moved yet"}
-    return reasons if game.steps else reasons | {"greedy": "nothing was played yet"}
+    return reasons if game.steps else reasons | {"greedy": "no play yet"}
 
 
 def policy_of(name: str, world: World, controls: Controls | None, progress: Progress) -> Floats:

@@ -16,6 +16,7 @@ from hatter_tui.levels.level import GridLayout
 from hatter_tui.ui.boards.scene import Scene, Spot, moved, spot_of
 from hatter_tui.ui.commands import CommandScreen
 from hatter_tui.ui.labs.bench import Bench
+from hatter_tui.ui.labs.board import NumberBoard
 from hatter_tui.ui.labs.header import LABS, Header
 from hatter_tui.ui.labs.keys import ARROWS
 from hatter_tui.ui.labs.pane import Pane, Sheet
@@ -55,10 +56,18 @@ class LabScreen(CommandScreen[None], Generic[B]):
     LabScreen #story { height: 3; padding: 0 1; }
     LabScreen KeyLine { height: 2; }
     LabScreen.vast #side { width: 62; }
-    LabScreen.vast #below { height: 15; }
+    LabScreen.vast #below { height: 14; }
+    LabScreen.vast #side #top { height: 10; }
+    LabScreen.vast KeyLine { height: 1; }
     LabScreen.vast .framed { padding: 0 1; }
     LabScreen.narrow #side { display: none; }
-    LabScreen.narrow #below { height: 8; }
+    LabScreen .ruled {
+        border-top: round $border-blurred;
+        border-title-color: $foreground;
+        border-title-style: bold;
+    }
+    LabScreen.narrow #below { height: 7; }
+    LabScreen.narrow #left { margin-right: 1; }
     LabScreen.narrow #story { height: 2; }
     LabScreen.narrow.short #story { display: none; }
     """
@@ -73,8 +82,8 @@ class LabScreen(CommandScreen[None], Generic[B]):
         self.state = int(bench.world.starts[0])  # the last that was under the cursor
         self.cursor: Spot | None = None
         self.view = self._bag = 0
-        self._drawn = -1
-        self.board = Board(whole=True, id="board", classes="framed")
+        self._drawn, self._left = -1, False
+        self.board = NumberBoard(whole=True, id="board", classes="framed")
         self.panes = {name: Pane(self._paint, name) for name in (*SIDE, *BELOW)}
         self._header = Header(lab, bench, self.advice)
         self._story = Drawing(self._tell, id="story")
@@ -119,7 +128,8 @@ class LabScreen(CommandScreen[None], Generic[B]):
         self.draw()
 
     def on_unmount(self) -> None:
-        self.bench.pause()
+        if not self._left:  # else a newer screen may have the bench already
+            self.bench.cancel()
 
     def on_resize(self) -> None:
         self.draw()
@@ -162,6 +172,8 @@ class LabScreen(CommandScreen[None], Generic[B]):
         for each in LAYOUTS:
             self.set_class(each == layout, each)
         self.set_class(self.app.size.height < 24, "short")
+        for box in self.board, *self.panes.values():
+            box.set_class(layout == "narrow", "ruled").set_class(layout != "narrow", "framed")
         view = self.VIEWS[self.view]
         about, scene = view.show(bench) if bench.ready else ("", Scene(bench.level))
         self.board.show(replace(scene, cursor=self.cursor, bag=self.bags[self._bag]))
@@ -218,7 +230,7 @@ class LabScreen(CommandScreen[None], Generic[B]):
 
     def action_lab(self, number: int) -> None:
         if (lab := list(LABS)[number]) != self.lab and self.is_active:
-            self.bench.pause()
+            self._leave()
             self.app.switch_screen(self._other(lab))
 
     def action_next_lab(self) -> None:
@@ -226,8 +238,12 @@ class LabScreen(CommandScreen[None], Generic[B]):
 
     def action_leave(self) -> None:
         if self.is_active:
-            self.bench.cancel()
+            self._leave()
             self.app.pop_screen()
+
+    def _leave(self) -> None:
+        self._left = True
+        self.bench.cancel()
 
     def _paint(self, sheet: Sheet, width: int, height: int) -> list[Line]:
         return sheet.paint(self.bench, self.state, width, height) if self.bench.ready else []

@@ -28,6 +28,7 @@ from hatter_tui.world import Floats, Ints
 
 STEPS = 5_000  # collected, unless a number is given
 MOST_FITS = 8
+NEAR_ENOUGH = 0.05  # a share of the best value
 _LABELS = {"lspi": "LSPI", "fqi": "FQI", "q-learning": "Q-learning"}
 
 
@@ -122,6 +123,9 @@ class OfflineBench(Bench):
         stage = self._stage(found, len(found.history) - 1)
         self.trial = Trial(entrant, found, stage.greedy_value, stage)
         self.trials = [*self.trials[1 - MOST_FITS :], self.trial]
+
+    def is_good(self, trial: Trial) -> bool:
+        return bool(np.isclose(trial.greedy_value, self.solution.start_value, rtol=NEAR_ENOUGH))
 
     def choose(self, by: int) -> None:
         """Another fit, whose settings the next one then starts from."""

@@ -63,7 +63,7 @@ class OfflineLab(LabScreen[OfflineBench]):
             Command("k", "feature(1)", "see φ", "Show the next feature on the board", "Look", _fitted),
             Command("K", "feature(-1)", "", "Show the feature before", "Look", _fitted),
             Command("s,ctrl+s", "save", "save", "Save the data as CSV", "Data", lambda s: s.bench.data and not s.bench.task),
-            run="replay",
+            run=lambda s: "replay" if _fitted(s) else "",
         ),
     )
     # fmt: on
@@ -88,12 +88,12 @@ class OfflineLab(LabScreen[OfflineBench]):
             return f"`f` collects {STEPS:,} random steps and fits {method}. `d` chooses other data."
         if (trial := bench.trial) is None:
             return f"A fit will know only these pairs. `f` fits {method}, and `l` another method."
-        good = np.isclose(trial.greedy_value, bench.solution.start_value)
+        good = bench.is_good(trial)
         if trial.fit.weights is not None and not (good and trial.fit.status is Status.CONVERGED):
             return "`>` fits again with more features. `space` replays the iterations."
         if not good and trial.fit.coverage < 1:
             return f"The data covers {np.floor(100 * trial.fit.coverage):.0f}% of the pairs. `d` gets other data."
-        return "`space` replays the iterations. `m` fits the next method, `<` fewer features."
+        return "`space` replays the iterations. `m` fits the next method, `<` other features."
 
     def story(self) -> list[Span]:
         bench = self.bench

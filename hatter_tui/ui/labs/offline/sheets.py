@@ -52,7 +52,7 @@ def _fits(bench: OfflineBench, state: int, width: int, height: int) -> list[Line
             "honey bold" if trial is chosen else "text",
             "mint" if fit.status is Status.CONVERGED else "rose bold",
             "muted",
-            "mint bold" if np.isclose(trial.greedy_value, best) else "rose bold",
+            "mint bold" if bench.is_good(trial) else "rose bold",
         )
         lines.append(list(zip(cells, inks, strict=True)))
     return [*lines, [("".join(row(" best possible", "", "", figure(best, 8))), "lilac")]]

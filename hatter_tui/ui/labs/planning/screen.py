@@ -18,12 +18,10 @@ from hatter_tui.world import Ints
 MOST_MARKS = 300
 
 _HOW = {
-    "value-iteration": "Each sweep gives every state the Q of its best action, so news of a "
-    "reward travels one step a sweep.",
+    "value-iteration": "Every state takes its best Q, so news of a reward moves one step a sweep.",
     "policy-iteration": "It finds what π is worth, then makes π greedy on that, until π stays "
     "the same.",
-    "async-dp": "One state at a time, in place, outward from the best: each backup can use the "
-    "one before.",
+    "async-dp": "One state at a time, outward from the best, so each can use the one before.",
 }
 
 

@@ -72,11 +72,17 @@ def _backup(bench: PlanningBench, state: int, width: int, height: int) -> list[L
         ]
     else:
         terms = (f"{number(p)}×{number(v)}" for p, v in zip(policy, backup.q, strict=False) if p)
-        mean = "evaluation" in report.phase
-        lines = [
-            *_expectation(bench, backup, height - 3),
+        mean, even = "evaluation" in report.phase, np.ptp(policy[: len(backup.q)]) == 0
+        total = f"max({q})" if not mean else f"mean({q})" if even else " + ".join(terms)
+        rule: list[Line] = [
             [(f"V({name}) ← {'Σ π Q' if mean else 'max Q'}", "lilac")],
-            [(f"  = {' + '.join(terms)}" if mean else f"  = max({q})", "text")],
+            [(f"  = {total}", "text")],
+        ]
+        if height < len(backup.outcomes) + 4:
+            rule = [[("V ← ", "lilac"), (total, "text")]]
+        lines = [
+            *_expectation(bench, backup, height - 1 - len(rule)),
+            *rule,
             [
                 ("  = ", "text"),
                 (number(backup.after), "mint bold"),

@@ -36,6 +36,12 @@ class Experiment:
     def episodes(self) -> int:
         return min(run.episodes for run in self.runs)
 
+    @property
+    def runs_long(self) -> bool:
+        """Whether its episodes are so long that the cut at `max_steps` matters."""
+        run = self.runs[0]
+        return 4 * run.steps > run.world.max_steps * max(1, run.episodes)
+
     def values(self, method: int) -> Floats:
         """NaN where it has made no estimate."""
         mind = self.runs[method].mind
@@ -83,6 +89,8 @@ class PredictionBench(Bench):
 
     def repeat(self, seeds: int) -> None:
         now, count = self.now, len(self.entrants)
+        if not now.episodes:
+            self.advance(1)  # for `runs_long`
         episodes, found = min(max(now.episodes, STUDIED[0]), STUDIED[1]), list[Prediction]()
 
         def progress(share: float) -> None:

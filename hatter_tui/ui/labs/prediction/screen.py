@@ -96,7 +96,9 @@ class PredictionLab(LabScreen[PredictionBench]):
         return f"What is {POLICIES[now.policy_name]} worth? `space` plays it, `w` picks another."
 
     def story(self) -> list[Span]:
-        now = self.bench.now
+        now, limit = self.bench.now, self.bench.world.max_steps
+        cut = f"An episode is cut at {limit:,} steps, and there MC too leans on its estimate."
+        caveat = [(cut, "honey")] if now.runs_long else []
         if (study := now.study) and np.isfinite([each.error[-1] for each in study]).all():
             fair = min(study, key=lambda each: each.bias[-1]).entrant.label
             steady = min(study, key=lambda each: each.deviation[-1]).entrant.label
@@ -106,6 +108,7 @@ class PredictionLab(LabScreen[PredictionBench]):
                     f"and {steady} the least spread.",
                     "text bold",
                 ),
+                *caveat,
                 ("Bias is the error that all seeds share. Spread is how they differ.", "muted"),
             ]
         start = self.bench.world.start_value(now.exact)
@@ -113,7 +116,7 @@ class PredictionLab(LabScreen[PredictionBench]):
         if not np.isfinite(start):
             words = f"Under {POLICIES[now.policy_name]} play may never end: V is not finite."
         how = "MC learns from whole returns, TD from one reward and its own next estimate."
-        return [(words, "text bold"), (how, "muted")]
+        return [(words, "text bold"), *caveat, (how, "muted")]
 
     def action_repeat(self, seeds: int) -> None:
         self.work(f"Repeating it over {seeds:,} seeds", partial(self.bench.repeat, seeds))

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from hatter_tui.game.plotting import Series
+from hatter_tui.game.plotting import Series, y_range_of
 from hatter_tui.ui.labs.drawing import TAGS, curves, profile, table, window
 from hatter_tui.ui.labs.pane import Sheet
 from hatter_tui.ui.labs.prediction.bench import PredictionBench
@@ -48,13 +48,17 @@ def _over_seeds(
 ) -> list[Line]:
     study = bench.now.study or ()
     series = [Series(e.entrant.label, e.episodes[1:], getattr(e, part)[1:]) for e in study]
-    return _chart(series, width, height)
+    # One scale for the error and both its parts, so that they can be compared by eye.
+    whole = [Series("", each.episodes[1:], each.error[1:]) for each in study]
+    return _chart(series, width, height, (0.0, y_range_of(whole, [0.0])[1]))
 
 
-def _chart(series: list[Series], width: int, height: int) -> list[Line]:
+def _chart(
+    series: list[Series], width: int, height: int, y_range: tuple[float, float] | None = None
+) -> list[Line]:
     if not any(np.isfinite(each.y).any() for each in series):
         return notice(_NO_ERROR, width, height)
-    return curves(series, width, height, "episode")
+    return curves(series, width, height, "episode", y_range=y_range)
 
 
 def _methods(bench: PredictionBench, state: int, width: int, height: int) -> list[Line]:

@@ -1,0 +1,217 @@
+import random
+import threading
+from contextlib import asynccontextmanager
+
+import numpy as np
+import pytest
+
+from hatter_tui.game.controls import Driver
+from hatter_tui.game.experience_csv import read_experience
+from hatter_tui.levels.load import load_level
+from hatter_tui.ui.labs import opening
+from hatter_tui.ui.labs.opening import open_labs
+from hatter_tui.ui.labs.screen import LabScreen
+from tests.ui.driving import PERFECT_WALK, new_game, opened
+
+
+async def press(user, *keys):
+    """And wait for the work that each key asks for."""
+    for key in keys:
+        await user.press(key)
+        if isinstance(screen := user.app.screen, LabScreen):
+            await user.until(lambda: not screen.bench.task)
+
+
+async def answer(user, text):
+    await user.until(lambda: hasattr(user.app.focused, "value"))
+    user.app.focused.value = str(text)
+    await press(user, "enter")
+
+
+@asynccontextmanager
+async def in_lab(level, lab=None, size=(120, 36), moves=()):
+    async with opened(new_game(level), size) as user:
+        await user.press(*moves)
+        controls = user.app.screen.controls
+        open_labs(user.app, controls.game.level, controls, lab)
+        bench = user.app.screen.bench
+        await user.until(lambda: bench.ready)
+        await user.sees("paused")
+        yield user, bench
+
+
+async def test_value_iteration_spreads_a_step_a_sweep_and_its_policy_then_drives():
+    async with in_lab("cliff") as (user, bench):
+        controls = user.app.screen.controls
+        await press(user, "n", "n", "n")
+        assert sorted(set(bench.dp.values)) == [-3, -2, -1]
+        await user.sees("Sweep 3", "1 × (-1 + 1 × -2)")
+        await press(user, "plus", "plus", "space")
+        await user.sees("The start is worth -13", "paused")
+        await user.until(lambda: not user.app.screen._ticker._active.is_set())
+        await press(user, "b")
+        assert controls.driver is Driver.SOLVED
+        await user.sees("The solved policy is driving")
+
+
+async def test_the_solved_policy_opens_a_game_where_there_is_none():
+    async with opened() as user:
+        open_labs(user.app, load_level("cliff"))
+        await user.sees("spreads the values")
+        await press(user, "b")
+        await user.sees("The solved policy is driving")
+
+
+async def test_evaluation_moves_only_values_and_improvement_only_the_policy():
+    async with in_lab("four-by-three", size=(80, 24)) as (user, bench):
+        await press(user, "m")
+        uniform = bench.dp.policy.copy()
+        await press(user, "f")
+        values = bench.dp.values.copy()
+        assert values.any()
+        assert (bench.dp.policy == uniform).all()
+        await press(user, "n")
+        await user.sees("Improvement 1")
+        assert (bench.dp.values == values).all()
+        assert (bench.dp.policy != uniform).any()
+
+
+async def test_a_cell_is_backed_up_by_hand_and_keeps_its_sign_under_the_cursor():
+    async with in_lab("cliff") as (user, bench):
+        await press(user, "u")
+        await user.sees("mean(-1, -1, -100, -1)")
+        await user.sees("-25.8")
+        await press(user, "i")
+        await user.sees("north, south, west")
+        assert bench.dp.values.sum() == -1
+        await press(user, "right", "u")
+        await user.sees("Nobody ever stands there")
+
+
+async def test_prediction_nears_the_known_values_and_splits_its_error():
+    async with in_lab("random-walk", "prediction") as (user, bench):
+        assert bench.now.exact == pytest.approx(np.arange(1, 6) / 6)
+        await press(user, *["plus"] * 8, "space")
+        await user.until(lambda: bench.now.episodes > 500)
+        await press(user, "space")
+        for method in 0, 2:
+            assert bench.now.values(method) == pytest.approx(np.arange(1, 6) / 6, abs=0.12)
+        await press(user, "r", "C")
+        await user.until(lambda: hasattr(user.app.focused, "value"))
+        user.app.focused.value = "8"
+        await user.press("enter")
+        for _ in range(20):  # the compiler may be cold
+            await user.pilot.pause(0 if bench.now.study else 1)
+        await user.sees("error² = bias² + spread², 8 seeds", "the least bias")
+        averaging, constant = bench.now.study[:2]
+        assert averaging.deviation[-1] < constant.deviation[-1]
+
+
+async def test_prediction_follows_the_persons_policy_with_new_settings():
+    async with in_lab("cliff", "prediction", moves=PERFECT_WALK) as (user, bench):
+        await press(user, "w", "end", "enter")
+        await user.sees("Under your own policy the start is worth exactly -13")
+        await press(user, "l", "down", "tab")
+        await answer(user, "2")
+        await user.sees("alpha must be")
+        await answer(user, "0.5")
+        await user.sees("α 0.5")
+        await press(user, "n")
+        start = bench.world.starts[0]
+        assert [bench.now.values(method)[start] for method in (0, 1)] == [-13, -6.5]
+
+
+@pytest.mark.parametrize(
+    ("level", "first", "degrees_more", "then"),
+    [
+        ("diverging-fit", "diverging", 1, "FQI poly 2"),
+        ("poor-features", "LSPI poly 2", 2, "LSPI poly 4"),
+    ],
+)
+async def test_one_key_shows_a_fit_fail_and_more_features_mend_it(level, first, degrees_more, then):
+    async with in_lab(level, size=(80, 24)) as (user, bench):
+        await press(user, "f")
+        await user.sees(first)
+        assert bench.trial.greedy_value < 0.4 * bench.solution.start_value
+        await press(user, *["greater_than_sign"] * degrees_more)
+        await user.sees(first, then)
+        assert bench.trial.greedy_value == pytest.approx(bench.solution.start_value)
+
+
+async def test_fits_are_stepped_through_and_outlast_the_screen():
+    async with in_lab("chain-walk") as (user, bench):
+        await press(user, "f")
+        assert bench.trial.stage.knowledge.greedy.argmax(axis=1).tolist() == [1, 1, 0, 0]
+        await press(user, "k", "k")
+        await user.sees("φ = x · 2 of 3", "x^2")
+        assert bench.trial.feature[1] == pytest.approx([-1, -1 / 3, 1 / 3, 1])
+        await press(user, "m", "n", "n")
+        await user.sees("FQI exact · iteration 2 of")
+        assert bench.trial.stage.knowledge.q.max() == pytest.approx(1.8, abs=0.03)
+        await press(user, "1", "escape")
+        controls = user.app.screen.controls
+        open_labs(user.app, controls.game.level, controls, "offline")
+        await user.sees("LSPI poly 2", "FQI exact")
+
+
+async def test_own_moves_are_saved_only_with_leave_to_replace_and_load_again(tmp_path):
+    path = tmp_path / "walk.csv"
+    path.write_text("precious")
+    async with in_lab("cliff", "offline", moves=PERFECT_WALK) as (user, bench):
+        await press(user, "d", *["down"] * 4, "enter")
+        await user.sees("From your moves", "13 of 148 pairs")
+        for reply in "n", "y":
+            assert path.read_text() == "precious"
+            await press(user, "s")
+            await answer(user, path)
+            await user.sees("Replace the file?")
+            await press(user, reply)
+        await user.sees("Saved 13 steps")
+        assert read_experience(path, bench.level).reward.tolist() == [-1] * 13
+        await press(user, "d", "end", "enter")
+        await answer(user, tmp_path / "missing.csv")
+        await user.sees("There is no file")
+        await answer(user, path)
+        await press(user, "f")
+        await user.sees("From walk.csv", "really earns -13")
+        path.write_text("state,action,reward,next_state,ended\n[red],east,1,r0c0,false\n")
+        await press(user, "d", "end", "enter")
+        await answer(user, path)
+        await user.sees("[red]")
+        assert len(bench.trials) == 1
+
+
+async def test_slow_work_lets_keys_through_and_is_cancelled():
+    async with in_lab("cliff") as (user, bench):
+
+        def endless():
+            while not threading.Event().wait(0.01):
+                bench.progress(0.5)
+
+        user.app.screen.work("Dawdling", endless)
+        await user.press("v")
+        await user.sees("Dawdling", "Q per action")
+        await user.press("escape")
+        await user.until(lambda: not bench.busy)
+        assert isinstance(user.app.screen, LabScreen)
+
+
+async def test_a_level_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(opening, "MOST_STATES", 10)
+    async with opened(new_game("cliff")) as user:
+        open_labs(user.app, load_level("cliff"))
+        await user.sees("has 37 states")
+        assert not isinstance(user.app.screen, LabScreen)
+
+
+@pytest.mark.parametrize("level", ["cliff", "casino"])
+async def test_random_keys_and_sizes_break_nothing(level):
+    dice = random.Random(level)
+    keys = [*"123anfmuirvVkNyz", "space", "tab", "up", "right", "greater_than_sign"]
+    async with in_lab(level) as (user, _):
+        for turn in range(60):
+            if turn % 12 == 0:
+                await user.pilot.resize_terminal(*dice.choice([(20, 5), (60, 18), (200, 50)]))
+            await user.press(dice.choice(keys))
+            assert not {"nan", "inf", "-inf"} & set(user.text.split())
+        assert isinstance(user.app.screen, LabScreen)
