@@ -88,6 +88,16 @@ async def test_a_cell_is_backed_up_by_hand_and_keeps_its_sign_under_the_cursor()
         await user.sees("Nobody ever stands there")
 
 
+async def test_the_mouse_picks_a_state_a_tab_and_a_lab():
+    async with in_lab("cliff", size=(80, 24)) as (user, _):
+        await press(user, "n", "n")
+        await user.click("-1.00")
+        await user.click("State")
+        await user.sees("r2c11", "V* -1")
+        await user.click("Offline")
+        await user.sees("No data yet")
+
+
 async def test_prediction_nears_the_known_values_and_splits_its_error():
     async with in_lab("random-walk", "prediction") as (user, bench):
         assert bench.now.exact == pytest.approx(np.arange(1, 6) / 6)

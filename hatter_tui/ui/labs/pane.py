@@ -47,7 +47,7 @@ class Pane(Painted):
         return self._draw(self.sheet, width, height) if self.sheet else []
 
     def on_click(self, event: events.Click) -> None:
-        x = event.x - 2 - bool(self.gutter.left)
+        x = event.x - (3 if self.gutter.left else 1)  # a corner moves the title along
         for sheet in self.sheets if event.y == 0 else ():
             if 0 <= x < len(sheet.name) + 2:
                 self.turn_to(sheet)

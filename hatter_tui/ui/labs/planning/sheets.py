@@ -89,7 +89,7 @@ def _backup(bench: PlanningBench, state: int, width: int, height: int) -> list[L
                 (f"  (it was {number(backup.before)})", "muted"),
             ],
         ]
-    return [clipped(line, width) for line in lines]
+    return [clipped([(" ", ""), *line], width) for line in lines]
 
 
 def _expectation(bench: PlanningBench, backup: Backup, height: int) -> list[Line]:
