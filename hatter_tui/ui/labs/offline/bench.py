@@ -58,6 +58,11 @@ class Trial:
     feature: tuple[int, Floats] = field(default_factory=lambda: (-1, np.zeros(0)))  # on show
 
     @property
+    def has_features(self) -> bool:
+        """Other than a table's, whose weights are just Q."""
+        return self.fit.generalises and self.fit.weights is not None
+
+    @property
     def name(self) -> str:
         settings = active(self.entrant.settings)
         using = settings.get("features") or settings.get("regressor") or ""
@@ -155,7 +160,7 @@ class OfflineBench(Bench):
             trial.stage = self._stage(trial.fit, at % max(1, len(trial.fit.history)))
 
     def show_feature(self, by: int) -> None:
-        if (trial := self.trial) and trial.fit.weights is not None:
+        if (trial := self.trial) and trial.has_features:
             features = make_features(self.world, trial.entrant.settings)
             at = (trial.feature[0] + by) % len(features.names)
             trial.feature = at, features.values[:, at].copy()

@@ -89,7 +89,7 @@ class OfflineLab(LabScreen[OfflineBench]):
         if (trial := bench.trial) is None:
             return f"A fit will know only these pairs. `f` fits {method}, and `l` another method."
         good = bench.is_good(trial)
-        if trial.fit.weights is not None and not (good and trial.fit.status is Status.CONVERGED):
+        if trial.has_features and not (good and trial.fit.status is Status.CONVERGED):
             return "`>` fits again with more features. `space` replays the iterations."
         if not good and trial.fit.coverage < 1:
             return f"The data covers {np.floor(100 * trial.fit.coverage):.0f}% of the pairs. `d` gets other data."

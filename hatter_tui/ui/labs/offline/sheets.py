@@ -69,7 +69,7 @@ def _weights(bench: OfflineBench, state: int, width: int, height: int) -> list[L
     if (trial := bench.trial) is None:
         return notice("A fit's weights are listed here.", width, height)
     world, stage, heads = bench.world, trial.stage, action_heads(bench.level, state)
-    if (weights := stage.iteration.weights) is None:
+    if (weights := stage.iteration.weights) is None or not trial.has_features:
         states = window(state, world.n_states, height - 2)
         names = [world.state_names[each] for each in states]
         rows = table("state", heads, names, stage.knowledge.q[states], width, state - states[0])

@@ -37,7 +37,7 @@ def _fitted(bench: OfflineBench, per_action: bool = False) -> tuple[str, Scene]:
 
 
 def _feature(bench: OfflineBench) -> tuple[str, Scene]:
-    if (trial := bench.trial) is None or trial.fit.weights is None:
+    if (trial := bench.trial) is None or not trial.has_features:
         return "none in use: press > to fit with some", Scene(bench.level)
     (at, values), names = trial.feature, trial.fit.feature_names
     if at < 0:
