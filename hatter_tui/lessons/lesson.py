@@ -35,6 +35,10 @@ class Page:
     claims: Sequence[Claim] = ()
 
     @property
+    def episode_word(self) -> str:
+        return "episode" if self.level.world.can_end else "round"
+
+    @property
     def exact(self) -> bool:
         """Whether it is worked out from the rules, so that no seed can change it."""
         return self.run in ("solve", "dp")

@@ -65,8 +65,8 @@ def _page(given: Mapping[str, Any], level: Level | None, key: Key, report: Repor
     boards = names if values["boards"] is None else values["boards"]
     for name in boards:
         _check_known(name, names, "part", (*key, "boards"), report)
-    if not boards and "runs" not in values:
-        report.add((*key, "boards"), "This kind of page has no chart, so it needs a board.")
+    if not (boards or "runs" in values or values.get("chart")):
+        report.add((*key, "boards"), "This page has no chart, so it needs a board.")
     if values.get("runs", 0) * values.get("episodes", 0) > schema.MOST_EPISODES:
         message = f"runs × episodes may be {schema.MOST_EPISODES:,} at most."
         report.add((*key, "episodes"), message)

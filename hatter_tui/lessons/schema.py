@@ -99,7 +99,10 @@ EXPERIMENTS = {
         _page(
             "arrows",
             _policy("random", "optimal", "yours"),
-            {"steps": Field(kinds.whole(1, 100_000), "To collect.", 2_000)},
+            {
+                "steps": Field(kinds.whole(1, 100_000), "To collect.", 2_000),
+                "chart": Field(kinds.FLAG, "Draw the values, state by state.", False),
+            },
         ),
         ("value", "best", "played", "samples", "coverage", "iterations", "status"),
     ),

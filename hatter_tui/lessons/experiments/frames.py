@@ -34,6 +34,7 @@ class Picture:
     trail: Sequence[int] = ()  # outcomes
     paid: float | None = None
     seen: Ints | None = None  # how often each card was drawn, while the stacks are a secret
+    averages: Floats | None = None  # what each paid, where noise keeps its mean a secret too
 
 
 @dataclass(frozen=True, eq=False)

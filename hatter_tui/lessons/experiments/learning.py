@@ -11,6 +11,7 @@ from hatter_tui.game.predicting import estimates
 from hatter_tui.lessons.experiments.frames import STEP, Frame, Job, Picture, conclusion
 from hatter_tui.lessons.experiments.policies import policy_of
 from hatter_tui.lessons.experiments.troupe import Troupe
+from hatter_tui.lessons.lesson import Page
 from hatter_tui.lessons.words import written
 from hatter_tui.levels.level import Event, GridLayout
 from hatter_tui.solvers.evaluation import evaluate, expected_score, start_value
@@ -36,14 +37,14 @@ def train(job: Job) -> Iterator[Frame]:
     def frame(done: int, pause: float) -> Frame:
         pairs = zip(page.cast, troupes, strict=True)
         series = [Series(part.label, episodes, troupe.returns(done)) for part, troupe in pairs]
-        pictures = [_known(troupe.first) for troupe in troupes]
+        pictures = [_known(page, troupe.first) for troupe in troupes]
         return Frame(pictures, pause, done / stages[-1], series, par)
 
     for _ in range(page.options["watch"] if job.watched else 0):
         for troupe in troupes:
             if troupe.first.episodes < stages[-1]:
                 troupe.advance(troupe.first, 1, 1)
-        yield replace(frame(0, STEP), pictures=[_moving(troupe) for troupe in troupes])
+        yield Frame([_moving(page, troupe) for troupe in troupes], STEP, 0.0)
     for stage in stages:
         for troupe in troupes:
             troupe.reach(stage)
@@ -57,15 +58,17 @@ def train(job: Job) -> Iterator[Frame]:
     yield from conclusion(job, replace(last, pictures=pictures), found)
 
 
-def _known(run: Run) -> Picture:
+def _known(page: Page, run: Run) -> Picture:
     known = run.knowledge(fresh=False)
-    return Picture(f"episode {run.episodes:,}", known.values, known.greedy & known.tried, known.q)
+    return Picture(
+        f"{page.episode_word} {run.episodes:,}", known.values, known.greedy & known.tried, known.q
+    )
 
 
-def _moving(troupe: Troupe) -> Picture:
+def _moving(page: Page, troupe: Troupe) -> Picture:
     run, log = troupe.first, troupe.log
     return replace(
-        _known(run),
+        _known(page, run),
         caption=f"step {run.steps:,}",
         player=run.place.state,
         trail=log.outcome.tolist(),
@@ -104,7 +107,9 @@ def predict(job: Job) -> Iterator[Frame]:
             troupe.reach(stage)
         found = [_errors([estimates(run) for run in each.runs], truth) for each in troupes]
         errors[:, at] = [each["error"] for each in found]
-        pictures = [Picture(f"episode {stage:,}", estimates(troupe.first)) for troupe in troupes]
+        pictures = [
+            Picture(f"{page.episode_word} {stage:,}", estimates(troupe.first)) for troupe in troupes
+        ]
         curves = zip(page.cast, errors.copy(), strict=True)
         series = [Series(part.label, stages, curve) for part, curve in curves]
         last = Frame(pictures, min(SECONDS / len(stages), 4 * STEP), stage / stages[-1], series)

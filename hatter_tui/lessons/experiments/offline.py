@@ -8,6 +8,7 @@ from hatter_tui.engine.experience import Experience
 from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.game import fitting
 from hatter_tui.game.collecting import collect
+from hatter_tui.game.plotting import Series
 from hatter_tui.learners.offline.fit import Fit
 from hatter_tui.lessons.experiments.frames import STEP, Frame, Job, Picture, conclusion
 from hatter_tui.lessons.experiments.playing import Play
@@ -34,6 +35,16 @@ def fit(job: Job, plays: Sequence[Play]) -> Iterator[Frame]:
         )
         for part in page.cast
     ]
+    solution = solve(world, progress=job.progress)
+
+    def frame(pictures: list[Picture], pause: float, share: float) -> Frame:
+        curves = {"exact": solution.values} | {
+            part.label: each.values for part, each in zip(page.cast, pictures, strict=True)
+        }
+        states = np.arange(1, world.n_states + 1)
+        series = [Series(name, states, y) for name, y in curves.items() if y is not None]
+        return Frame(pictures, pause, share, series if page.options["chart"] else ())
+
     longest = max(len(each.history) for each in fits)
     for at in range(longest):
         stages = [each.history[min(at, len(each.history) - 1)] for each in fits if each.history]
@@ -42,8 +53,8 @@ def fit(job: Job, plays: Sequence[Play]) -> Iterator[Frame]:
                 _picture(_knowledge(world, each, stage.q), f"iteration {stage.number:,}")
                 for each, stage in zip(fits, stages, strict=True)
             ]
-            yield Frame(pictures, min(SECONDS / longest, 6 * STEP), (at + 1) / longest)
-    shared = {"best": solve(world).start_value, "played": _best_episode(world, data)}
+            yield frame(pictures, min(SECONDS / longest, 6 * STEP), (at + 1) / longest)
+    shared = {"best": solution.start_value, "played": _best_episode(world, data)}
     pictures, found = [], []
     for each in fits:
         known = _knowledge(world, each, each.q)
@@ -51,7 +62,7 @@ def fit(job: Job, plays: Sequence[Play]) -> Iterator[Frame]:
         pictures.append(_picture(known, f"greedy policy worth {written(value)}"))
         counts = {"samples": each.samples, "coverage": each.coverage, "iterations": each.iterations}
         found.append({"value": value, "status": each.status.value, **counts, **shared})
-    yield from conclusion(job, Frame(pictures), found)
+    yield from conclusion(job, frame(pictures, 0.0, 1.0), found)
 
 
 def _knowledge(world: World, fitted: Fit, q: Floats) -> Knowledge:

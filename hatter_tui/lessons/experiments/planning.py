@@ -29,7 +29,7 @@ def solve(job: Job) -> Iterator[Frame]:
         values, q, best = _plan(job, part)
         policy = trembling(world, uniform_over(best), job.page.options["epsilon"])
         score = expected_score(world, policy, job.progress)
-        pictures.append(Picture(f"scores {written(score)} on average", values, best, q))
+        pictures.append(Picture(f"scores {written(score)}", values, best, q))
         found.append(
             {
                 "value": start_value(world, policy, job.progress),

@@ -16,6 +16,7 @@ from hatter_tui.solvers.evaluation import expected_score
 from hatter_tui.solvers.exact import solve
 
 MOST_MOVES = 1_000
+TRAIL = 20
 
 
 class Play:
@@ -45,7 +46,9 @@ class Play:
     def frame(self) -> Frame:
         with self._moving:
             game, world = self._game, self.page.level.world
-            trail = game.history.last_outcomes(MOST_MOVES if self.over else 20).tolist()
+            moves, seen = game.history.moves(), game.history.log.seen.copy()
+            trail = moves["outcome"][0 if self.over else -TRAIL :].tolist()
+            paid = np.bincount(moves["outcome"], moves["reward"], len(seen))
             player = int(world.next_state[trail[-1]]) if self.over else self.state
             limit = f" of {world.max_steps}" * (not world.can_end)
             picture = Picture(
@@ -53,7 +56,8 @@ class Play:
                 player=None if player == world.end else player,
                 trail=trail,
                 paid=game.place.last_reward,
-                seen=game.history.log.seen.copy(),
+                seen=seen,
+                averages=paid / np.maximum(seen, 1) if len(world.spread) else None,
             )
             return Frame([picture], STEP, 1.0 if self.over else game.steps / world.max_steps)
 

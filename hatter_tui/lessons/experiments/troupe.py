@@ -1,6 +1,7 @@
 """One part's runs from several seeds, kept abreast so that their mean can be drawn as it grows."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
@@ -32,9 +33,10 @@ def maker(page: Page, part: Part, policy: Floats | None = None) -> Callable[[int
 def warm_up(page: Page) -> None:
     """Waits for the compiler, which is best done while the person reads."""
     for part in page.cast if page.learns else ():
-        run = maker(page, part, policy_of(page) if page.run == "predict" else None)(0)
-        run.compile = Compile.AT_ONCE
-        run.warm_up()
+        with suppress(HatterError):  # the run itself will say what is wrong
+            run = maker(page, part, policy_of(page) if page.run == "predict" else None)(0)
+            run.compile = Compile.AT_ONCE
+            run.warm_up()
 
 
 class Troupe:

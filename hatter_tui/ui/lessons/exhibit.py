@@ -1,5 +1,6 @@
 """A page's boards and its chart, laid out to suit its level and the window."""
 
+import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 
@@ -8,11 +9,18 @@ from hatter_tui.lessons.lesson import Page
 from hatter_tui.lessons.schema import MOST_PARTS
 from hatter_tui.levels.level import GridLayout
 from hatter_tui.ui.boards.scene import Figures, Scene
-from hatter_tui.ui.look import SERIES
-from hatter_tui.ui.text import Line, centred, counted, notice
+from hatter_tui.ui.look import SERIES, span_of
+from hatter_tui.ui.text import Line
 from hatter_tui.ui.widgets.board import Board
 from hatter_tui.ui.widgets.chart import chart
 from hatter_tui.ui.widgets.painted import Drawing
+from hatter_tui.world import Floats
+
+_CHARTS = {
+    "train": "Mean return",
+    "predict": "Error against the exact values",
+    "fit": "The value of each state, as fitted",
+}
 
 
 class Exhibit(Container):
@@ -20,7 +28,8 @@ class Exhibit(Container):
     Exhibit { height: 1fr; }
     Exhibit Board, Exhibit #chart, Exhibit #boards { width: 1fr; height: 1fr; }
     Exhibit.beside { layout: horizontal; }
-    Exhibit.tight Board.framed { border-left: none; border-right: none; border-bottom: none; }
+    Exhibit.beside #boards { width: 3fr; }
+    Exhibit.beside #chart { width: 2fr; }
     """
 
     def __init__(self, page: Page) -> None:
@@ -46,30 +55,29 @@ class Exhibit(Container):
             for part, picture in zip(page.cast, pictures, strict=True)
             if part.name in page.boards
         ]
-        shown = shown if page.run else [(page.level.name, Picture())]
-        self._arrange(len(shown))
+        charted = bool(frame and frame.series)
+        if not (shown or charted):
+            shown = [(page.level.name, Picture())]
+        self._arrange(len(shown), charted)
+        values = [picture.values for _, picture in shown if picture.values is not None]
+        heat = np.concatenate([np.zeros(0), *values])  # one scale, so that boards can be compared
         for board, (label, picture) in zip(self._boards, shown, strict=False):
             board.whole = page.run != "play" or bool(frame and frame.facts)
-            if self.has_class("tight"):
-                board.entitle(" · ".join(filter(None, [label, picture.caption])))
-            else:
-                board.entitle(label, picture.caption)
-            board.show(_scene(page, picture, begun=frame is not None))
-        if self._chart.display:
-            what = "Error against the exact values" if page.run == "predict" else "Return"
-            self._chart.entitle(f"{what}, mean of {counted(page.options['runs'], 'run')}")
+            board.entitle(label, picture.caption)
+            board.show(_scene(page, picture, heat, begun=frame is not None))
+        if charted:
+            runs = page.options.get("runs", 1)
+            self._chart.entitle(_CHARTS[str(page.run)] + f", over {runs} runs" * (runs > 1))
             self._chart.repaint()
 
-    def _arrange(self, count: int) -> None:
-        layout, world = self._page.level.layout, self._page.level.world
-        (width, height), charted = self.size, self._page.learns
+    def _arrange(self, count: int, charted: bool) -> None:
+        layout, (width, height) = self._page.level.layout, self.size
         grid = layout.tile_at.shape if isinstance(layout, GridLayout) else None
         for place, board in enumerate(self._boards):
             board.display = place < count
         self._row.display, self._chart.display = count > 0, charted
         beside = bool(charted and count == 1 and grid and grid[1] <= 2 * grid[0])
         self.set_class(beside, "beside")
-        self.set_class(not grid and count == 1 and height < 18, "tight")
         if not charted or beside or not count:
             self._row.styles.height = "1fr"
         elif grid:
@@ -78,35 +86,37 @@ class Exhibit(Container):
             high = min((wide + 1) // 2, (height * 3 // 5 - 3) // grid[0], 4)
             self._row.styles.height = min(grid[0] * max(1, high) + 3, height * 2 // 3)
         else:
-            self._row.styles.height = height // 2 if height > 17 else min(world.n_states + 2, 6)
-            if world.n_states == 1:
-                self._row.styles.height = max(7, height * 2 // 5)
+            as_lines = min(self._page.level.world.n_states + 2, height * 3 // 5)
+            self._row.styles.height = height // 2 if height > 27 else as_lines
 
     def _curves(self, width: int, height: int) -> list[Line]:
         page, frame = self._page, self._frame
         if frame is None or not frame.series:
-            key = [(f" ━ {part.label} ", ink) for part, ink in zip(page.cast, SERIES, strict=False)]
-            words = notice("The curves are drawn here as it runs.", width, height - 1, "faint")
-            return [*words, centred(key, width)]
-        word = "episode" if page.level.world.can_end else "round"
+            return []
+        if page.run == "fit":
+            return chart(frame.series, width, height, None, "state", ("muted", *SERIES))
         # Errors are read from 0, or a small gap would look large.
         top = max(float(each.y[each.y >= 0].max(initial=0)) for each in frame.series)
-        span = (0.0, top) if page.run == "predict" and 0 < top < float("inf") else None
-        return chart(frame.series, width, height, frame.references, word, y_range=span)
+        span = (0.0, top) if page.run == "predict" and 0 < top < np.inf else None
+        return chart(frame.series, width, height, frame.references, page.episode_word, y_range=span)
 
 
-def _scene(page: Page, picture: Picture, begun: bool) -> Scene:
+def _scene(page: Page, picture: Picture, heat: Floats, begun: bool) -> Scene:
     level = page.level
     rooms = not isinstance(level.layout, GridLayout)
     q = picture.q if page.view == "q" or rooms else None
     figures = None if picture.values is None else Figures(picture.values, picture.greedy, q).at
+    known = heat[np.isfinite(heat)]
+    digits = 0 if page.view == "values" and not (known % 1).any() else 2
     return Scene(
         level,
         picture.player if begun else int(level.world.starts[0]),
         figures,
-        1 if rooms else {"values": 2, "q": 2}.get(page.view),
+        1 if rooms else digits if page.view in ("values", "q") else None,
+        span=span_of(heat),
         trail=picture.trail,
         paid=picture.paid,
         seen=picture.seen,
+        averages=picture.averages,
         face_up=page.exact,
     )

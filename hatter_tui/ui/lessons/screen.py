@@ -102,11 +102,9 @@ class LessonScreen(CommandScreen[bool]):
         self._draw()
 
     def on_click(self, event: events.Click) -> None:
-        offset = event.get_content_offset(self._words) if event.widget is self._words else None
-        if offset is not None and _guessing(self):
-            self.action_guess(
-                str(telling.choice_at(self.visit, self._words.size.width, offset.y) or 0)
-            )
+        area = self._words.content_region
+        if event.screen_offset in area and _guessing(self):
+            self.action_guess(telling.choice_at(self.visit, area.width, event.screen_y - area.y))
             self._draw()
 
     def on_board_clicked(self, event: Board.Clicked) -> None:
@@ -117,7 +115,7 @@ class LessonScreen(CommandScreen[bool]):
     def after_command(self) -> None:
         self._draw()
 
-    def action_guess(self, key: str) -> None:
+    def action_guess(self, key: str | int) -> None:
         if 1 <= int(key) <= len(self.visit.page.choices):
             self.visit.guesses[self.visit.page] = int(key)
             self.visit.run()
@@ -168,7 +166,7 @@ class LessonScreen(CommandScreen[bool]):
         width, height = self.app.size
         edges = 3 if height >= 30 else 1
         self._words.styles.height = telling.rows_needed(visit, max(1, width - 4)) + edges
-        self._words.entitle(visit.page.title)
+        self._words.entitle(visit.page.title and f" {visit.page.title} ")
         self._exhibit.show(visit.page, visit.frame)
         self._header.repaint()
         self._words.repaint()

@@ -37,10 +37,9 @@ def telling(visit: Visit, width: int, height: int) -> list[Line]:
     return [[(margin, ""), *line] for line in _now(visit, min(width, WIDEST))]
 
 
-def choice_at(visit: Visit, width: int, y: int) -> int | None:
-    """The number of the choice on a line."""
-    number = y - len(_before(visit.page, None, min(width, WIDEST))) + len(visit.page.choices) + 1
-    return number if 1 <= number <= len(visit.page.choices) else None
+def choice_at(visit: Visit, width: int, y: int) -> int:
+    """The number of the choice on a line, which is out of range on any other line."""
+    return y - len(_before(visit.page, None, min(width, WIDEST))) + len(visit.page.choices) + 1
 
 
 def _now(visit: Visit, width: int) -> list[Line]:
@@ -54,7 +53,7 @@ def _now(visit: Visit, width: int) -> list[Line]:
         verdict = [_verdict(page, guess, width)] if page.ask else []
         told = _prose(page.explain, "text", width, frame.facts)
         return [*verdict, *told, *_exceptions(page, frame.facts, width)]
-    lines = _prose(page.ask or page.text, "text bold" if page.ask else "text", width)
+    lines = _prose(page.text, "muted", width) + _prose(page.ask, "text bold", width)
     if guess:
         lines.append(clipped([("You said: ", "muted"), (page.choices[guess - 1], "honey")], width))
     if frame is None:

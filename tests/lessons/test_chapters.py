@@ -1,0 +1,30 @@
+import pytest
+
+from hatter_tui.lessons import words
+from hatter_tui.lessons.checking import check_lesson
+from hatter_tui.lessons.reading import load_lesson
+from hatter_tui.lessons.shelf import shelf
+
+CHAPTERS = [entry for entry in shelf() if entry.builtin]
+SEEDS = 10  # of whole pages, most of which average 20 to 100 runs
+
+
+def test_the_tour_has_every_topic_in_order():
+    keys = "casino exploring cliff sarsa epsilon iteration rollouts mc-td offline"
+    assert [entry.key for entry in CHAPTERS] == keys.split()
+
+
+@pytest.mark.parametrize("entry", CHAPTERS, ids=lambda entry: entry.key)
+def test_what_a_chapter_claims_is_what_happens(entry):
+    lesson = load_lesson(entry.path)
+    checked = check_lesson(lesson, SEEDS)
+    assert len(checked) == len(lesson.pages) >= 3
+    for each in checked:
+        page = each.page
+        assert page.run == "play" or (page.ask and page.claims)
+        assert [verdict for verdict in each.verdicts if not verdict.holds] == []
+        lines = words.lines_of(page.explain, words.WIDTH, each.facts)
+        told = "".join(piece for line in lines for piece, _ in line)
+        assert len(lines) < words.ROWS
+        assert any(is_fact for line in lines for _, is_fact in line)
+        assert not set("{}∞") & set(told)
