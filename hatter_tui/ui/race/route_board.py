@@ -1,7 +1,9 @@
 """A whole board, with a route laid over its grid as a ribbon."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -60,17 +62,27 @@ class RouteBoard(Board):
         across = [painter.spot_at(x, inside) for x in range(width)]
         rows = _Axis([spot[0] if spot else None for spot in down])
         columns = _Axis([spot[1] if spot else None for spot in across])
-        sheet = Canvas(width, height)
-        for y, line in enumerate(lines):
-            x = 0
-            for text, ink in line:
-                sheet.put(x, y, text, ink)
-                x += cell_len(text)
+        over: defaultdict[int, list[tuple[int, str, str]]] = defaultdict(list)
         for (x, y), stroke in _ribbon(scene, self.route.outcomes, rows, columns).items():
-            sheet.put(x, y, stroke, f"auto/{self.route.color} bold")
+            over[y].append((x, stroke, f"auto/{self.route.color} bold"))
         for (row, column), (text, ink) in self.route.tags.items():
-            sheet.put(columns.middle(column) - (len(text) - 1) // 2, rows.middle(row), text, ink)
-        return [*sheet.lines()[:-1], lines[-1]] if scene.banner else sheet.lines()
+            x = min(max(0, columns.middle(column) - (len(text) - 1) // 2), width - len(text))
+            over[rows.middle(row)].append((x, text, ink))
+        return [
+            _written_over(tuple(line), tuple(over[y]), width) if y in over else line
+            for y, line in enumerate(lines)
+        ]
+
+
+@lru_cache(512)
+def _written_over(line: Sequence[Span], texts: Sequence[tuple[int, str, str]], width: int) -> Line:
+    sheet, x = Canvas(width, 1), 0
+    for text, ink in line:
+        sheet.put(x, 0, text, ink)
+        x += cell_len(text)
+    for x, text, ink in texts:
+        sheet.put(x, 0, text, ink)
+    return sheet.lines()[0]
 
 
 def _ribbon(
@@ -89,7 +101,6 @@ def _ribbon(
             strokes[place] = _STROKES[slant]
         arrows[x, y] = ARROWS[action]
         landed.add(stop)
-        landed.discard(start)
     clear = [
         spot for spot in landed if (columns.middle(spot[1]), rows.middle(spot[0])) not in arrows
     ]

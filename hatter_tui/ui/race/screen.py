@@ -216,8 +216,7 @@ class RaceScreen(LevelScreen):
         slow = pacer.paused or pacer.speed <= READABLE
         trail = lane.history.last_outcomes(min(place.episode_steps, 12) if slow else 0)
         figures = partial(self._figures, lane) if self._detailed or not self.grid else None
-        seen, paid = lane.history.log.seen, place.last_reward
-        return Scene(self.level, place.state, figures, trail=trail.tolist(), paid=paid, seen=seen)
+        return Scene(self.level, place.state, figures, trail=trail.tolist(), paid=place.last_reward)
 
     def _figures(self, lane: Lane, states: Ints) -> Figures:
         known = lane.run.knowledge(states, fresh=False)

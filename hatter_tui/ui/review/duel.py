@@ -42,8 +42,8 @@ class DuelScreen(LevelScreen):
         Command("enter", "again", lambda s: "a stronger rival" if s.promoted else "rematch", "Play again: a stronger rival, if you won", "Duel", lambda s: s.duel and s.duel.over),
         Command("plus,equals_sign", "practice(1)", "its practice", "A rival with more practice", "Duel", shown_as="+/-"),
         Command("minus", "practice(-1)", "", "A rival with less practice", "Duel"),
-        Command("r", "practice(0)", "restart", "Shuffle, and start again", "Duel"),
         BACK,
+        Command("r", "practice(0)", "restart", "Shuffle, and start again", "Duel"),
         *EVERYWHERE,
     )
     # fmt: on

@@ -26,7 +26,7 @@ def stars(count: int) -> Line:
 
 def big_stars(count: int, width: int) -> list[Line]:
     margin = " " * ((width - 11 * MOST_STARS + 2) // 2)
-    inks = ["honey" if at < count else "line:45" for at in range(MOST_STARS)]
+    inks = ["spot" if at < count else "line:45" for at in range(MOST_STARS)]
     return [[(margin, ""), *((f"{row}  ", ink) for ink in inks)] for row in _STAR]
 
 
