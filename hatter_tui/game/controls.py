@@ -13,6 +13,7 @@ from hatter_tui.errors import HatterError
 from hatter_tui.game.demonstration import Demonstration
 from hatter_tui.game.game import SOLVED, Game
 from hatter_tui.game.timeline import Timeline
+from hatter_tui.levels.level import Level
 from hatter_tui.world import Floats
 
 TURBO = FOR_EVER
@@ -148,6 +149,14 @@ class Controls:
             self._drive(Driver.LEARNER if self.driver is Driver.LEARNER else Driver.YOU)
             self.paused = self.driver is Driver.LEARNER
             self.timeline.go_to(step)
+
+    def change_level(self, level: Level) -> None:
+        """A learner drives on. A policy that was made for the old level stops."""
+        with self.changing() as game:
+            game.change_level(level)
+            self.demonstration = self._policy = None
+            if self.driver in (Driver.SHOWING, Driver.SOLVED):
+                self._drive(Driver.YOU)
 
     def close(self) -> None:
         with self.held():

@@ -1,10 +1,10 @@
 """The app: its themes, its palette, and the way from one screen to the next."""
 
-import gc
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from textual.app import App, SystemCommand
@@ -15,13 +15,17 @@ from textual.screen import Screen
 from hatter_tui.engine.gears import Compile
 from hatter_tui.errors import HatterError
 from hatter_tui.game.game import Game
-from hatter_tui.levels.level import Level, Source
+from hatter_tui.game.saves.reading import load_game
+from hatter_tui.game.saves.shelf import Slot
+from hatter_tui.learners.learner import Learner
+from hatter_tui.levels.level import Level
+from hatter_tui.ui import running
 from hatter_tui.ui.ascii_filter import AsciiFilter
 from hatter_tui.ui.commands import CommandScreen
 from hatter_tui.ui.look import DAY, NIGHT
+from hatter_tui.ui.saves.saver import Saver
 
-GAMES_KEPT = 8
-LARGE = 100_000  # states: such a game is not kept once another is opened
+AUTOSAVE_EVERY = 30  # seconds
 
 
 class HatterApp(App[None]):
@@ -38,11 +42,15 @@ class HatterApp(App[None]):
         *,
         watch: bool = False,
         ascii_only: bool = False,
+        slot: Slot | None = None,
+        own_rules: Sequence[Learner] = (),
     ) -> None:
         super().__init__()
         self.picked = False  # the picker has been seen, so `esc` leads back to it
         self._first, self._watching = first, watch
-        self._games: dict[Source, Game] = {}
+        self._slot = slot  # the file that the first game came from
+        self._own_rules = own_rules  # those named on the command line, the only ones ever run
+        self.saver = Saver(self)
         self._own_filters: list[LineFilter] = [AsciiFilter()] if ascii_only else []
         for look in NIGHT, DAY:
             self.register_theme(look.theme)
@@ -51,12 +59,13 @@ class HatterApp(App[None]):
 
     def on_mount(self) -> None:
         if isinstance(self._first, Game):
-            self.play(self._first, self._watching)
+            self.play(self._first, self._watching, self._slot)
         elif self._first:
             self.push_screen(self._first())
         else:
             self.open_picker()
         self._first = None
+        self.set_interval(AUTOSAVE_EVERY, self.saver.autosave)
 
     def open_picker(self, at: str | None = None) -> None:
         """Over the game, if there is one, which waits."""
@@ -65,18 +74,44 @@ class HatterApp(App[None]):
         self.picked = True
         self.push_screen(Picker(at))
 
+    def open_saves(self) -> None:
+        from hatter_tui.ui.saves.browser import SavesBrowser
+
+        self.push_screen(SavesBrowser())
+
+    def open_lessons(self) -> None:
+        from hatter_tui.ui.lessons.opening import open_lessons
+
+        open_lessons(self)
+
     def open_level(self, level: Level, watch: bool = False) -> None:
         """A level that was played a moment ago goes on where it was left."""
-        self.play(
-            self._games.get(level.source) or Game(level, compile=Compile.IN_BACKGROUND), watch
-        )
+        self.play(self.saver.game_on(level) or Game(level, compile=Compile.IN_BACKGROUND), watch)
 
-    def play(self, game: Game, watch: bool = False) -> None:
+    def read_save(self, path: Path) -> tuple[Game, Slot]:
+        """For `play`. Any thread may call it."""
+        slot = Slot(path)
+        return load_game(path, self._own_rules, Compile.IN_BACKGROUND), slot
+
+    def play(self, game: Game, watch: bool = False, slot: Slot | None = None) -> None:
         """In place of every screen that is open."""
+        self.when_safe(partial(self._play, game, watch, slot))
+
+    async def action_quit(self) -> None:
+        self.when_safe(self.saver.quit)
+
+    def when_safe(self, then: Callable[[], object]) -> None:
+        """At once, or after an author has saved or given up what is being edited."""
+        for screen in self.screen_stack:
+            if getattr(screen, "holds_unsaved_work", False):
+                screen.ask_before(partial(self.when_safe, then))  # type: ignore[attr-defined]
+                return
+        then()
+
+    def _play(self, game: Game, watch: bool, slot: Slot | None) -> None:
         from hatter_tui.ui.screens.play import PlayScreen
 
-        kept = [each for each in self._games.values() if each.level.world.n_states < LARGE]
-        self._games = {each.level.source: each for each in (*kept[1 - GAMES_KEPT :], game)}
+        self.saver.turn_to(game, slot)
         while len(self.screen_stack) > 1:
             if (
                 isinstance(self.screen, PlayScreen)
@@ -102,8 +137,9 @@ class HatterApp(App[None]):
 
 
 def need_terminal() -> None:
-    served = "TEXTUAL_DRIVER" in os.environ
-    if not served and not all(each and each.isatty() for each in (sys.stdin, sys.stdout)):
+    if not running.is_served() and not all(
+        each and each.isatty() for each in (sys.stdin, sys.stdout)
+    ):
         raise HatterError(
             'The app needs a terminal. Without one, try "hatter train" or "hatter solve".'
         )
@@ -112,10 +148,4 @@ def need_terminal() -> None:
 def run_app(app: HatterApp) -> None:
     """For commands. It exits with the app's status if that is not 0."""
     need_terminal()
-    # The learner's thread needs the interpreter briefly between slices, and must not queue for it.
-    sys.setswitchinterval(0.0005)
-    # Each frame makes thousands of short-lived objects, and collecting after them drops frames.
-    gc.set_threshold(50_000)
-    app.run()
-    if app.return_code:
-        sys.exit(app.return_code)
+    running.run(app)

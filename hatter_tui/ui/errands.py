@@ -7,6 +7,11 @@ from queue import SimpleQueue
 PATIENCE = 0.1  # seconds
 
 
+def reraise(error: Exception) -> None:
+    """For `call_later`: a fault on the thread ends the app as one on a screen does."""
+    raise error
+
+
 class Errands:
     """`on_done` is called from the thread after each job, with its error if it raised one."""
 

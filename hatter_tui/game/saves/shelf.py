@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from hatter_tui.errors import HatterError
 from hatter_tui.files import user_saves
 
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 SUFFIX = ".hatter"
 AUTOSAVE = "autosave-"
+EXAMPLE = "example.hatter"
 
 
 class Stamp(NamedTuple):
@@ -52,13 +54,27 @@ def saves() -> list[Path]:
 
 
 def is_autosave(path: Path) -> bool:
-    return path.name.startswith(AUTOSAVE) and path.parent == user_saves()
+    """Not by its beginning alone: a person's own "autosave-best" must never be replaced."""
+    named_so = re.fullmatch(rf"{AUTOSAVE}.*-[0-9a-f]{{8}}", path.stem)
+    return bool(named_so) and Path(os.path.realpath(path.parent)) == user_saves().resolve()
 
 
 def path_for(name: str) -> Path:
     """A file among the user's saves, for any name that a person or a level may give."""
     stem = re.sub(r"[^\w.\- ]+", "-", name.removesuffix(SUFFIX)).strip(" .")[:60]
     return user_saves() / f"{stem or 'game'}{SUFFIX}"
+
+
+def place_for(typed: str) -> Path:
+    """Where "save as" writes: a bare name goes among the saves, and a path where it says."""
+    if not typed or not typed.isprintable():
+        raise HatterError("Type a name for the save.")
+    if typed == Path(typed).name:
+        return path_for(typed)
+    path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises for an unknown user)
+    if os.path.isdir(path):  # noqa: PTH112 (Path's raises for an impossible name)
+        raise HatterError("That is a folder. Add a name for the save.")
+    return path if path.suffix == SUFFIX else path.with_name(path.name + SUFFIX)
 
 
 class Slot:
@@ -69,6 +85,12 @@ class Slot:
         self.path = None if continued else opened_from  # its named save
         self._known = {opened_from: stamp_of(opened_from)} if opened_from else {}
         self._autosave = opened_from if continued else None
+        self.latest = opened_from  # the file last read or written
+
+    @property
+    def lost(self) -> bool:
+        """That file has since been removed or replaced."""
+        return self.latest is not None and stamp_of(self.latest) != self._known.get(self.latest)
 
     def save(self, packed: "Packed", path: Path) -> Path:
         """Gives the file written: a numbered one beside `path`, if that is somebody else's."""
@@ -95,7 +117,7 @@ class Slot:
 
     def _write(self, packed: "Packed", path: Path) -> None:
         packed.write(path)
-        self._known[path] = stamp_of(path)
+        self._known[path], self.latest = stamp_of(path), path
 
     def _drop_autosave(self) -> None:
         path, self._autosave = self._autosave, None

@@ -11,6 +11,7 @@ from hatter_tui.ui.text import Line, Span, clip
 
 ARROWS = "↑↓→←↗↖↘↙"  # in the order of a grid's actions
 _SIDES = (0, 1), (2, 1), (1, 2), (1, 0), (0, 2), (0, 0), (2, 2), (2, 0)  # thirds of a cell
+_LONG = dict(zip("↑↓→←", "▲▼►◄", strict=True))  # the heads of arrows in large cells
 _PICTURES = {
     HAT: ((" ▐██▌ ", "coal"), (" ▐▒▒▌ ", "#bd2a58"), ("▀▀▀▀▀▀", "coal")),
     GOAL: ((" ) )  ", "muted"), ("████▀▌", "text"), ("▜██▛▀ ", "text")),
@@ -56,7 +57,7 @@ def cell(
             )
         return _finished(sheet, back, over)
     if heated and height > 2:
-        _rule_off(sheet, back)
+        _set_apart(sheet, back)
     glyph = HAT if over.player else CRASH if over.crash else look.glyph
     if cell_len(glyph) > width or (not glyph and height == 1 and not greedy and not figure):
         glyph = "@" if over.player else "*" if over.crash else look.small
@@ -70,14 +71,16 @@ def cell(
         _middle(sheet, top + 3, f"{arrow} {under}".strip(), plain)
         return _finished(sheet, back, over)
     y = (height - 1) // 2 if height > 3 or not figure else 0
-    if height == 1 and figure:
+    if arrow in _LONG and not (glyph or figure) and width >= 5 and height >= 3:
+        _long_arrow(sheet, arrow, plain)
+    elif height == 1 and figure:
         _middle(sheet, 0, glyph or arrow + figure, plain)
     elif arrow or over.player or heated:
         _middle(sheet, y, glyph + arrow, plain)
     else:
         dot = "•" if over.trail > 50 else "·" if over.trail else ""
         _middle(sheet, y, glyph or dot, f"{look.color if glyph else 'honey'}/{back} bold")
-    if height > 1 and cell_len(under) <= width:
+    if height > 1 and 0 < cell_len(under) <= width:
         _middle(sheet, y + 1, under, f"{'auto' if figure or heated else look.color}/{back}")
     if over.trail and heated and width > 2 and not over.player and not figure:
         sheet.put(0, 0, "•" if over.trail > 50 else "·", f"spot/{back} bold")
@@ -92,8 +95,8 @@ def cross(
     width, height = size
     back = "spot" if over.player else back
     sheet = Canvas(width, height, f"auto/{back}")
-    _rule_off(sheet, back)
     inside = height - (height % 2 == 0)
+    (_set_apart if inside < height else _rule_off)(sheet, back)
     for action, figure in enumerate(figures):
         down, across = _SIDES[action]
         x, y = (width - 1 - len(figure)) * across // 2, (inside - 1) * down // 2
@@ -103,10 +106,30 @@ def cross(
     return _finished(sheet, back, over)
 
 
-def _rule_off(sheet: Canvas, back: str) -> None:
-    """Thin lines between neighbours, whose heat may be the same."""
-    sheet.put(0, sheet.height - 1, "▁" * sheet.width, f"page/{back}")
+def _long_arrow(sheet: Canvas, arrow: str, ink: str) -> None:
+    across, down = min(sheet.width // 4 + 1, 4), 1 + (sheet.height > 4)
+    head = _LONG[arrow]
+    rows = {
+        "↑": [head, *"┃" * down],
+        "↓": [*"┃" * down, head],
+        "→": ["━" * across + head],
+        "←": [head + "━" * across],
+    }[arrow]
+    for y, row in enumerate(rows, (sheet.height - len(rows)) // 2):
+        sheet.put((sheet.width - len(row)) // 2, y, row, ink)
+
+
+def _set_apart(sheet: Canvas, back: str) -> None:
+    """A gap between neighbours, whose heat may be the same."""
+    sheet.put(0, sheet.height - 1, "▀" * (sheet.width - 1) + " ", back)
     for y in range(sheet.height - 1):
+        sheet.put(sheet.width - 1, y, " ")
+
+
+def _rule_off(sheet: Canvas, back: str) -> None:
+    """Thin lines in place of the gap, where the last row is needed for a number."""
+    sheet.put(0, sheet.height - 1, "▁" * sheet.width, f"page/{back}")
+    for y in range(sheet.height):
         sheet.put(sheet.width - 1, y, "▕", f"page/{back}")
 
 

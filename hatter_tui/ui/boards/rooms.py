@@ -14,7 +14,7 @@ from hatter_tui.ui.boards.scene import Figures, Scene, Spot, follow
 from hatter_tui.ui.boards.tiles import HAT
 from hatter_tui.ui.canvas import Canvas
 from hatter_tui.ui.look import span_of, steps_of
-from hatter_tui.ui.text import Line, Span, clip, figure, left, signed
+from hatter_tui.ui.text import Line, Span, centre, clip, figure, left, signed, wrapped
 
 _COLORS = ("rose", "mint", "lilac", "tea")
 _COMPASS = ("↖↑↗", "←↺→", "↙↓↘")
@@ -95,6 +95,16 @@ class RoomsPainter:
                 self._targets.append((slot, (room, action)))
                 if _is_best(own, action) and (to := _leads_to(scene, room, action)) is not None:
                     self._door(sheet, box, slot, self._bearing(scene, room, to))
+        if scene.seen is None and not (scene.figures or scene.face_up):
+            self._describe(sheet, room, box, box.y + 1 + shelf * high + cabinet_height(high))
+
+    def _describe(self, sheet: Canvas, room: int, box: Region, top: int) -> None:
+        """Under machines that have no notes."""
+        width, spare = box.width - 4, box.bottom - 1 - top
+        lines = wrapped(self.layout.rooms[room].description, "muted italic", width)
+        if len(lines) <= spare:
+            for y, [(words, ink)] in enumerate(lines, top + (spare - len(lines)) // 2):
+                sheet.put(box.x + 2, y, centre(words, width), ink)
 
     def _door(self, sheet: Canvas, box: Region, slot: Region, bearing: str) -> None:
         """An arrow out of the room, on the side that faces where its best machine leads."""

@@ -11,6 +11,8 @@ from hatter_tui.ui.play.session import Session
 from hatter_tui.ui.text import Line, bar, notice, spread, wrapped
 from hatter_tui.ui.widgets.chart import chart
 
+DEPTH = 3  # how far below the best value the chart goes, in multiples of it
+
 
 def _returns(session: Session, area: Area) -> list[Line]:
     game, word = session.game, episode_word(session)
@@ -20,7 +22,7 @@ def _returns(session: Session, area: Area) -> list[Line]:
     scores = game.scores
     inks = {name: ink for name, ink in inks.items() if game.score(name).episodes}
     references = {} if session.par is None else {"par": session.par}
-    if inks and (best := game.score(YOU).best) is not None:
+    if inks and (best := session.personal_best) is not None:
         references["your best"] = best
     elif not inks:
         inks = {name: "honey" for name in (TOGETHER, YOU) if name in scores}
@@ -67,14 +69,17 @@ def _exact(session: Session, area: Area) -> list[Line]:
             ]
         )
     values = np.array([each.greedy_value for each in markings])
-    if len(markings) < 2 or not np.isfinite(values).any():
+    if len(markings) < 2 or not np.isfinite(best):
         words = "The greedy policy's exact, discounted value is drawn here as it learns."
         return lines + wrapped(words, "faint", area.width)[: area.height - len(lines)]
     steps = np.array([each.steps for each in markings])
-    series = [Series("greedy value", steps, np.where(np.isfinite(values), values, np.nan))]
-    return lines + chart(
-        series, area.width, max(3, area.height - len(lines)), {"best": best}, "step"
-    )
+    # A policy that circles is worth next to −∞, which would flatten all that is worth seeing.
+    floor = best - DEPTH * max(abs(best), 1.0)
+    name = "greedy value" if values.min() >= floor else f"value, cut at {floor:,.0f}"
+    values = np.fmax(values, floor)
+    scale = min(float(values.min()), best - max(abs(best), 1.0) / 10), best
+    series, height = [Series(name, steps, values)], max(3, area.height - len(lines))
+    return lines + chart(series, area.width, height, {"best": best}, "step", y_range=scale)
 
 
 CURVE = Page("Curve", _returns, lambda session: f"Return per {episode_word(session)}")

@@ -1,8 +1,8 @@
 """The two lines at the top: who drives and how; the aim, or the timeline after a rewind."""
 
-from hatter_tui.game.controls import TURBO, Driver
+from hatter_tui.game.controls import DEFAULT_SPEED, TURBO, Driver
 from hatter_tui.game.explain import number, rates_now
-from hatter_tui.ui.play.remarks import aim, episode_word, remark
+from hatter_tui.ui.play.remarks import again, aim, episode_word, remark
 from hatter_tui.ui.play.scrubbing import slider
 from hatter_tui.ui.play.session import Session
 from hatter_tui.ui.text import Line, Span, clip, spread, width_of
@@ -13,7 +13,10 @@ def header(session: Session, width: int, height: int) -> list[Line]:
     speed = (
         "turbo" if controls.speed == TURBO else f"{min(controls.speed, controls.pace):,} steps/s"
     )
-    status: Line = [_driver(session), (f" {speed} ", "muted/floor2")]
+    status: Line = [_driver(session)]
+    if controls.driver is not Driver.YOU or controls.speed != DEFAULT_SPEED:
+        whose = "learner: " if controls.driver is Driver.YOU else ""
+        status.append((f" {whose}{speed} ", "muted/floor2"))
     if session.racing and controls.speed == TURBO and session.pace > 0:
         rate = f"{session.pace / 1e6:.1f} M" if session.pace > 1e6 else f"{session.pace:,.0f}"
         status.append((f"{rate} steps/s " if width >= 100 else "", "muted/floor2"))
@@ -27,8 +30,11 @@ def header(session: Session, width: int, height: int) -> list[Line]:
     top = spread(start, [(" · ".join(facts) + " ", "text/floor2")], width, "/floor2")
     if session.rewound:
         return [top, slider(controls.timeline, width)]
+    if session.mistake:
+        return [top, [(clip(f" Not reloaded: {session.mistake}", width), "rose bold")]]
+    words = again(session) if session.own_finish else aim(session)
     said = [(f"“{remark(session)}” ", "lilac italic")]
-    return [top, spread([(f" {aim(session)}", "text")], said, width)]
+    return [top, spread([(f" {words}", "text")], said, width)]
 
 
 def _driver(session: Session) -> Span:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from hatter_tui.game.controls import Driver
+from hatter_tui.game.game import YOU
 from hatter_tui.ui.commands import EVERYWHERE, Command
 
 if TYPE_CHECKING:
@@ -45,6 +46,22 @@ def _rewound(screen: "PlayScreen") -> bool:
     return screen.session.rewound
 
 
+def _kept(screen: "PlayScreen") -> bool:
+    return screen.kept
+
+
+def _taught(screen: "PlayScreen") -> bool:
+    return _theirs(screen) or screen.session.game.finished is not None
+
+
+def _waiting(screen: "PlayScreen") -> bool:
+    return screen.session.controls.paused and _theirs(screen)
+
+
+def _tabbed(screen: "PlayScreen") -> bool:
+    return screen.has_class("narrow") or bool(screen.focused)
+
+
 def _only(test: "Test", label: str) -> Callable[["PlayScreen"], str]:
     return lambda screen: label if test(screen) else ""
 
@@ -58,6 +75,7 @@ def _arrows_label(screen: "PlayScreen") -> str:
 
 # fmt: off
 KEYS = (
+    Command("enter", "review_finish", "review", "Review the episode that you have just played", "Play", lambda s: s.session.own_finish and not _aside(s)),
     Command(_ARROWS, "arrow({key})", _arrows_label, "Move", "Play", _grid, "←↑↓→"),
     Command(_DIGITS, "digit({key})", "", "Move as on a keypad, diagonals too", "Play", _grid, "1-9"),
     Command(_DIGITS, "digit({key})", _only(_playing, "pull"), "Pull a machine (or click it)", "Play", _rooms, "1-9"),
@@ -72,24 +90,32 @@ KEYS = (
     Command("p", "pause", _only(_theirs, "pause"), "Pause, or go on", "Learner"),
     Command("plus,equals_sign", "speed(1)", _only(_theirs, "speed"), "Faster, up to turbo", "Learner", shown_as="+/-"),
     Command("minus", "speed(-1)", "", "Slower", "Learner"),
-    Command("g", "show", "greedy", "Show what it learned: one greedy episode", "Learner"),
+    Command("n", "step", _only(_waiting, "step"), "One step by the learner, then pause", "Learner"),
+    Command("g", "show", _only(_taught, "greedy"), "Show what it learned: one greedy episode", "Learner"),
     Command("l", "learner", "learner", "Choose the learner and its settings", "Learner"),
+    Command("o", "levels", "levels", "Open another level", "App"),
+    Command("tab", "panel(1)", _only(_tabbed, "panels"), "Next panel, which the arrows then scroll", "Look"),
+    Command("shift+tab", "panel(-1)", "", "Previous panel", "Look"),
     Command("v", "view(1)", "view", "Next view of the board", "Look"),
     Command("V", "view(-1)", "", "Previous view of the board", "Look"),
-    Command("o", "levels", "levels", "Open another level", "App"),
-    Command("tab", "panel(1)", "panels", "Next panel, which the arrows then scroll", "Look"),
-    Command("shift+tab", "panel(-1)", "", "Previous panel", "Look"),
-    Command("n", "step", "step", "One step by the learner, then pause", "Learner"),
-    Command("f", "finish", "finish", "Finish this episode, then pause", "Learner"),
+    Command("c", "race", "race", "Race learners side by side", "More"),
+    Command("a", "labs", "labs", "Labs: planning, prediction, offline", "More"),
+    Command("e", "edit", "edit", "Edit this level", "More"),
+    Command("", "review", "", "Review your last episode", "More", lambda s: (last := s.session.game.finished) and last.player == YOU and not s.session.own_finish),
+    Command("L", "lessons", "", "Lessons: a guided tour", "More", _kept),
+    Command("ctrl+s", "save", "save", "Save the game", "Saves", _kept),
+    Command("", "save_as", "", "Save as…", "Saves", _kept),
+    Command("s", "saves", "", "Browse the saves", "Saves", _kept),
+    Command("f", "finish", "", "Finish this episode, then pause", "Learner"),
     Command("F", "run_episodes", "", "Run N episodes, then pause", "Learner"),
-    Command("x", "peek", "peek", "Peek at the exact answer and the cards", "Look"),
-    Command("i", "inspect", "inspect", "Inspect, with a cursor", "Look"),
-    Command("h", "hint", "hint", "Hint", "Play", lambda s: s.session.game.level.hint),
-    Command("r", "restart", "restart", "Restart the episode", "Play"),
-    Command("d", "new_deal", "new deal", "New deal: a casino with other cards", "Play", lambda s: s.is_casino),
+    Command("x", "peek", "", "Peek at the exact answer and the cards", "Look"),
+    Command("i", "inspect", "", "Inspect, with a cursor", "Look"),
+    Command("h", "hint", _only(_yours, "hint"), "Hint", "Play", lambda s: s.session.game.level.hint),
+    Command("r", "restart", "", "Restart the episode", "Play"),
+    Command("d", "new_deal", _only(_yours, "new deal"), "New deal: a casino with other cards", "Play", lambda s: s.is_casino),
     Command("R", "fresh_learner", "", "A fresh learner on the same seed", "Learner"),
     Command("ctrl+z", "undo_fresh", "", "Undo the fresh learner", "Rewind", lambda s: s.session.game.set_aside),
-    Command("z", "zoom(1)", "zoom", "Zoom out", "Look"),
+    Command("z", "zoom(1)", "", "Zoom out", "Look"),
     Command("Z", "zoom(-1)", "", "Zoom in", "Look"),
     *EVERYWHERE,
 )

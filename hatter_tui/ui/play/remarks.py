@@ -4,6 +4,7 @@ from hatter_tui.game.controls import TURBO, Driver
 from hatter_tui.game.explain import number
 from hatter_tui.game.game import YOU
 from hatter_tui.ui.boards.tiles import goal_glyph
+from hatter_tui.ui.play.results import star_text
 from hatter_tui.ui.play.session import Session
 from hatter_tui.ui.text import Span
 
@@ -58,11 +59,25 @@ def banner(session: Session) -> Span | None:
         return None
     fell = session.fell(session.episode(1))
     over = "Fallen!" if fell else "Tea is served!" if finished.ended else "Time is up!"
-    who = "You scored" if finished.player == YOU else "It scored"
-    again = "Move" if session.grid else "Pull"
-    again = f"{again} to play again." if session.controls.driver is Driver.YOU else "p goes on."
-    words = f"{over} {who} {number(finished.score)}{par}. {again}"
+    if finished.player == YOU:
+        words = f"{over} You scored {number(finished.score)}{par}. {_result(session)}"
+    else:
+        words = f"{over} It scored {number(finished.score)}{par}. {again(session)}"
     return words, "auto/rose bold" if fell else "coal/spot bold"
+
+
+def again(session: Session) -> str:
+    if session.controls.driver is not Driver.YOU:
+        return "p goes on."
+    return f"{'Move' if session.grid else 'Pull'} to play again."
+
+
+def _result(session: Session) -> str:
+    results, words = session.results, []
+    if results.finished == session.game.finished:
+        words += [] if results.stars is None else [star_text(results.stars)]
+        words += ["New best!"] if results.new_best else []
+    return " ".join([*words, "enter: review"])
 
 
 def _mood(session: Session) -> str:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,12 +11,13 @@ from hatter_tui.engine.loop import NOBODY
 from hatter_tui.errors import HatterError
 from hatter_tui.game.controls import Controls, Driver
 from hatter_tui.game.demonstration import Demonstration
-from hatter_tui.game.game import Finished, Game
+from hatter_tui.game.game import YOU, Finished, Game
 from hatter_tui.game.teacher import Teacher
-from hatter_tui.levels.level import Event, GridLayout
+from hatter_tui.levels.level import Event, GridLayout, Level
 from hatter_tui.solvers.exact import Solution
 from hatter_tui.ui.boards.scene import Scene, Spot
 from hatter_tui.ui.errands import Errands
+from hatter_tui.ui.play.results import Results
 from hatter_tui.world import Ints
 
 READABLE = 1_000  # steps a second, past which single steps are not drawn or explained
@@ -34,6 +35,8 @@ class Session:
         self.controls = Controls(game, wake)
         self.errands = Errands(self._done)
         self.teacher: Teacher | None = None
+        self.results = Results(game)
+        self.mistake = ""  # in the level's file, as it was last saved
         self.view: int | None = None  # until one is chosen, it suits who is driving
         self.peeking = False
         self.cursor: Spot | None = None  # while inspecting
@@ -47,18 +50,25 @@ class Session:
         self._asked: object = None
 
     def begin(self) -> None:
-        """Start on the slow things. Call it after the first frame, and after a change of level."""
-        if self.teacher and self.teacher.world is not self.game.level.world:
-            self.teacher.close()
-            self.teacher = None
-            self.__dict__.pop("_falling", None)
+        """Start on the slow things. Call it after the first frame."""
         if self.game.level.world.n_states <= HUGE:
             self.solve()
         self.game.run.warm_up()
 
-    def solve(self) -> None:
+    def solve(self) -> Teacher:
         """Have the exact answer worked out, if that has not begun."""
         self.teacher = self.teacher or Teacher(self.game.level.world, self.wake)
+        return self.teacher
+
+    def change_level(self, level: Level) -> None:
+        """From the screen's thread."""
+        self.controls.change_level(level)
+        if self.teacher:
+            self.teacher.close()
+        self.teacher = self.cursor = self.machine = self.showing = None
+        self.__dict__.pop("_falling", None)
+        self.results = Results(self.game)
+        self.begin()
 
     def close(self) -> None:
         self.errands.run(self.controls.close)
@@ -124,6 +134,18 @@ class Session:
         return finished if fresh and self.game.place.last_outcome != NOBODY else None
 
     @property
+    def own_finish(self) -> Finished | None:
+        """The episode that has just finished, if it was all the person's."""
+        finished = self.just_finished
+        return finished if finished and finished.player == YOU else None
+
+    @property
+    def personal_best(self) -> float | None:
+        """Of every game on the level as it now is."""
+        record = self.results.record
+        return record.score if record else self.game.score(YOU).best
+
+    @property
     def jolt(self) -> int | None:
         """How far the board is shaken, while a fall is being felt."""
         frame = (time.monotonic() - self._fell_at) * 25
@@ -185,6 +207,8 @@ class Session:
         if run.refitter and not controls.moving and stage != self._fitted and not self.errands.busy:
             self._fitted = stage
             self.errands.run(run.fit, patience=0)
+        if self.results.unmarked and self.solution and not self.errands.busy:
+            self.errands.run(partial(self.results.mark, self.solution), patience=0)
         if self.peeking:
             self.solve()
         state = self.teacher, controls.version, id(run.fit(fresh=False))

@@ -96,10 +96,8 @@ def _scores(session: Session, width: int) -> list[Line]:
     lines: list[Line] = [[(" " * margin + right("best", wide) + right("mean", wide), "muted")]]
     players = [(YOU, YOU, "honey"), (learner.name, learner.title, "mint")]
     players += [(name, name, "lilac") for name in (TOGETHER, SOLVED) if name in game.scores]
-    rows = [
-        row(title, ink, game.score(name).best, game.score(name).lately)
-        for name, title, ink in players
-    ]
+    bests = {name: game.score(name).best for name, _, _ in players} | {YOU: session.personal_best}
+    rows = [row(title, ink, bests[name], game.score(name).lately) for name, title, ink in players]
     par = row("par", "muted", None, session.par)
     lines += [*rows[:2], par]
     if falls:

@@ -31,7 +31,9 @@ class _Keys(Painted):
                 command.group, [[(" " * (KEY + 1) + command.group, "mint bold")]]
             )
             for y, line in enumerate(wrapped(command.help, "text", column - KEY - 2)):
-                group.append([(right("" if y else command.key, KEY) + " ", "honey bold"), *line])
+                group.append(
+                    [(right("" if y else command.key or "ctrl+p", KEY) + " ", "honey bold"), *line]
+                )
         sides: tuple[list[Line], list[Line]] = [], []
         for group in sorted(groups.values(), key=lambda lines: "App" in lines[0][0][0]):
             sides[two and len(sides[1]) < len(sides[0])].extend([*group, []])

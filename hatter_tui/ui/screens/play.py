@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 from hatter_tui.game.controls import Driver
-from hatter_tui.game.game import YOU, Finished, Game
+from hatter_tui.game.game import Game
 from hatter_tui.levels.level import MOVES
 from hatter_tui.ui.boards.scene import moved, spot_of
 from hatter_tui.ui.play.curves import CURVE, EXACT
 from hatter_tui.ui.play.held_key import HeldKey
 from hatter_tui.ui.play.keys import ARROW_KEYS, KEYS
+from hatter_tui.ui.play.outings import Outings
 from hatter_tui.ui.play.remarks import aim
 from hatter_tui.ui.play.scrubbing import neighbour
-from hatter_tui.ui.play.stage import Stage
 from hatter_tui.ui.play.views import VIEWS, view_number
 from hatter_tui.ui.widgets.board import Board
 
@@ -20,7 +20,7 @@ DIRECTIONS = tuple(MOVES.values())
 MOST_EPISODES = 10**9
 
 
-class PlayScreen(Stage):
+class PlayScreen(Outings):
     KEYS = KEYS
 
     def __init__(self, game: Game, watch: bool = False) -> None:
@@ -41,16 +41,6 @@ class PlayScreen(Stage):
     def on_mount(self) -> None:
         if self._watch:
             self.call_after_refresh(self.action_hand_over)
-
-    def episode_over(self, finished: Finished) -> None:
-        """The person's own move has just finished an episode."""
-        best = self.session.game.score(YOU)
-        if (
-            finished.player == YOU
-            and best.episodes > 1
-            and finished.score == best.best > max(best.recent[:-1])
-        ):
-            self.notify("Your best so far!", timeout=3)
 
     def on_board_clicked(self, event: Board.Clicked) -> None:
         session = self.session
@@ -79,6 +69,11 @@ class PlayScreen(Stage):
         on_keypad = DIRECTIONS.index(direction) if direction in DIRECTIONS else len(DIRECTIONS)
         self.session.machine = None
         self._move(on_keypad if self.session.grid else int(key) - 1, key)
+
+    def action_review_finish(self) -> None:
+        """Among rooms `enter` also pulls, and held down it must not run on into the review."""
+        if not self._held.runs_on("enter", True):
+            self.action_review()
 
     def action_back(self) -> None:
         if self.focused or self.session.cursor:
@@ -194,8 +189,8 @@ class PlayScreen(Stage):
             game = session.game
             exists = action < game.level.world.n_actions[game.place.state]
             played = (exists or controls.driver is not Driver.YOU) and controls.move(action)
-            if played and (finished := session.just_finished):
-                self.call_later(self.episode_over, finished)
+            if played and (finished := session.own_finish):
+                session.results.note(finished, session.solution)
 
         yours = controls.driver is Driver.YOU
         if not self._held.runs_on(key, yours and session.just_finished is not None):

@@ -1,0 +1,79 @@
+"""Saving one open game: on request, and by itself when it has changed."""
+
+import zlib
+from contextlib import AbstractContextManager, nullcontext, suppress
+from pathlib import Path
+
+from hatter_tui.errors import HatterError
+from hatter_tui.game.controls import Controls
+from hatter_tui.game.game import Game
+from hatter_tui.game.saves import shelf
+from hatter_tui.game.saves.contents import Contents
+from hatter_tui.game.saves.reading import read_contents
+from hatter_tui.game.saves.writing import pack
+
+FEW_STEPS = 20  # a game with fewer, and no finished episode, was only a glance
+GLANCES_KEPT = 5
+
+
+class Keeper:
+    """Call it from one thread at a time. The game plays on while its copy is written."""
+
+    def __init__(self, game: Game, slot: shelf.Slot | None = None) -> None:
+        self.game, self.slot = game, slot or shelf.Slot()
+        self.controls: Controls | None = None  # of the screen that plays it
+        self._saved = progress_of(game)
+
+    @property
+    def unsaved(self) -> bool:
+        touched = self.game.steps > 0 or self.slot.latest is not None
+        return touched and (self.slot.lost or progress_of(self.game) != self._saved)
+
+    def save(self, path: Path | None = None) -> Path:
+        """By default to its named save, or to a new one named after the level."""
+        with self._held():
+            progress, packed = progress_of(self.game), pack(self.game)
+        path = path or self.slot.path or shelf.path_for(self.game.level.source.stem)
+        written, self._saved = self.slot.save(packed, path), progress
+        return written
+
+    def autosave(self, leaving: bool = False) -> None:
+        """It is of the latest play, so that a look at the past never costs what came after."""
+        with self._held():
+            if self.controls and self.game.steps < self.controls.timeline.last:
+                if not leaving:
+                    return
+                self.controls.timeline.go_to(self.controls.timeline.last)
+            if not self.unsaved:
+                return
+            progress, packed = progress_of(self.game), pack(self.game)
+        self.slot.autosave(packed)
+        self._saved = progress
+        if _is_glance(packed.contents):
+            _drop_old_glances()
+
+    def _held(self) -> AbstractContextManager[object]:
+        return self.controls.held() if self.controls else nullcontext()
+
+
+def progress_of(game: Game) -> object:
+    """Differs once there is something new to save. Speed, pauses and views leave it alone."""
+    runs = [
+        (name, run.place, dict(run.settings), str(run.mind.rng.bit_generator.state))
+        for name, run in list(game.runs.items())
+    ]
+    own = zlib.crc32(game.history.own.tobytes())
+    return game.level.source, game.steps, game.run.learner.name, dict(game.left_at), runs, own
+
+
+def _is_glance(contents: Contents) -> bool:
+    steps = max(contents.steps, *(run.place.steps for run in contents.runs))
+    return steps < FEW_STEPS and not contents.scores
+
+
+def _drop_old_glances() -> None:
+    found = 0
+    for path in filter(shelf.is_autosave, shelf.saves()):
+        with suppress(HatterError, OSError):
+            if _is_glance(read_contents(path)) and (found := found + 1) > GLANCES_KEPT:
+                path.unlink()

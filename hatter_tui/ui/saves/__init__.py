@@ -1,0 +1,1 @@
+"""Saves in the app: writing them, and browsing them."""
