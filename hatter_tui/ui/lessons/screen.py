@@ -103,7 +103,7 @@ class LessonScreen(CommandScreen[bool]):
 
     def on_click(self, event: events.Click) -> None:
         area = self._words.content_region
-        if event.screen_offset in area and _guessing(self):
+        if area.contains(*event.screen_offset) and _guessing(self):
             self.action_guess(telling.choice_at(self.visit, area.width, event.screen_y - area.y))
             self._draw()
 
