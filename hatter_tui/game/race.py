@@ -95,22 +95,21 @@ class Lane:
         else:
             self.score = self.score.after(returns)
 
-    def judge(self) -> bool:
-        """Look at the greedy policy again, unless nothing has happened."""
+    def trace(self) -> None:
+        """Follow the greedy path again, which reads only the states along it."""
         run = self.run
-        if run.steps == self._judged_at:
-            return False
-        self._judged_at, world = run.steps, run.world
-        if world.n_states > VALUED:
-            self.path = greedy_path(
-                world, lambda s: _chosen(run.knowledge(np.array([s]), fresh=False))[0]
-            )
-            return True
-        known = run.knowledge(fresh=False)  # one copy, so that the path and the value agree
-        path = greedy_path(world, _chosen(known).__getitem__)
-        self.greedy_value = start_value(world, known.policy)
-        self.path, self.diverged = path, known.diverged
-        return True
+        self.path = greedy_path(
+            run.world, lambda s: _chosen(run.knowledge(np.array([s]), fresh=False))[0]
+        )
+
+    def judge(self) -> None:
+        """As `trace`, and evaluate the greedy policy, unless nothing has happened."""
+        run, world = self.run, self.run.world
+        if run.steps != self._judged_at:
+            self._judged_at = run.steps
+            known = run.knowledge(fresh=False)  # one copy, so that the path and the value agree
+            self.path = greedy_path(world, _chosen(known).__getitem__)
+            self.greedy_value, self.diverged = start_value(world, known.policy), known.diverged
 
 
 class Race:
@@ -177,14 +176,21 @@ class Race:
         self._on_change()
 
     def _judge(self) -> None:
-        spent = 0.0
+        """Evaluating gets a twentieth of the time, and paths are traced meanwhile."""
+        spent = due = 0.0
         while self._news.wait() and not self._closed:
             self._news.clear()
-            began = time.thread_time()
-            if sum(lane.judge() for lane in self.lanes):
-                self._on_change()
-            before, spent = spent, time.thread_time() - began
-            time.sleep(max(REST, 20 * min(before, spent)))  # one slow look is only an import
+            began, small = time.thread_time(), self.level.world.n_states <= VALUED
+            if small and (self.pacer.paused or time.monotonic() >= due):
+                for lane in self.lanes:
+                    lane.judge()
+                before, spent = spent, time.thread_time() - began
+                due = time.monotonic() + 20 * min(before, spent)  # one slow look is only an import
+            else:
+                for lane in self.lanes:
+                    lane.trace()
+            self._on_change()
+            time.sleep(REST)
 
 
 def usual_racer(learner: Learner, level: Level) -> Racer:

@@ -10,6 +10,7 @@ from textual.message import Message
 from hatter_tui.engine.gears import Compile
 from hatter_tui.game import records
 from hatter_tui.game.controls import TURBO
+from hatter_tui.game.explain import number
 from hatter_tui.game.game import YOU, Game
 from hatter_tui.game.race import (
     FEWEST,
@@ -32,7 +33,6 @@ from hatter_tui.ui.race.frame import BACK, LevelScreen
 from hatter_tui.ui.race.route_board import Route, RouteBoard
 from hatter_tui.ui.text import Line, clipped, notice, wrapped
 from hatter_tui.ui.widgets.board import Board
-from hatter_tui.ui.widgets.chart import chart
 from hatter_tui.ui.widgets.key_line import KeyLine
 from hatter_tui.ui.widgets.painted import Drawing
 from hatter_tui.world import Ints
@@ -106,7 +106,8 @@ class RaceScreen(LevelScreen):
 
     def on_mount(self) -> None:
         self._ticker = self.set_interval(FRAME, self._tick, pause=True)
-        self._curves.entitle(f"Return per {self.episode_word}, smoothed")
+        best = "" if self._best is None else f"your best: {number(self._best)}"
+        self._curves.entitle(f"Return per {self.episode_word}, smoothed", best)
         self._table.entitle("Standings")
         self.draw()
         self.race.start()
@@ -249,9 +250,7 @@ class RaceScreen(LevelScreen):
             return notice(words, width, height)
         if sum(len(each.name) + 3 for each in series) > width - 16:
             series = [each._replace(name=str(at)) for at, each in enumerate(series, 1)]
-        lines = self._references()
-        scale = standings.scale_for(series, lines)
-        return chart(series, width, height, lines, self.episode_word, standings.COLORS, scale)
+        return standings.curves(series, self._references(), self.episode_word, width, height)
 
     def _paint_standings(self, width: int, height: int) -> list[Line]:
         if not (lanes := self.race.lanes):

@@ -21,7 +21,6 @@ from hatter_tui.ui.errands import Errands
 from hatter_tui.ui.race import standings
 from hatter_tui.ui.race.frame import BACK, LevelScreen
 from hatter_tui.ui.text import Line, bar, clipped, figure, notice, wrapped
-from hatter_tui.ui.widgets.chart import chart
 from hatter_tui.ui.widgets.key_line import KeyLine
 from hatter_tui.ui.widgets.painted import Drawing
 
@@ -162,8 +161,7 @@ class SeedsScreen(LevelScreen):
             return notice(words, width, height)
         nothing = Series("", np.zeros(0), np.zeros(0))
         series = [each.series if each else nothing for each in results]
-        scale, word = standings.scale_for(series, self._references), self.episode_word
-        return chart(series, width, height, self._references, word, standings.COLORS, scale)
+        return standings.curves(series, self._references, self.episode_word, width, height)
 
     def _paint_table(self, width: int, height: int) -> list[Line]:
         results = self._results()

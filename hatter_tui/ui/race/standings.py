@@ -9,6 +9,7 @@ from hatter_tui.game.plotting import Series, y_range_of
 from hatter_tui.game.race import Lane
 from hatter_tui.levels.level import Event, GridLayout, Level
 from hatter_tui.ui.text import Line, counted, figure, left, right
+from hatter_tui.ui.widgets.chart import chart
 from hatter_tui.world import Ints
 
 COLORS = ("mint", "rose", "lilac", "tea")  # by lane. Honey is the player's own
@@ -62,11 +63,17 @@ def verdict(
     )
 
 
-def scale_for(series: Sequence[Series], references: Mapping[str, float]) -> tuple[float, float]:
-    """The first, dreadful episodes would flatten the differences that matter."""
+def curves(
+    series: Sequence[Series], references: Mapping[str, float], word: str, width: int, height: int
+) -> list[Line]:
+    """Neither the first, dreadful episodes nor a long-beaten line may flatten the curves."""
     later = [each._replace(y=each.y[len(each.y) // 5 :]) for each in series]
-    firsts = [each.y[0] for each in series if len(each.y)]
-    return y_range_of(later, [*references.values(), *(y for y in firsts if y > 0)])
+    low, high = y_range_of(later)
+    floor = low - 3 * max(high - low, abs(low))
+    lines = {name: y for name, y in references.items() if y >= floor}
+    firsts = [each.y[0] for each in series if len(each.y) and each.y[0] > 0]
+    scale = y_range_of(later, [*lines.values(), *firsts])
+    return chart(series, width, height, lines, word, COLORS, scale)
 
 
 def falling(level: Level) -> Ints:
