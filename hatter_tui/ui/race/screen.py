@@ -189,12 +189,12 @@ class RaceScreen(LevelScreen):
         self._stale, lanes, turn = False, self.race.lanes, self._frames % TURNS
         if everything or not turn:
             self._arrange(lanes)
-        for number, (board, lane) in enumerate(zip(self._boards, lanes, strict=False)):
+        for at, (board, lane) in enumerate(zip(self._boards, lanes, strict=False)):
             if lane.trouble:
                 board.say(lane.trouble, "rose")
             else:
                 path = () if self._detailed else lane.path.outcomes
-                board.show_route(self._scene(lane), Route(path, standings.COLORS[number]))
+                board.show_route(self._scene(lane), Route(path, standings.COLORS[at]))
         panels = self._heading, self._curves, self._table
         for panel in panels if everything else panels[turn - 1 : turn]:
             panel.repaint()
@@ -204,11 +204,11 @@ class RaceScreen(LevelScreen):
         below = max(8, room * 3 // 10) if len(lanes) > FEWEST else max(6, room * 9 // 20)
         self._results.styles.height = below + (room - below) % 2  # so that lanes are alike
         self.set_class(self.app.size.width >= 100, "roomy")
-        for number, board in enumerate(self._boards):
-            board.display = number < max(len(lanes), FEWEST)
-            if number < len(lanes):
-                note = standings.lane_note(lanes[number], self.grid)
-                board.entitle(f"{number + 1} {lanes[number].entrant.label}", note)
+        for at, board in enumerate(self._boards):
+            board.display = at < max(len(lanes), FEWEST)
+            if at < len(lanes):
+                note = standings.lane_note(lanes[at], self.grid)
+                board.entitle(f"{at + 1} {lanes[at].entrant.label}", note)
         self._boards[2].styles.column_span = 2 if len(lanes) == 3 else 1
         self.update_keys()
 
