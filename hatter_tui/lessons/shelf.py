@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hatter_tui import files
 from hatter_tui.errors import HatterError, did_you_mean
-from hatter_tui.levels.catalogue import _level_files, _words
+from hatter_tui.levels.catalogue import files_in, words_of
 from hatter_tui.levels.printing import printable
 
 CHAPTERS = Path(__file__).parent / "chapters"
@@ -27,9 +27,9 @@ def user_lessons() -> Path:
 
 
 def shelf() -> list[Entry]:
-    entries = [_entry(path.stem.partition("-")[2], path, True) for path in _level_files(CHAPTERS)]
+    entries = [_entry(path.stem.partition("-")[2], path, True) for path in files_in(CHAPTERS)]
     taken = {entry.key for entry in entries}
-    for path in _level_files(user_lessons()):
+    for path in files_in(user_lessons()):
         if path.suffix.lower() == ".toml" and not _is_level(path):
             entries.append(_entry(path.name if path.stem in taken else path.stem, path, False))
     return entries
@@ -51,7 +51,7 @@ def find_lesson(name: str) -> Path:
 
 
 def _entry(key: str, path: Path, builtin: bool) -> Entry:
-    words = _words(path)
+    words = words_of(path)
     return Entry(key, words.get("title") or printable(key), words.get("summary", ""), path, builtin)
 
 

@@ -39,7 +39,7 @@ class Entry:
 
 def catalogue() -> list[Entry]:
     """The built-in levels in teaching order, and then the user's."""
-    builtin = {path.stem: path for path in _level_files(files.BUILTIN_LEVELS)}
+    builtin = {path.stem: path for path in files_in(files.BUILTIN_LEVELS)}
     taken = set(builtin)
     entries = [
         _entry(key, group, builtin.pop(key))
@@ -48,14 +48,14 @@ def catalogue() -> list[Entry]:
         if key in builtin
     ]
     entries += [_entry(key, "More", path) for key, path in builtin.items()]
-    for path in _level_files(files.user_levels()):
+    for path in files_in(files.user_levels()):
         # A name that is taken stays with its first owner; the other goes by its file name.
         entries.append(_entry(path.name if path.stem in taken else path.stem, MINE, path))
         taken.add(path.stem)
     return entries
 
 
-def _level_files(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     try:
         paths = [path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES]
         return sorted(path for path in paths if path.is_file() and not path.name.startswith("."))
@@ -64,12 +64,12 @@ def _level_files(folder: Path) -> list[Path]:
 
 
 def _entry(key: str, group: str, path: Path) -> Entry:
-    words = _words(path)
+    words = words_of(path)
     name = words.get("name") or printable(path.stem)
     return Entry(key, name, group, words.get("description", ""), path, group != MINE)
 
 
-def _words(path: Path) -> dict[str, str]:
+def words_of(path: Path) -> dict[str, str]:
     """The texts above the first table. A broken file has none, and says why when it is opened."""
     with suppress(OSError, ValueError, RecursionError), path.open("rb") as stream:
         head = stream.read(_HEAD).decode("utf-8-sig", errors="replace")

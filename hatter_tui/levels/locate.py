@@ -40,6 +40,7 @@ class Locator:
         self._wanted = {key[:length] for key in wanted for length in range(1, len(key) + 1)}
         self._lines: dict[Key, int] = {(): 1}
         self._first_rows: dict[Key, int] = {}  # of texts of several lines
+        self._lengths: Counter[Key] = Counter()  # of [[arrays of tables]]
         self._text = tidy(source.text)
         self._token, self._start, self._end, self._line = "", 0, 0, 1
         if source.kind == "txt":
@@ -70,7 +71,6 @@ class Locator:
 
     def _document(self) -> None:
         table: Key = ()
-        lengths: Counter[Key] = Counter()  # of [[arrays of tables]]
         while len(self._lines) <= len(self._wanted):
             self._advance()
             if self._token == "[":
@@ -79,8 +79,8 @@ class Locator:
                     self._advance()
                 table = self._key((), "]")
                 if in_array:
-                    lengths[table] += 1
-                    table = self._note((*table, lengths[table] - 1))
+                    self._lengths[table] += 1
+                    table = self._note((*table, self._lengths[table] - 1))
             elif self._token not in "]\n":
                 self._pair(table)
                 while self._token != "\n":  # what is left of a wrong value, such as 0,9
@@ -103,6 +103,8 @@ class Locator:
                 name = tomllib.loads(f"k={name}")["k"] if "\\" in name else name[1:-1]
             if self._token != ".":
                 key = self._note((*key, name))
+            elif key in self._lengths:  # [a.b] is inside the latest [[a]]
+                key = (*key, self._lengths[key] - 1)
             self._advance()
         return key
 

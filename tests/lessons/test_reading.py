@@ -48,10 +48,10 @@ def test_a_mistake_is_named_with_its_line(tmp_path, right, wrong, said):
     assert not (tmp_path / "ran").exists()
 
 
-def test_a_mistake_under_a_heading_of_its_own_points_to_its_page(tmp_path):
+def test_a_mistake_under_a_heading_of_its_own_has_its_line(tmp_path):
     page = '[[page]]\nrun = "train"\n[page.cast.sarsa]\nalpha = 0.5\n'
     text = 'level = "cliff"\n' + page + page.replace("alpha", "alpah")
-    with pytest.raises(HatterError, match=r"small\.toml:6: .*Did you mean"):
+    with pytest.raises(HatterError, match=r"small\.toml:9: .*Did you mean"):
         load_lesson(saved(tmp_path, text))
 
 
