@@ -70,7 +70,7 @@ def _dispatcher(function: Any, trusted: bool) -> Any:
                 # Reference counting and calls between functions cost five times the work itself.
                 register_jitable(_nrt=False, forceinline=True, error_model="numpy")(each)
             else:
-                register_jitable(boundscheck=True)(each)
+                register_jitable(boundscheck=True, error_model="python")(each)
 
     def entry(*args: Any) -> Any:
         return function(*args)

@@ -101,14 +101,16 @@ class Run:
         mode = self._waiting_mode() if self.effort > HEAVY and action == NOBODY else self.compile
         compiled = self.gears.engage(mode, self._arguments(log), job > HEAVY)
         guess = (1e6 if compiled else 1e3) / self.effort
-        budget = max(1, min(steps, int(seconds * self._pace.get(compiled, guess))))
+        paced = max(1, int(seconds * self._pace.get(compiled, guess)))
+        budget = max(1, min(steps, paced))
         if self.refitter:
             budget = min(budget, self.refitter.steps_to_next(self.steps))
         returns = np.empty(min(episodes, budget, MOST_RETURNS))
         before, began = self.steps, time.perf_counter()
         self.forget_report()
         finished = self._step(compiled, log, returns, budget, action)
-        if (taken := self.steps - before) * self.effort > 20:
+        # A slice cut short is mostly overhead, and says little about the pace.
+        if (taken := self.steps - before) == paced or taken * self.effort > 1000:
             self._pace[compiled] = taken / max(time.perf_counter() - began, 1e-6)
         if self.refitter and not self.refitter.steps_to_next(self.steps):
             self.refitter.refit(self.mind, self.settings, self.steps)

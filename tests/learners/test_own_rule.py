@@ -41,6 +41,12 @@ def test_a_compiled_rule_matches_the_built_in_one_until_it_leaves_its_table(rule
     assert 3000 <= own.steps < 3100
 
 
+def test_dividing_by_zero_is_an_error_when_compiled_too(rule):
+    learner = load_rule(rule(Q_LEARNING + "    q[0, 0] = alpha / step.action\n"))
+    with pytest.raises(HatterError, match=r"mine.py:4: ZeroDivisionError"):
+        Run(CLIFF.world, learner, compile=Compile.AT_ONCE).play(100)
+
+
 def test_an_on_policy_rule_waits_for_the_next_action(rule):
     text = "ON_POLICY = True\n" + Q_LEARNING.replace(
         "max(q[step.next_state])", "q[step.next_state, step.next_action]"
