@@ -3,6 +3,7 @@
 import html
 import ipaddress
 import os
+import secrets
 import shlex
 import socket
 import subprocess
@@ -15,7 +16,7 @@ from textual_serve.server import Server, to_int
 _PAGE = Path(__file__).with_name("page.html")
 _POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
-    "connect-src ws://{host}; frame-ancestors 'none'"
+    "script-src 'self' 'nonce-{nonce}'; connect-src ws://{host}; frame-ancestors 'none'"
 )
 
 
@@ -41,11 +42,11 @@ class HatterServer(Server):
     async def _page(self, request: web.Request) -> web.Response:
         size = min(max(to_int(request.query.get("fontsize", ""), 16), 6), 72)
         page = _PAGE.read_text("utf-8").replace("{font_size}", str(size))
-        address = request.url.raw_authority
+        address, nonce = request.url.raw_authority, secrets.token_hex(16)
         return web.Response(
-            text=page.replace("{address}", html.escape(address)),
+            text=page.replace("{nonce}", nonce).replace("{address}", html.escape(address)),
             content_type="text/html",
-            headers={"Content-Security-Policy": _POLICY.format(host=address)},
+            headers={"Content-Security-Policy": _POLICY.format(host=address, nonce=nonce)},
         )
 
     @web.middleware

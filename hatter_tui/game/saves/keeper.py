@@ -27,7 +27,8 @@ class Keeper:
     @property
     def unsaved(self) -> bool:
         touched = self.game.steps > 0 or self.slot.latest is not None
-        return touched and (self.slot.lost or progress_of(self.game) != self._saved)
+        lost = self.slot.lost and (self.game.steps >= FEW_STEPS or bool(self.game.scores))
+        return touched and (lost or progress_of(self.game) != self._saved)
 
     def save(self, path: Path | None = None) -> Path:
         """By default to its named save, or to a new one named after the level."""

@@ -82,7 +82,8 @@ class Slot:
 
     def __init__(self, opened_from: Path | None = None) -> None:
         continued = opened_from is not None and is_autosave(opened_from)
-        self.path = None if continued else opened_from  # its named save
+        example = opened_from is not None and opened_from.resolve() == user_saves() / EXAMPLE
+        self.path = None if continued or example else opened_from  # its named save
         self._known = {opened_from: stamp_of(opened_from)} if opened_from else {}
         self._autosave = opened_from if continued else None
         self.latest = opened_from  # the file last read or written

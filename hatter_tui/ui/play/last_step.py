@@ -1,5 +1,7 @@
 """The last step explained, or what the cursor is on, or what went wrong."""
 
+import textwrap
+
 import numpy as np
 
 from hatter_tui.game.controls import Driver
@@ -11,6 +13,8 @@ from hatter_tui.ui.boards.tiles import describe
 from hatter_tui.ui.play.notebook import cards_of
 from hatter_tui.ui.play.session import Session
 from hatter_tui.ui.text import Line, clipped, counted, figure, width_of, wrapped
+
+MORE = "… (? shows the rest)"
 
 
 def title(session: Session) -> str:
@@ -51,12 +55,12 @@ def _lines(session: Session, width: int, height: int) -> list[Line]:
         how = f"{press}. Space hands over to {run.learner.title}."
         if session.controls.driver is not Driver.YOU:
             how = "Space takes control back."
-        about = wrapped(" ".join(game.level.description.split()), "muted", width)
-        about = (
-            about
-            if len(about) < height
-            else [*about[: height - 2], [(about[height - 2][0][0][:-1] + "…", "muted")]]
-        )
+        words = " ".join(game.level.description.split())
+        # A long description takes the line of advice, which the key line also gives.
+        about: list[Line] = [
+            [(line, "muted")]
+            for line in textwrap.wrap(words, max(width, 30), max_lines=height, placeholder=MORE)
+        ]
         return [*about, [(how, "honey")]]
     move: Line = [(step.move, "rose bold" if session.fell(session.episode(1)) else "text")]
     update: Line = [(step.rule, "lilac"), ("    " * bool(step.rule) + step.numbers, "text")]

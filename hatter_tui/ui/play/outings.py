@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from hatter_tui.errors import HatterError
+from hatter_tui.game import records
 from hatter_tui.game.game import Game
 from hatter_tui.game.reloading import LevelFile
 from hatter_tui.game.saves import shelf
@@ -33,6 +34,7 @@ class Outings(Stage):
             self.set_interval(POLL, self._poll)
 
     def on_screen_resume(self) -> None:
+        self.session.results.record = records.best(self.session.game.level)  # a duel may set one
         while self._on_return and self.is_active:
             self._on_return.pop()()
 

@@ -49,13 +49,16 @@ class Help(Dialog[None]):
     )
     DEFAULT_CSS = f"""
     Help > #dialog {{ width: {2 * COLUMN + 8}; padding: 0 1; }}
-    Help VerticalScroll {{ height: auto; max-height: 80vh; scrollbar-size-vertical: 1; }}
+    Help VerticalScroll {{ height: auto; scrollbar-size-vertical: 1; }}
     Help _Keys {{ height: auto; }}
     """
 
     def __init__(self, about: str, commands: Sequence[Command]) -> None:
         super().__init__("Help")
         self._keys = _Keys(about, commands)
+
+    def on_resize(self) -> None:
+        self.query_one(VerticalScroll).styles.max_height = max(1, self.app.size.height - 4)
 
     def contents(self) -> ComposeResult:
         yield VerticalScroll(self._keys)
