@@ -56,15 +56,18 @@ def cell(
                 0, y, look.glyph * width if look.glyph == "█" else waves, f"{look.color}/{back}"
             )
         return _finished(sheet, back, over)
-    if heated and height > 2:
-        _set_apart(sheet, back)
     glyph = HAT if over.player else CRASH if over.crash else look.glyph
     if cell_len(glyph) > width or (not glyph and height == 1 and not greedy and not figure):
         glyph = "@" if over.player else "*" if over.crash else look.small
     room = width - cell_len(glyph) - (len(figure) if height == 1 else 0)
     arrow = arrows(greedy, max(1, room - 1)) if room > 0 else ""
     under = figure or ("" if over.player or greedy else look.caption)
-    if glyph in _PICTURES and width >= 8 and height >= 4:
+    pictured = glyph in _PICTURES and width >= 8 and height >= 4
+    if heated and height > 2:
+        needs_last_row = height == 4 if pictured else height == 3 and under and not figure
+        if not needs_last_row:
+            _set_apart(sheet, back)
+    if pictured:
         top = (height - 3) // 2
         for y, (row, color) in enumerate(_PICTURES[glyph]):
             sheet.put((width - 6) // 2, top + y, row, f"{color}/{back}")
@@ -127,7 +130,7 @@ def _set_apart(sheet: Canvas, back: str) -> None:
 
 
 def _rule_off(sheet: Canvas, back: str) -> None:
-    """Thin lines in place of the gap, where the last row is needed for a number."""
+    """Thin lines in place of the gap, where the last row is needed for text."""
     sheet.put(0, sheet.height - 1, "▁" * sheet.width, f"page/{back}")
     for y in range(sheet.height):
         sheet.put(sheet.width - 1, y, "▕", f"page/{back}")

@@ -12,6 +12,7 @@ from hatter_tui.ui.text import Line, beside, right, wrapped
 from hatter_tui.ui.widgets.painted import Painted
 
 KEY, COLUMN = 9, 54  # columns
+_ORDER = {"Play": -3, "Levels": -3, "More": -2, "Saves": -1, "App": 1}  # others come between
 
 
 class _Keys(Painted):
@@ -35,8 +36,8 @@ class _Keys(Painted):
                     [(right("" if y else command.key or "ctrl+p", KEY) + " ", "honey bold"), *line]
                 )
         sides: tuple[list[Line], list[Line]] = [], []
-        for group in sorted(groups.values(), key=lambda lines: "App" in lines[0][0][0]):
-            sides[two and len(sides[1]) < len(sides[0])].extend([*group, []])
+        for name in sorted(groups, key=lambda name: _ORDER.get(name, 0)):
+            sides[two and len(sides[1]) < len(sides[0])].extend([*groups[name], []])
         about = [*wrapped(self._about, "muted", width), []] if self._about else []
         return about + beside(sides[0], column, sides[1])[:-1]
 
