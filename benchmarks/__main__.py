@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-PARTS = ("learning", "learners", "solving", "fitting", "commands", "kills", "app", "race")
+PARTS = ("learning", "learners", "solving", "fitting", "commands")
+PARTS += ("app", "race", "editing", "kills", "soak")
 
 
 @click.command(help=__doc__)

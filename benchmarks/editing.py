@@ -1,16 +1,13 @@
-"""From a key in the editor to the new best policy on the board, on 50x50 grids.
-
-python benchmarks/editing.py
-"""
+"""From a key in the editor to the new best policy on the board, on 50x50 grids."""
 
 import asyncio
-import os
 import statistics
-import tempfile
 import time
+from collections.abc import Iterator
 
 from textual import events
 
+from benchmarks.report import Bench, Row
 from hatter_tui.levels import generators
 from hatter_tui.levels.editing.draft import Draft
 from hatter_tui.levels.editing.tables import update
@@ -42,15 +39,11 @@ async def seconds_an_edit(source: Source) -> list[float]:
     return taken
 
 
-def main() -> None:
+def rows(bench: Bench) -> Iterator[Row]:
     lawn = Source("toml", generators.starter("grid", (50, 50)), "lawn")
     icy = update(update(lawn, (), {"gamma": 0.99}), ("grid",), {"slip": 0.2, "moves": 8})
     warm_up()
-    with tempfile.TemporaryDirectory() as os.environ["HATTER_HOME"]:
-        for name, source in ("open", lawn), ("slippery, 8 moves", icy):
-            taken = [1000 * each for each in asyncio.run(seconds_an_edit(source))]
-            print(f"{name}: median {statistics.median(taken):.0f} ms, worst {max(taken):.0f} ms")
-
-
-if __name__ == "__main__":
-    main()
+    for name, source in ("open", lawn), ("icy", icy):
+        taken = [1000 * each for each in asyncio.run(seconds_an_edit(source))]
+        yield Row("a 50x50 edit, median", name, statistics.median(taken), "ms")
+        yield Row("a 50x50 edit, worst", name, max(taken), "ms", "under 100")

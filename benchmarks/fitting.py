@@ -1,44 +1,31 @@
-"""Tabular LSPI on 50,000 raw cliff samples, counting included, beside MushroomRL.
+"""Tabular LSPI on 50,000 raw cliff samples, counting included, beside MushroomRL."""
 
-Usage: python -m benchmarks.fitting [--peer-python PATH]
-"""
-
-import argparse
 import os
 import subprocess
-import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from benchmarks.peers import common
+from benchmarks.report import Bench, Row
 from hatter_tui.learners.offline.lspi import lspi
 from hatter_tui.learners.offline.samples import Samples
 from hatter_tui.levels.load import load_level
 
 GAMMA = 0.99  # for both, as plain least squares can be singular at 1
-TARGET = 200
 PEER_ACTIONS = ("north", "east", "south", "west")
 PEER = Path(__file__).parent / "peers" / "peer_mushroom.py"
 
 
-class Row(NamedTuple):
-    job: str
-    who: str
-    seconds: float  # of CPU
-    start_value: float
-
-
-def rows(peer_python: str | None = None) -> list[Row]:
-    """Ours, and then the peer's if there is an interpreter with mushroom-rl 1.10."""
-    job = "LSPI, 50,000 cliff samples"
-    found = [Row(job, "Hatter", *_ours())]
-    if peer_python:
-        found.append(Row(job, "MushroomRL", *_peers(peer_python)))
-        if abs(found[0].start_value - found[1].start_value) > 1e-4:
-            raise RuntimeError(f"The answers differ: {found}")
-    return found
+def rows(bench: Bench) -> Iterator[Row]:
+    what, (seconds, value) = "LSPI on 50,000 samples", _ours()
+    yield Row(what, "cliff", 1000 * seconds, "ms")
+    if bench.mushroom_python:
+        peer_seconds, peer_value = _peers(bench.mushroom_python)
+        np.testing.assert_allclose(value, peer_value, atol=1e-4)
+        yield Row(f"{what}: MushroomRL", "cliff", 1000 * peer_seconds, "ms")
+        yield Row(what, "cliff", peer_seconds / seconds, "x MushroomRL", "200")
 
 
 def _ours() -> tuple[float, float]:
@@ -57,14 +44,3 @@ def _peers(python: str) -> tuple[float, float]:
     command = [python, str(PEER), str(GAMMA)]
     seconds, value = subprocess.check_output(command, env=os.environ | one_thread).split()[-2:]
     return float(seconds), float(value)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peer-python", help="an interpreter that has mushroom-rl 1.10")
-    ours, *peers = rows(parser.parse_args().peer_python)
-    for row in (ours, *peers):
-        print(f"{row.job}: {row.who:<10} {row.seconds:8.4f} s, V(start) {row.start_value:.6f}")
-    for peer in peers:
-        print(f"{peer.seconds / ours.seconds:,.0f}x {peer.who}; the target is {TARGET}x")
-        sys.exit(peer.seconds < TARGET * ours.seconds)

@@ -1,9 +1,5 @@
-"""Level files for the benchmarks: the peers' worlds, and a plain grid of any size.
+"""Level files for the benchmarks: the peers' worlds, and a plain grid of any size."""
 
-Usage: python -m benchmarks.worlds FOLDER NAME...
-"""
-
-import sys
 from pathlib import Path
 
 from benchmarks.peers import common
@@ -26,8 +22,3 @@ def write_level(name: str, folder: Path) -> Path:
     path = folder / f"{name}.toml"
     path.write_text(level_text(name), encoding="utf-8")
     return path
-
-
-if __name__ == "__main__":
-    for each in sys.argv[2:]:
-        print(write_level(each, Path(sys.argv[1])))

@@ -10,8 +10,7 @@ from typing import Any
 
 import click
 
-from hatter_tui.cli.drawing import ASCII
-from hatter_tui.cli.drawing import _glyphs as glyphs
+from hatter_tui.cli.drawing import ASCII, glyphs
 from hatter_tui.files import replacing
 from hatter_tui.game.explain import number
 from hatter_tui.game.plotting import BLANK, Cell, Series, plot

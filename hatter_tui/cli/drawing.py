@@ -41,7 +41,7 @@ def number(value: float, decimals: int = 2) -> str:
     return f"{round(value, decimals) + 0.0:.{decimals}{'f' if abs(value) < 1e9 else 'e'}}"
 
 
-def _glyphs() -> Glyphs:
+def glyphs() -> Glyphs:
     context = click.get_current_context(silent=True)
     if context and context.find_root().params.get("ascii_only"):
         return ASCII
@@ -83,7 +83,7 @@ def _rooms(world: World, chosen: Bools, values: Floats | None) -> str:
 class _MapDrawing:
     def __init__(self, world: World, layout: GridLayout, chosen: Bools) -> None:
         self._world, self._layout, self._chosen = world, layout, chosen
-        self._glyphs, self._width = _glyphs(), shutil.get_terminal_size().columns
+        self._glyphs, self._width = glyphs(), shutil.get_terminal_size().columns
         self._notes: dict[str, None] = {}  # each once, in order
 
     def paragraphs(self, values: Floats | None) -> Iterator[str]:

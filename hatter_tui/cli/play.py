@@ -47,8 +47,12 @@ def open_game(
     settings: dict[str, Any] | None = None,
     seed: int | None = None,
     gamma: float | None = None,
+    waits: bool = False,
 ) -> "tuple[Game, Slot | None]":
-    """A new game on a level, or the game of a save with the slot that it is kept in."""
+    """A new game on a level, or the game of a save with the slot that it is kept in.
+
+    Only a game that `waits` ever stops for the compiler.
+    """
     from hatter_tui.engine.gears import Compile
     from hatter_tui.game.game import Game
     from hatter_tui.game.saves.reading import load_game
@@ -56,13 +60,14 @@ def open_game(
     from hatter_tui.learners.registry import DEFAULT_LEARNER, resolve
     from hatter_tui.levels.load import load_level
 
+    mode = Compile.WHEN_WORTH_IT if waits else Compile.IN_BACKGROUND
     if (path := find_save(name)) is None:
         level, chosen = load_level(name, gamma), learner or DEFAULT_LEARNER
-        return Game(level, chosen, settings, seed or 0, Compile.IN_BACKGROUND), None
+        return Game(level, chosen, settings, seed or 0, mode), None
     if gamma is not None or seed is not None:
         raise HatterError("A save goes on with its own seed and gamma: leave those flags out.")
     slot = Slot(path)
-    game = load_game(path, [learner] if learner else [], Compile.IN_BACKGROUND)
+    game = load_game(path, [learner] if learner else [], mode)
     game.choose(learner or game.run.learner, catch_up="nothing")
     if settings:  # one that would do nothing is an error here too
         resolve(game.run.learner, settings, game.run.settings)

@@ -7,12 +7,11 @@ import click
 
 from hatter_tui.cli import options
 from hatter_tui.cli.output import by_pair, by_state, print_json, progress_bar
+from hatter_tui.cli.play import open_game
 from hatter_tui.errors import HatterError
 
 if TYPE_CHECKING:
-    from hatter_tui.game.game import Game
-    from hatter_tui.game.training import Entrant, Trained
-    from hatter_tui.levels.level import Level
+    from hatter_tui.game.training import Trained
     from hatter_tui.world import World
 
 
@@ -43,20 +42,23 @@ def command(
 ) -> None:
     """Example: hatter train cliff --learner sarsa --episodes 500"""
     from hatter_tui.cli.curves import csv_file
+    from hatter_tui.cli.train_report import describe_training
     from hatter_tui.files import check_can_write
     from hatter_tui.game.saves.shelf import find_save
     from hatter_tui.game.saves.writing import check_writable, save_game
     from hatter_tui.game.training import Budget, Entrant, train_run, train_seeds
+    from hatter_tui.learners.own_rule import learner_from_command_line
 
     if (episodes is None) == (steps is None):
         raise HatterError("Give one of --episodes N and --steps N.")
-    saved = find_save(source)
-    if runs > 1 and (saved or save_to):
+    if runs > 1 and (save_to or find_save(source)):
         raise HatterError("A save holds one run, so it does not go with --runs.")
     if save_to:
         check_writable(save_to)
         check_can_write(save_to)
-    game = _open(saved, source, learner, options.given(flags), seed, gamma)
+    chosen = learner_from_command_line(learner) if learner else None
+    own_seed = seed if options.was_given("seed") else None
+    game, _ = open_game(source, chosen, options.given(flags), own_seed, gamma, waits=True)
     level, run, budget = game.level, game.run, Budget(steps, episodes)
     entrant = Entrant(run.learner.name, run.learner, run.settings)
 
@@ -71,9 +73,11 @@ def command(
             results = train_seeds(level.world, entrant, budget, range(seed, seed + runs), **how)
         if save_to:
             save_game(game, save_to)
-        results = (_noted(result, table) for result in results)
+        results = (_recorded(result, table) for result in results)
         report = [_as_json(level.world, result) for result in results] if as_json else []
-        text = "" if as_json else _for_people(level, entrant, results)
+        text = "" if as_json else describe_training(level, entrant, results)
+    if run.refusal:
+        click.echo(run.refusal, err=True)
     if as_json:
         from hatter_tui.learners.registry import active
 
@@ -85,47 +89,11 @@ def command(
         click.echo(text + (f"\nSaved to {save_to}." if save_to else ""))
 
 
-def _open(
-    saved: Path | None,
-    source: str,
-    name: str | None,
-    given: dict[str, Any],
-    seed: int,
-    gamma: float | None,
-) -> "Game":
-    from hatter_tui.game.game import Game
-    from hatter_tui.learners.own_rule import learner_from_command_line
-    from hatter_tui.learners.registry import DEFAULT_LEARNER, resolve
-    from hatter_tui.levels.load import load_level
-
-    learner = learner_from_command_line(name) if name else None
-    if saved is None:
-        return Game(load_level(source, gamma), learner or DEFAULT_LEARNER, given, seed)
-    from hatter_tui.game.saves.reading import load_game
-
-    if gamma is not None or options.was_given("seed"):
-        raise HatterError("A save goes on with its own seed and gamma: leave those flags out.")
-    game = load_game(saved, [learner] if learner else [])
-    game.choose(learner or game.run.learner, catch_up="nothing")
-    if given:  # a setting that would do nothing is an error here too
-        resolve(game.run.learner, given, game.run.settings)
-        game.run.configure(given)
-    return game
-
-
-def _noted(result: "Trained", table: Any) -> "Trained":
+def _recorded(result: "Trained", table: Any) -> "Trained":
     if table:
         first = result.episodes - len(result.returns) + 1
         table.writerows((result.seed, n, r) for n, r in enumerate(result.returns.tolist(), first))
-    if result.note and "interpreted" in result.note:
-        _warn_once(result.note, click.get_current_context().meta)
     return result
-
-
-def _warn_once(note: str, said: dict[str, Any]) -> None:
-    if note not in said:
-        said[note] = True
-        click.echo(note, err=True)
 
 
 def _as_json(world: "World", result: "Trained") -> dict[str, Any]:
@@ -143,9 +111,3 @@ def _as_json(world: "World", result: "Trained") -> dict[str, Any]:
         **({"tables": tables} if tables else {}),
         **({"note": result.note} if result.note else {}),
     }
-
-
-def _for_people(level: "Level", entrant: "Entrant", results: Iterable["Trained"]) -> str:
-    from hatter_tui.cli.train_report import describe_training
-
-    return describe_training(level, entrant, results)

@@ -78,6 +78,12 @@ class Run:
         return self.learner.waits and self.place.open
 
     @property
+    def refusal(self) -> str:
+        """Why a student's rule is slow, if it is."""
+        words = f"{self.learner.name} could not be compiled, so it ran interpreted"
+        return f"{words}: {self.gears.refusal}" if self.gears.refusal else ""
+
+    @property
     def effort(self) -> int:
         """Roughly, the table updates or imagined steps behind one real step."""
         settings = self.settings

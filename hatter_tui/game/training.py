@@ -75,12 +75,9 @@ def train_run(
         progress(budget.share(run.steps - steps, run.episodes - episodes))
     knowledge, fit = run.knowledge(), run.fit()
     note = fit.note if fit else ""
-    if run.gears.refusal:
-        note = (
-            f"{run.learner.name} could not be compiled, so it ran interpreted: {run.gears.refusal}"
-        )
-    elif knowledge.diverged:
+    if knowledge.diverged:
         note = "Its values have diverged. Try a smaller step size."
+    note = run.refusal or note
     value = start_value(run.world, knowledge.policy)
     counts = run.seed, run.steps, run.episodes
     return Trained(*counts, np.concatenate(kept), score, knowledge, tables(run), value, note)

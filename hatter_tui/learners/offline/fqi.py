@@ -1,53 +1,28 @@
 """Fitted Q-iteration (Ernst, Geurts and Wehenkel, 2005)."""
 
-from collections.abc import Mapping
-from typing import Any
+from functools import partial
 
 import numpy as np
 
 from hatter_tui.learners.offline import lspi, tabular
+from hatter_tui.learners.offline.batch import fit_by
 from hatter_tui.learners.offline.fit import (
-    Fit,
     Status,
     Trace,
-    conclude,
     counted,
-    setting,
-    without_data,
 )
 from hatter_tui.learners.offline.model import Empirical
-from hatter_tui.learners.offline.regressors import Exact, Regressor, Trees, make_regressor
-from hatter_tui.learners.offline.samples import Samples
-from hatter_tui.solvers.pace import Pace, Progress
-from hatter_tui.world import Floats, World
+from hatter_tui.learners.offline.regressors import Exact, Regressor, Trees
+from hatter_tui.world import Floats
 
 RUNAWAY = 1e4  # times the largest value that the rewards could add up to
 SUSPICIOUS = 200  # iterations at γ = 1 before looking for a loop that pays
 
 
-def fqi(
-    world: World,
-    samples: Samples,
-    settings: Mapping[str, Any],
-    start: Floats | None = None,
-    keep: bool = False,
-    progress: Progress | None = None,
-) -> Fit:
-    """Fit Q to the targets r + γ max Q(s′, ·), again and again until it stays the same."""
-    if not len(samples.state):
-        return without_data(world)
-    model = Empirical(world, samples, Pace(progress))
-    regressor = make_regressor(model, setting(settings, "regressor"), settings)
-    trace = Trace(world.real.size, keep)
-    first = None if start is None else start[model.state, model.action]
-    status, note = _iterate(regressor, first, setting(settings, "iterations"), trace)
-    names, generalises = regressor.feature_names, regressor.generalises
-    return conclude(model, trace, status, note, regressor.snapshot, names, generalises)
-
-
 def _iterate(
     regressor: Regressor, start: Floats | None, limit: int, trace: Trace
 ) -> tuple[Status, str]:
+    """Fit Q to the targets r + γ max Q(s′, ·), again and again until it stays the same."""
     model = regressor.model
     averages = isinstance(regressor, Exact | Trees)
     tolerance = 1e-12 if averages else 1e-9
@@ -96,3 +71,6 @@ def _diverging(model: Empirical, size: float, iteration: int) -> tuple[Status, s
         f"these rewards add up to {model.bound:.3g} at most. Try other features, or the exact "
         "regressor."
     )
+
+
+fqi = partial(fit_by, _iterate, None)

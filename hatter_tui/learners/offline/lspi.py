@@ -1,26 +1,19 @@
 """Least-squares policy iteration (Lagoudakis and Parr, 2003)."""
 
 import hashlib
-from collections.abc import Mapping
-from typing import Any
+from functools import partial
 
 import numpy as np
 
 from hatter_tui.learners.offline import tabular
+from hatter_tui.learners.offline.batch import fit_by
 from hatter_tui.learners.offline.fit import (
-    Fit,
     Status,
     Trace,
-    conclude,
     counted,
-    setting,
-    without_data,
 )
-from hatter_tui.learners.offline.model import Empirical
-from hatter_tui.learners.offline.regressors import Linear, Regressor, make_regressor
-from hatter_tui.learners.offline.samples import Samples
-from hatter_tui.solvers.pace import Pace, Progress
-from hatter_tui.world import Floats, World
+from hatter_tui.learners.offline.regressors import Linear, Regressor
+from hatter_tui.world import Floats
 
 RIDGE = 1e-6  # at γ = 1, features can make LSTD-Q singular even for a policy that ends
 PATIENCE = 50  # iterations. Poor features can wander for thousands before a policy comes again
@@ -30,33 +23,13 @@ ENDLESS_GAIN = (
 )
 
 
-def lspi(
-    world: World,
-    samples: Samples,
-    settings: Mapping[str, Any],
-    start: Floats | None = None,
-    keep: bool = False,
-    progress: Progress | None = None,
-) -> Fit:
-    """Evaluate a policy by LSTD-Q and make it greedy, until it stays the same.
-
-    The first policy is the data's own, or the greedy one of the Q-table `start`. `progress` is
-    called often with the share done, and may raise to cancel.
-    """
-    if not len(samples.state):
-        return without_data(world)
-    model = Empirical(world, samples, Pace(progress))
-    regressor = make_regressor(model, "linear", settings)
-    trace = Trace(world.real.size, keep)
-    first = None if start is None else start[model.state, model.action]
-    status, note = iterate(regressor, first, setting(settings, "iterations"), trace)
-    names, generalises = regressor.feature_names, regressor.generalises
-    return conclude(model, trace, status, note, regressor.snapshot, names, generalises)
-
-
 def iterate(
     regressor: Regressor, start: Floats | None, limit: int, trace: Trace
 ) -> tuple[Status, str]:
+    """Evaluate a policy by LSTD-Q and make it greedy, until it stays the same.
+
+    The first policy is the data's own, or the greedy one of `start`.
+    """
     model = regressor.model
     exact = not isinstance(regressor, Linear)
     if exact and (solved := tabular.head_start(model, limit)) is not None:
@@ -129,3 +102,6 @@ def _lstdq(regressor: Regressor, policy: Floats) -> Floats:
 
 def _fingerprint(policy: Floats) -> bytes:
     return hashlib.sha256(np.packbits(policy > 0).tobytes()).digest()
+
+
+lspi = partial(fit_by, iterate, "linear")
