@@ -15,9 +15,8 @@ def command(name: str, ascii_only: bool) -> None:
     save = find_save(name)
     draft = open_draft(load_game(save).level if save else name)
 
-    from hatter_tui.ui.app import run_app
-    from hatter_tui.ui.editor.app import EditingApp
+    from hatter_tui.ui.app import HatterApp, run_app
     from hatter_tui.ui.editor.screen import EditorScreen
 
     ascii_only = ascii_only or click.get_current_context().find_root().params["ascii_only"]
-    run_app(EditingApp(lambda: EditorScreen(draft), ascii_only=ascii_only))
+    run_app(HatterApp(lambda: EditorScreen(draft), ascii_only=ascii_only))

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding
 from textual.filter import LineFilter
 from textual.screen import Screen
@@ -24,11 +24,12 @@ from hatter_tui.ui.ascii_filter import AsciiFilter
 from hatter_tui.ui.commands import CommandScreen
 from hatter_tui.ui.look import DAY, NIGHT
 from hatter_tui.ui.saves.saver import Saver
+from hatter_tui.ui.typing_ahead import TypingAheadApp
 
 AUTOSAVE_EVERY = 30  # seconds
 
 
-class HatterApp(App[None]):
+class HatterApp(TypingAheadApp):
     """It opens on a game, on the screen that a function makes, or else on the picker."""
 
     TITLE = "Hatter"
@@ -80,9 +81,9 @@ class HatterApp(App[None]):
         self.push_screen(SavesBrowser())
 
     def open_lessons(self) -> None:
-        from hatter_tui.ui.lessons.opening import open_lessons
+        from hatter_tui.ui.lessons.contents import Contents
 
-        open_lessons(self)
+        self.push_screen(Contents())
 
     def open_level(self, level: Level, watch: bool = False) -> None:
         """A level that was played a moment ago goes on where it was left."""

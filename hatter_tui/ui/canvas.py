@@ -49,6 +49,15 @@ class Canvas:
             for row in range(max(0, -y), min(other.height, self.height - y)):
                 self._rows[y + row][x : x + other.width] = other._rows[row]
 
+    def find(self, characters: frozenset[str]) -> list[tuple[int, int, Span]]:
+        """Where any of them is written."""
+        return [
+            (x, y, span)
+            for y, row in enumerate(self._rows)
+            for x, span in enumerate(row)
+            if span[0] in characters
+        ]
+
     def lines(self) -> list[Line]:
         return [merged(row) for row in self._rows]
 

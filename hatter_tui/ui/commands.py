@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hatter_tui.ui.app import HatterApp
 
 T = TypeVar("T")
+_FOCUSING = Binding("tab", "app.focus_next"), Binding("shift+tab", "app.focus_previous")
 _KEY_NAMES = {"escape": "esc", "minus": "-", "pageup": "PgUp", "pagedown": "PgDn"}
 
 
@@ -53,13 +54,15 @@ class CommandScreen(Screen[T]):
     DEFAULT_CSS = "CommandScreen { layers: base cover; overflow: hidden; }"
 
     def __init_subclass__(cls, **options: Any) -> None:
-        cls.BINDINGS = [
+        own = [
             Binding(key, f"command({index}, {key!r})", show=False)
             for index, command in enumerate(cls.KEYS)
             for key in command.keys.split(",")
             if key
         ]
-        super().__init_subclass__(**options)
+        # A binding is an index into one table, so none may be inherited with another.
+        cls.BINDINGS = [*own, *(each for each in _FOCUSING if each.key not in {b.key for b in own})]
+        super().__init_subclass__(inherit_bindings=False, **options)
 
     @property
     def hatter(self) -> "HatterApp":

@@ -91,3 +91,22 @@ async def test_ascii_no_colour_and_a_tiny_window(monkeypatch):
 async def test_the_app_can_open_on_any_screen():
     async with opened(CommandScreen) as user:
         assert type(user.app.screen) is CommandScreen
+
+
+async def test_a_dialog_has_no_key_but_its_own():
+    answers = []
+    async with opened() as user:
+        await user.app.push_screen(Confirm("Sure?", "Quite sure?"), answers.append)
+        await user.press("t", "question_mark")
+        assert not answers and isinstance(user.app.screen, Confirm)
+        await user.press("q")
+        await user.until(lambda: user.app.return_code is not None)
+    assert user.app.return_code == 0 and True not in answers
+
+
+@pytest.mark.parametrize("level", ["cliff", "casino"])
+async def test_80_columns_show_the_way_to_help_whoever_drives(level):
+    async with opened(new_game(level), size=(80, 24)) as user:
+        for key in "1", "space", "p", "i":
+            await user.press(key)
+            assert "? help" in user.text.splitlines()[-1]

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from rich.cells import cell_len
@@ -9,11 +11,13 @@ from hatter_tui.levels.load import build_level, load_level
 from hatter_tui.solvers.exact import solve
 from hatter_tui.ui.ascii_filter import to_ascii
 from hatter_tui.ui.boards.scene import Figures, Scene
+from hatter_tui.ui.boards.tiles import WALL
 from hatter_tui.ui.canvas import Canvas
 from hatter_tui.ui.look import DAY, NIGHT, STEPS
+from hatter_tui.ui.race.standings import curves
 from hatter_tui.ui.text import figure
 from hatter_tui.ui.widgets.board import Board
-from hatter_tui.ui.widgets.chart import chart
+from hatter_tui.ui.widgets.chart import chart, log_chart
 from tests.helpers import CASES
 
 
@@ -86,7 +90,7 @@ def test_a_chart_names_its_curves_and_references():
     series = [Series("up", x, x * 1.0, x * 0.1), Series("lost", x, np.full(10, -np.inf))]
     lines = as_text(chart(series, 60, 8, {"par": 12.0, "none": np.nan}))
     assert "12" in lines[0] and "par" in lines[0]
-    assert lines[-1].split() == ["━", "up", "━", "lost", "episode", "10"]
+    assert lines[-1].split() == ["●", "up", "▲", "lost", "episode", "10"]
 
 
 @pytest.mark.parametrize("look", [NIGHT, DAY])
@@ -108,3 +112,75 @@ def test_wide_characters_keep_their_columns():
 def test_figures_fit_and_are_never_nan():
     values = (np.nan, -np.inf, -112.94, -0.001, 123456.0, 1e300)
     assert [figure(value, 5) for value in values] == ["·", "-∞", "-113", "0.00", "123k", "1e300"]
+
+
+def cliff_values(value, greedy, **parts):
+    level = load_level("cliff")
+    states = level.world.n_states
+    figures = Figures(np.full(states, value), np.tile(greedy, (states, 1)))
+    return Scene(level, figures=figures.at, **parts)
+
+
+@pytest.mark.parametrize("size", [(48, 5), (72, 9), (72, 13), (120, 21)])
+def test_a_cursor_hides_no_digit_and_no_sign(size):
+    def numbers(cursor):
+        scene = cliff_values(-5.0, [False] * 4, digits=2, cursor=cursor)
+        return re.findall(r"-?[\d.]+", "\n".join(drawn(scene, *size, whole=True)))
+
+    assert numbers((1, 1)) == numbers(None)
+
+
+@pytest.mark.parametrize("width", [48, 60])
+def test_cells_of_one_row_do_not_run_together(width):
+    top = drawn(cliff_values(-14.0, [True] * 4, digits=0), width, 5, whole=True)[0]
+    assert top.split() == ["-14"] * 12
+
+
+@pytest.mark.parametrize("size", [(24, 5), (72, 13), (190, 40)])
+def test_an_arrow_is_the_same_character_at_every_size(size):
+    lines = drawn(cliff_values(1.0, [False, False, True, False]), *size)
+    assert "".join(lines).count("→") == load_level("cliff").world.n_states
+
+
+def test_a_narrow_room_keeps_its_name_and_its_value():
+    text = '[rooms.a]\nname = "The Pantry"\n[rooms.a.machines]\npot = [{ reward = 1 }]'
+    scene = Scene(build_level(Source("toml", text, "one")), 0, Figures(np.array([-123.4])).at)
+    text = "".join(drawn(scene, 20, 10))
+    assert "The Pantry" in text and "V -123.4" in text
+
+
+def test_a_wall_is_a_pattern_and_no_shade():
+    board = Board()
+    board.show(Scene(load_level("four-by-three")))
+    inks = {ink for line in board.paint(60, 20) for text, ink in line if WALL in text}
+    styles = [look.style(ink) for ink in inks for look in (NIGHT, DAY)]
+    assert styles and all(style.color != style.bgcolor for style in styles)
+
+
+def test_a_board_stays_where_it_was_scrolled_when_its_level_is_edited():
+    def lawn(goal):
+        return build_level(Source("txt", "\n".join(["S" + "." * 99, *["." * 99 + goal] * 99]), "x"))
+
+    board = Board()
+    for goal, cursor in ("G", (60, 60)), ("G", (58, 58)):
+        board.show(Scene(lawn(goal), cursor=cursor))
+        board.paint(60, 21)
+    corner = board.spot_at(0, 0)
+    board.show(Scene(lawn("G"), cursor=(58, 58)))
+    board.paint(60, 21)
+    assert board.spot_at(0, 0) == corner != (0, 0)
+
+
+def test_each_curve_ends_in_its_own_sign():
+    x = np.arange(1, 11)
+    series = [Series(name, x, np.full(10, y)) for name, y in (("a", 1e3), ("b", 1.0), ("c", 1.0))]
+    lines = [line.strip() for line in as_text(log_chart(series, 60, 8, "sweep"))]
+    assert lines[0].startswith("1000┤") and lines[0].endswith("●")
+    assert lines[-2].startswith("1┤") and lines[-2].endswith("▲■")
+
+
+def test_a_dreadful_learner_does_not_flatten_a_race():
+    x = np.arange(100)
+    series = [Series(str(y), x, np.full(100, y) + x % 3) for y in (-20.0, -50.0, -3000.0)]
+    foot = as_text(curves(series, {}, "episode", 60, 12))[-2]
+    assert -60 < float(foot.partition("┤")[0]) <= -50

@@ -3,11 +3,12 @@ import tomllib
 from contextlib import asynccontextmanager
 
 import pytest
+from textual import events
 
 from hatter_tui.levels.editing.draft import open_draft
 from hatter_tui.levels.load import load_level
+from hatter_tui.ui.app import HatterApp
 from hatter_tui.ui.editor import opening
-from hatter_tui.ui.editor.app import EditingApp
 from hatter_tui.ui.editor.keys import KEYS
 from hatter_tui.ui.editor.screen import EditorScreen
 from tests.ui.driving import User, new_game, opened
@@ -30,7 +31,7 @@ class Author(User):
 
 @asynccontextmanager
 async def editing(level, size=(80, 24)):
-    app = EditingApp(lambda: EditorScreen(open_draft(level)))
+    app = HatterApp(lambda: EditorScreen(open_draft(level)))
     async with app.run_test(size=size, notifications=True) as pilot:
         await pilot.pause(0)
         user = Author(pilot)
@@ -56,7 +57,7 @@ async def test_a_drag_paints_every_cell_and_is_one_undo(path):
         await user.click("hole")
         board = user.editor.board
         places = {
-            board._painter.spot_at(x, y): (x + 1, y + 1)
+            board.spot_at(x, y): (x + 1, y + 1)
             for x in range(board.size.width)
             for y in range(board.size.height)
         }
@@ -192,3 +193,15 @@ async def test_random_keys_at_any_size(level, seed=0, presses=80):
         while user.editor.bench.draft.past:
             user.editor.bench.draft.undo()
         assert user.editor.bench.source.text == load_level(level).source.text
+
+
+async def test_a_key_that_comes_with_a_forms_enter_goes_to_the_board(path):
+    async with editing(path) as user:
+        await user.press("l")
+        await user.sees("The level")
+        for key in "A", "enter", "2", "down":
+            user.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        bench = user.editor.bench
+        await user.until(lambda: bench.cursor == (1, 0))
+        assert tomllib.loads(bench.source.text)["name"] == "A"
+        assert bench.brush == bench.palette[1].symbol

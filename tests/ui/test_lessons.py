@@ -8,7 +8,6 @@ from hatter_tui.lessons.reading import load_lesson
 from hatter_tui.lessons.shelf import find_lesson
 from hatter_tui.ui.lessons import visit
 from hatter_tui.ui.lessons.contents import Contents
-from hatter_tui.ui.lessons.opening import open_lessons
 from tests.lessons.writing import EVERY_KIND, saved
 from tests.ui.driving import PERFECT_WALK, opened
 
@@ -81,7 +80,7 @@ async def test_the_list_opens_over_the_picker_and_shows_a_mistake(home):
     saved(home / "lessons", EVERY_KIND.replace("watch", "wacth"))
     async with opened() as user:
         picker = user.app.screen
-        open_lessons(user.app)
+        user.app.open_lessons()
         await user.sees("The tour", "Your lessons")
         await user.press("up", "enter")
         await user.sees("small.toml:", '"wacth"')

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from hatter_tui.ui.boards.tiles import CRASH, GOAL, HAT, TileLook
+from hatter_tui.ui.boards.tiles import CRASH, GOAL, HAT, WALL, TileLook
 from hatter_tui.ui.canvas import Canvas
 from hatter_tui.ui.text import Line, Span, clip
 
 ARROWS = "↑↓→←↗↖↘↙"  # in the order of a grid's actions
 _SIDES = (0, 1), (2, 1), (1, 2), (1, 0), (0, 2), (0, 0), (2, 2), (2, 0)  # thirds of a cell
-_LONG = dict(zip("↑↓→←", "▲▼►◄", strict=True))  # the heads of arrows in large cells
+_TELLING = frozenset("0123456789-+.∞kMe" + ARROWS)  # what a cursor must not hide
 _PICTURES = {
     HAT: ((" ▐██▌ ", "coal"), (" ▐▒▒▌ ", "#bd2a58"), ("▀▀▀▀▀▀", "coal")),
     GOAL: ((" ) )  ", "muted"), ("████▀▌", "text"), ("▜██▛▀ ", "text")),
@@ -52,15 +52,15 @@ def cell(
     if look.fills and not (over.crash or over.player):
         for y in range(height):
             waves = (f"{look.glyph}  " * width)[y % 3 :] if width > 2 else look.glyph * width
-            sheet.put(
-                0, y, look.glyph * width if look.glyph == "█" else waves, f"{look.color}/{back}"
-            )
+            sheet.put(0, y, WALL * width if look.glyph == WALL else waves, f"{look.color}/{back}")
         return _finished(sheet, back, over)
     glyph = HAT if over.player else CRASH if over.crash else look.glyph
     if cell_len(glyph) > width or (not glyph and height == 1 and not greedy and not figure):
         glyph = "@" if over.player else "*" if over.crash else look.small
-    room = width - cell_len(glyph) - (len(figure) if height == 1 else 0)
+    room = width - cell_len(glyph)
     arrow = arrows(greedy, max(1, room - 1)) if room > 0 else ""
+    if height == 1 and figure:  # a blank parts it from the next, and a plus would be a sign
+        arrow = arrow if arrow != "+" and len(arrow + figure) < width else ""
     under = figure or ("" if over.player or greedy else look.caption)
     pictured = glyph in _PICTURES and width >= 8 and height >= 4
     if heated and height > 2:
@@ -74,7 +74,7 @@ def cell(
         _middle(sheet, top + 3, f"{arrow} {under}".strip(), plain)
         return _finished(sheet, back, over)
     y = (height - 1) // 2 if height > 3 or not figure else 0
-    if arrow in _LONG and not (glyph or figure) and width >= 5 and height >= 3:
+    if arrow in tuple(ARROWS[:4]) and not (glyph or figure) and width >= 5 and height >= 3:
         _long_arrow(sheet, arrow, plain)
     elif height == 1 and figure:
         _middle(sheet, 0, glyph or arrow + figure, plain)
@@ -111,12 +111,11 @@ def cross(
 
 def _long_arrow(sheet: Canvas, arrow: str, ink: str) -> None:
     across, down = min(sheet.width // 4 + 1, 4), 1 + (sheet.height > 4)
-    head = _LONG[arrow]
     rows = {
-        "↑": [head, *"┃" * down],
-        "↓": [*"┃" * down, head],
-        "→": ["━" * across + head],
-        "←": [head + "━" * across],
+        "↑": [arrow, *"│" * down],
+        "↓": [*"│" * down, arrow],
+        "→": ["─" * across + arrow],
+        "←": [arrow + "─" * across],
     }[arrow]
     for y, row in enumerate(rows, (sheet.height - len(rows)) // 2):
         sheet.put((sheet.width - len(row)) // 2, y, row, ink)
@@ -145,10 +144,19 @@ def _finished(sheet: Canvas, back: str, over: Overlay) -> list[Line]:
     if over.badge and not (over.player and height == 1):
         text = clip(over.badge[0], width)
         sheet.put(width - cell_len(text), 0, text, over.badge[1])
-    if over.cursor and width > 2 and height > 2:
+    if over.cursor:
+        _point_out(sheet, back)
+    return sheet.lines()
+
+
+def _point_out(sheet: Canvas, back: str) -> None:
+    width, height, telling = sheet.width, sheet.height, sheet.find(_TELLING)
+    framed = width > 2 and height > 2
+    if framed:
         sheet.frame(0, 0, width, height, f"auto/{back} bold", "┏━┓┃┗┛")
-    elif over.cursor:
+    else:
         for y in range(height):
             sheet.put(width - 1, y, "]", "coal/china bold")
             sheet.put(0, y, "[", "coal/china bold")
-    return sheet.lines()
+    for x, y, (character, ink) in telling:
+        sheet.put(x, y, character, ink if framed else "coal/china bold")

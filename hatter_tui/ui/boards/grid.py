@@ -9,7 +9,7 @@ from hatter_tui.levels.level import Event, GridLayout
 from hatter_tui.ui.boards import zoom
 from hatter_tui.ui.boards.cells import ARROWS, NOTHING, Overlay, cell, cross
 from hatter_tui.ui.boards.scene import Figures, Scene, Spot, follow, spot_of
-from hatter_tui.ui.boards.tiles import FLOOR, HAT, key_to, look_of_tile, tiles_used
+from hatter_tui.ui.boards.tiles import FLOOR, HAT, WALL, key_to, look_of_tile, tiles_used
 from hatter_tui.ui.boards.zoom import Scale
 from hatter_tui.ui.canvas import merged
 from hatter_tui.ui.look import STEPS, span_of, steps_of
@@ -19,18 +19,26 @@ from hatter_tui.world import Ints
 
 class GridPainter:
     def __init__(self, layout: GridLayout) -> None:
+        self.lay(layout)
+        self._corner: Spot = (0, 0)  # the first cell in sight
+        self._focus: tuple[object, ...] = ()
+        self._origin, self._scale = (0, 0), Scale(1, 1)
+        self._rows = self._columns = range(0)
+        self._span: tuple[float, float] | None = None
+
+    def lay(self, layout: GridLayout) -> None:
+        """Another layout, seen from the same place."""
         self.layout = layout
         self.looks = [*(look_of_tile(tile, layout.tiles) for tile in layout.tiles), FLOOR]
         self._keys = [
             key_to(tile, look)
             for tile in tiles_used(layout)
-            if ((look := look_of_tile(tile, layout.tiles)).glyph or look.back) and look.glyph != "█"
+            if ((look := look_of_tile(tile, layout.tiles)).glyph or look.back)
+            and look.glyph != WALL
         ]
-        self._corner: Spot = (0, 0)  # the first cell in sight
-        self._focus: object = None
-        self._origin, self._scale = (0, 0), Scale(1, 1)
-        self._rows = self._columns = range(0)
-        self._span: tuple[float, float] | None = None
+
+    def hold_still(self, cursor: Spot) -> None:
+        self._focus = (cursor, *self._focus[1:])
 
     def pan(self, down: int, across: int) -> None:
         step = max(1, self._scale.stride)
@@ -182,6 +190,8 @@ class GridPainter:
             if mark.state < len(layout.bag_of) and layout.bag_of[mark.state] == scene.layer:
                 ink = f"auto/lilac:{40 + 20 * round(3 * min(mark.strength, 1))} bold"
                 found[spot_of(level, mark.state)]["badge"] = ARROWS[mark.action], ink
+        for spot in self._starts_in_sight() if scene.starts else ():
+            found[spot]["badge"] = "S", "coal/spot bold"
         for spot, label in scene.labels.items():
             found[spot]["badge"] = label, "auto/rose bold"
         if scene.player is not None:
@@ -189,6 +199,12 @@ class GridPainter:
         if scene.cursor:
             found[scene.cursor]["cursor"] = True
         return {spot: Overlay(**parts) for spot, parts in found.items()}
+
+    def _starts_in_sight(self) -> list[Spot]:
+        rows, columns = self._rows, self._columns
+        tiles = self.layout.tile_at[rows.start : rows.stop, columns.start : columns.stop]
+        is_start = np.array([tile.start for tile in self.layout.tiles])
+        return [(rows[y], columns[x]) for y, x in np.argwhere(is_start[tiles]).tolist()]
 
     def _wind(self) -> Line:
         width, line = self._scale.width, []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from rich.cells import set_cell_size
+from rich.cells import cell_len, set_cell_size
 from textual.geometry import Region
 
 from hatter_tui.levels.level import RoomsLayout
@@ -75,14 +75,10 @@ class RoomsPainter:
     ) -> None:
         plan, here = self._plan, scene.player == room
         sheet.frame(*box, "honey bold" if here else "line", "╔═╗║╚╝" if here else "╭─╮│╰╯")
-        name = clip(
-            self.layout.rooms[room].name,
-            box.width - (9 if here else 6) - (len(chip[0]) if chip else 0),
-        )
+        name, spare = self.layout.rooms[room].name, box.width - (9 if here else 6)
+        name = clip(name, spare)
         title = (f" {HAT} {name} ", "coal/spot bold") if here else (f" {name} ", "text")
         sheet.put(box.x + 2, box.y, *title)
-        if chip:
-            sheet.put(box.right - 2 - len(chip[0]), box.y, *chip)
         count, (wide, high) = int(scene.level.world.n_actions[room]), plan.slot
         x = box.x + (box.width - wide * min(count, plan.per_row)) // 2
         for action in range(count):
@@ -95,6 +91,9 @@ class RoomsPainter:
                 self._targets.append((slot, (room, action)))
                 if _is_best(own, action) and (to := _leads_to(scene, room, action)) is not None:
                     self._door(sheet, box, slot, self._bearing(scene, room, to))
+        if chip:  # at the foot, if the name needs the top
+            y = box.y if cell_len(name) + len(chip[0]) <= spare else box.bottom - 1
+            sheet.put(box.right - 2 - len(chip[0]), y, *chip)
         if scene.seen is None and not (scene.figures or scene.face_up):
             self._describe(sheet, room, box, box.y + 1 + shelf * high + cabinet_height(high))
 
@@ -110,10 +109,10 @@ class RoomsPainter:
         """An arrow out of the room, on the side that faces where its best machine leads."""
         gap, middle = self._plan.gap, box.y + box.height // 2
         places = {
-            "→": (box.right - 1, middle - 1, "━" * gap + "►"),
-            "←": (box.x - gap, middle, "◄" + "━" * gap),
-            "↓": (slot.x + slot.width // 2 - 1, box.bottom - 1, " ▼ "),
-            "↑": (box.right - 14, box.y, " ▲ "),
+            "→": (box.right - 1, middle - 1, "─" * gap + "→"),
+            "←": (box.x - gap, middle, "←" + "─" * gap),
+            "↓": (slot.x + slot.width // 2 - 1, box.bottom - 1, " ↓ "),
+            "↑": (box.right - 2, box.y, "↑"),
             "↘": (box.right, box.bottom - 1, "↘"),
             "↙": (box.x - 1, box.bottom - 1, "↙"),
             "↗": (box.right, box.y, "↗"),

@@ -38,6 +38,7 @@ class Scene:
     marks: Sequence[Mark] = ()
     labels: Mapping[Spot, str] = field(default_factory=dict)
     cursor: Spot | None = None
+    starts: bool = False  # are marked, where no player shows them
     bag: int | None = None  # the pickups held; by default the player's
     seen: Ints | None = None  # how often each card was drawn
     averages: Floats | None = None  # what each paid, where noise keeps its mean a secret

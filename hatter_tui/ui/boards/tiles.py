@@ -11,6 +11,7 @@ from hatter_tui.levels.level import GridLayout, Tile
 from hatter_tui.ui.text import Line, signed
 
 HAT, GOAL, CRASH = "🎩", "🍵", "💥"
+WALL = "╳"  # a trellis: anything solid would pass for a shade of the heat map
 
 
 class TileLook(NamedTuple):
@@ -87,7 +88,7 @@ def _kind(tile: Tile) -> str:
 
 def _usual(tile: Tile, tiles: Sequence[Tile]) -> TileLook:
     if tile.wall:
-        return TileLook("█", "█", "wall", "wall", fills=True)
+        return TileLook(WALL, WALL, "wall:45", "wall", fills=True)
     if tile.hazard and tile.ends:
         return TileLook("◯", "◯", "#ff7f9f", "abyss")
     if tile.hazard:

@@ -9,46 +9,12 @@ from textual import events
 
 from hatter_tui.levels.editing import grids, rooms
 from hatter_tui.levels.level import GridLayout, Level
-from hatter_tui.ui.boards.cells import NOTHING, Overlay
-from hatter_tui.ui.boards.grid import GridPainter
-from hatter_tui.ui.boards.scene import Figures, Scene, Spot
-from hatter_tui.ui.boards.tiles import TileLook
+from hatter_tui.ui.boards.scene import Figures, Scene
 from hatter_tui.ui.editor.bench import Bench
 from hatter_tui.ui.widgets.board import Board
 from hatter_tui.world import World
 
 VIEWS = ("best policy and values", "best policy", "tiles only")
-
-
-class _Painter(GridPainter):
-    """It takes over the view of the one before it, since every edit makes a new layout."""
-
-    def __init__(self, layout: GridLayout, before: object, grey: bool) -> None:
-        super().__init__(layout)
-        if grey:  # a solid wall would be one more shade of the heat map
-            self.looks = [
-                TileLook("#", "#", "text", "page", fills=True) if look.glyph == "█" else look
-                for look in self.looks
-            ]
-        if isinstance(before, GridPainter):
-            self._corner, self._focus = before._corner, before._focus
-
-    def hold_still(self, cursor: Spot) -> None:
-        """The map must not scroll from under the mouse."""
-        if isinstance(self._focus, tuple):
-            self._focus = (cursor, *self._focus[1:])
-
-    def _overlays(self, scene: Scene) -> dict[Spot, Overlay]:
-        """Arrows hide a start's caption, and here there is no player to show where it is."""
-        found, rows, columns = super()._overlays(scene), self._rows, self._columns
-        if not scene.figures:
-            return found
-        in_sight = self.layout.tile_at[rows.start : rows.stop, columns.start : columns.stop]
-        is_start = np.array([tile.start for tile in self.layout.tiles])
-        for row, column in np.argwhere(is_start[in_sight]).tolist():
-            over = found.get(spot := (rows.start + row, columns.start + column), NOTHING)
-            found[spot] = over._replace(badge=over.badge or ("S", "coal/spot bold"))
-        return found
 
 
 class EditorBoard(Board):
@@ -57,19 +23,11 @@ class EditorBoard(Board):
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self.button = event.button
 
-    def hold_still(self, cursor: Spot) -> None:
-        if isinstance(self._painter, _Painter):
-            self._painter.hold_still(cursor)
-
     def draw(self, bench: Bench) -> None:
         verdict = bench.current
         level = verdict.level if verdict else None
         if bench.kind == "grid":
-            scene = self._grid(bench, level)
-            layout = cast(GridLayout, scene.level.layout)
-            if self._painter is None or self._painter.layout is not layout:
-                self._painter = _Painter(layout, self._painter, self.app.no_color)
-            self.show(scene)
+            self.show(self._grid(bench, level))
         elif bench.solved and not isinstance(cast(Level, bench.solved.level).layout, GridLayout):
             self.show(_rooms(bench))
         else:
@@ -108,6 +66,7 @@ class EditorBoard(Board):
                 each.cell: "!" if each.warning else "✗" for each in bench.problems if each.cell
             },
             cursor=None if bench.typing else bench.cursor,
+            starts=solution is not None,  # arrows hide their captions
         )
 
 

@@ -50,7 +50,7 @@ class _Chooser(Painted, can_focus=True):
         self.action_turn(1)
 
 
-class Form(Dialog[bool], inherit_bindings=False):
+class Form(Dialog[bool]):
     """`accept` gets the values that were changed, with None for those back at their default.
 
     If it raises a `HatterError`, the form shows it and stays open.
@@ -149,7 +149,7 @@ def _input(slot: Slot) -> Input:
     return Input(as_typed(slot.value), placeholder=blank, compact=True)
 
 
-class Question(Dialog[str], inherit_bindings=False):
+class Question(Dialog[str]):
     """Gives the key of the answer, or None for `esc`. No answer is given by `enter` alone."""
 
     KEYS = ()

@@ -9,11 +9,9 @@ from hatter_tui.levels.level import GridLayout, Level
 from hatter_tui.ui.boards.cells import ARROWS
 from hatter_tui.ui.look import SERIES
 from hatter_tui.ui.text import Line, Span, clip, figure, left, notice, right, spread
-from hatter_tui.ui.widgets.chart import AXIS, chart
+from hatter_tui.ui.widgets.chart import AXIS, SIGNS, chart
 from hatter_tui.world import Bools, Floats, World
 
-TAGS = "●▲■◆"  # at the end of each curve, since colour is never the only signal
-SMALLEST = 1e-6  # on a logarithmic scale
 FEW_STATES, MOST_STATES = 12, 300  # along the foot of a profile
 
 
@@ -72,40 +70,10 @@ def curves(
     colors: Sequence[str] = SERIES,
     y_range: tuple[float, float] | None = None,
 ) -> list[Line]:
-    """From 0 up, by default. Several curves are told apart by a sign at the end of each."""
+    """From 0 up, by default."""
     series = [each._replace(y=np.where(np.isfinite(each.y), each.y, np.nan)) for each in series]
     low, high = y_range or (0.0, y_range_of(series, [0.0])[1])
-    if len(series) == 1 or height < 3:
-        return chart(series, width, height, None, x_label, colors, (low, high))
-    names = [f"{tag} {each.name}" for tag, each in zip(TAGS, series, strict=False)]
-    reach = f"{x_label} {max(each.x[-1] for each in series if len(each.x)):,.0f}"
-    if len(" ".join(names)) >= width:
-        names = list(TAGS[: len(series)])
-    margin = len(series)
-    lines = chart(series, width - margin, height, None, x_label, colors, (low, high))
-    for tag, each, color in zip(TAGS, series, colors, strict=False):
-        if len(known := each.y[~np.isnan(each.y)]):
-            dots = np.clip((high - known[-1]) / (high - low), 0, 1) * (4 * (height - 1) - 1)
-            lines[round(dots) // 4].append((tag, f"{color} bold"))
-    key = [(f" {name}", color) for name, color in zip(names, colors, strict=False)]
-    return [*lines[:-1], spread(key, [(reach, "muted")], width)]
-
-
-def log_curves(series: Sequence[Series], width: int, height: int, x_label: str) -> list[Line]:
-    """Each power of ten takes the same height."""
-    powers = [each._replace(y=np.log10(np.maximum(each.y, SMALLEST))) for each in series]
-    known = np.concatenate([each.y[np.isfinite(each.y)] for each in powers])
-    if not len(known) or height < 3:
-        return notice("Nothing finite to draw yet.", width, height)
-    low = float(np.floor(known.min()))
-    high = max(float(np.ceil(known.max())), low + 1)
-    lines = curves(powers, width, height, x_label, y_range=(low, high))
-    for y, line in enumerate(lines[:-1]):
-        if line[0][0].strip():
-            power = high + (low - high) * y / (height - 2)
-            label = f"{10**power:.4g}" if -3 <= power <= 3 and power % 1 == 0 else f"1e{power:g}"
-            line[0] = right(label if power % 1 == 0 else "", AXIS), "muted"
-    return lines
+    return chart(series, width, height, None, x_label, colors, (low, high))
 
 
 def profile(
@@ -123,7 +91,7 @@ def profile(
     pad = 0.0 if high - low > 1e-9 * abs(high) else max(1.0, abs(high))
     series = [Series(name, np.arange(len(states)), y) for name, y in zip(names, both, strict=True)]
     lines = curves(series, width, height - few, "", ("lilac", "mint"), (low - pad, high + pad))
-    key = [(f" {TAGS[0]} {names[0]}", "lilac"), (f" {TAGS[1]} {names[1]}", "mint")]
+    key = [(f" {SIGNS[0]} {names[0]}", "lilac"), (f" {SIGNS[1]} {names[1]}", "mint")]
     if not few:
         return [*lines[:-1], spread(key, [("states, worst to best", "muted")], width)]
     foot, room = "", width - AXIS - 3

@@ -16,7 +16,6 @@ from hatter_tui.levels.level import GridLayout
 from hatter_tui.ui.boards.scene import Scene, Spot, moved, spot_of
 from hatter_tui.ui.commands import CommandScreen
 from hatter_tui.ui.labs.bench import Bench
-from hatter_tui.ui.labs.board import NumberBoard
 from hatter_tui.ui.labs.header import LABS, Header
 from hatter_tui.ui.labs.keys import ARROWS
 from hatter_tui.ui.labs.pane import Pane, Sheet
@@ -83,7 +82,7 @@ class LabScreen(CommandScreen[None], Generic[B]):
         self.cursor: Spot | None = None
         self.view = self._bag = 0
         self._drawn, self._left = -1, False
-        self.board = NumberBoard(whole=True, id="board", classes="framed")
+        self.board = Board(whole=True, id="board", classes="framed")
         self.panes = {name: Pane(self._paint, name) for name in (*SIDE, *BELOW)}
         self._header = Header(lab, bench, self.advice)
         self._story = Drawing(self._tell, id="story")

@@ -52,14 +52,14 @@ class RouteBoard(Board):
         self.show(scene)
 
     def paint(self, width: int, height: int) -> list[Line]:
-        lines, scene, painter = super().paint(width, height), self.scene, self._painter
-        if not (scene and painter and isinstance(scene.level.layout, GridLayout)):
+        lines, scene = super().paint(width, height), self.scene
+        if not (scene and isinstance(scene.level.layout, GridLayout)):
             return lines
-        down = [painter.spot_at((width - 1) // 2, y) for y in range(height)]
+        down = [self.spot_at((width - 1) // 2, y) for y in range(height)]
         inside = next((y for y, spot in enumerate(down) if spot), None)
         if inside is None or not (len(self.route.outcomes) or self.route.tags):
             return lines
-        across = [painter.spot_at(x, inside) for x in range(width)]
+        across = [self.spot_at(x, inside) for x in range(width)]
         rows = _Axis([spot[0] if spot else None for spot in down])
         columns = _Axis([spot[1] if spot else None for spot in across])
         over: defaultdict[int, list[tuple[int, str, str]]] = defaultdict(list)

@@ -13,6 +13,7 @@ from hatter_tui.ui.widgets.chart import chart
 from hatter_tui.world import Ints
 
 COLORS = ("mint", "rose", "lilac", "tea")  # by lane. Honey is the player's own
+FAR_BEHIND = 4  # times the best learner's return
 Column = tuple[str, str, Sequence[str]]  # two lines of heading, and a cell for each learner
 
 
@@ -66,14 +67,27 @@ def verdict(
 def curves(
     series: Sequence[Series], references: Mapping[str, float], word: str, width: int, height: int
 ) -> list[Line]:
-    """Neither the first, dreadful episodes nor a long-beaten line may flatten the curves."""
+    """No dreadful beginning, dreadful learner or long-beaten line may flatten the curves."""
     later = [each._replace(y=each.y[len(each.y) // 5 :]) for each in series]
+    later = _contenders(later)
     low, high = y_range_of(later)
     floor = low - 3 * max(high - low, abs(low))
     lines = {name: y for name, y in references.items() if y >= floor}
     firsts = [each.y[0] for each in series if len(each.y) and each.y[0] > 0]
     scale = y_range_of(later, [*lines.values(), *firsts])
     return chart(series, width, height, lines, word, COLORS, scale)
+
+
+def _contenders(series: Sequence[Series]) -> list[Series]:
+    """Those near enough to the best to share its scale. The rest run along the foot."""
+    drawn = [each for each in series if np.isfinite(each.y).any()]
+    if not drawn:
+        return []
+    typical = [float(np.median(each.y[np.isfinite(each.y)])) for each in drawn]
+    best = max(typical)
+    low, high = y_range_of([drawn[typical.index(best)]])
+    floor = best - FAR_BEHIND * max(high - low, abs(best))
+    return [each for each, value in zip(drawn, typical, strict=True) if value >= floor]
 
 
 def falling(level: Level) -> Ints:

@@ -10,7 +10,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from hatter_tui.errors import HatterError
-from hatter_tui.ui.commands import Command, CommandScreen
+from hatter_tui.ui.commands import QUIT, Command, CommandScreen
 from hatter_tui.ui.widgets.key_line import KeyLine
 
 T = TypeVar("T")
@@ -58,6 +58,7 @@ class Confirm(Dialog[bool]):
     KEYS = (
         Command("y,enter", "close(True)", lambda dialog: dialog.yes, "Yes", "Answer"),
         Command("n,escape", "close(False)", lambda dialog: dialog.no, "No", "Answer"),
+        QUIT,
     )
 
     def __init__(self, title: str, question: str, yes: str = "yes", no: str = "no") -> None:

@@ -35,11 +35,18 @@ class Board(Painted):
         self._pressed: Spot | None = None
 
     def show(self, scene: Scene) -> None:
+        """An edited or reloaded level stays scrolled as it was."""
         layout = scene.level.layout
-        if self._painter is None or self._painter.layout is not layout:
-            self._painter = (
-                GridPainter(layout) if isinstance(layout, GridLayout) else RoomsPainter(layout)
-            )
+        painter = self._painter
+        if isinstance(layout, GridLayout):
+            if not isinstance(painter, GridPainter):
+                self._painter = GridPainter(layout)
+            elif painter.layout is not layout:
+                painter.lay(layout)
+        elif isinstance(painter, RoomsPainter):
+            painter.layout = layout
+        else:
+            self._painter = RoomsPainter(layout)
         self.scene = scene
         self.repaint()
 
@@ -52,6 +59,14 @@ class Board(Painted):
         """Past the last size it begins again."""
         self._zoom += out
         self.repaint()
+
+    def hold_still(self, cursor: Spot) -> None:
+        """Do not scroll after the cursor to this spot, which is under the mouse."""
+        if isinstance(self._painter, GridPainter):
+            self._painter.hold_still(cursor)
+
+    def spot_at(self, x: int, y: int) -> Spot | None:
+        return self._painter.spot_at(x, y) if self._painter else None
 
     def paint(self, width: int, height: int) -> list[Line]:
         if self.scene is None or self._painter is None:
@@ -82,7 +97,7 @@ class Board(Painted):
 
     def _point(self, event: events.MouseEvent, dragged: bool) -> None:
         offset = event.get_content_offset(self)
-        spot = self._painter.spot_at(*offset) if self._painter and offset is not None else None
+        spot = None if offset is None else self.spot_at(*offset)
         if self.scene and spot and spot != self._pressed:
             self._pressed = spot
             self.post_message(self.Clicked(self, spot, self.scene.state_at(spot), dragged))

@@ -1,17 +1,19 @@
 """A braille chart of named curves, with lines of reference and bands."""
 
-from collections.abc import Mapping, Sequence
-from itertools import cycle
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import cycle, islice
 
 import numpy as np
 
-from hatter_tui.game.plotting import BLANK, Series, plot
+from hatter_tui.game.plotting import BLANK, Plot, Series, plot
 from hatter_tui.ui.canvas import Canvas
 from hatter_tui.ui.look import SERIES
-from hatter_tui.ui.text import Line, centred, clipped, figure, notice, right, spread
-from hatter_tui.ui.widgets.painted import Painted
+from hatter_tui.ui.text import Line, centred, clip, clipped, figure, notice, right, spread, width_of
 
 AXIS = 6  # columns for the scale
+SIGNS = "●▲■◆×"  # at the end of each curve, since colour is never the only signal
+SMALLEST = 1e-6  # on a logarithmic scale
 
 
 def chart(
@@ -22,13 +24,19 @@ def chart(
     x_label: str = "episode",
     colors: Sequence[str] = SERIES,
     y_range: tuple[float, float] | None = None,
+    label: Callable[[float], str] | None = None,
 ) -> list[Line]:
-    """The last line names the curves, which take the `colors` in turn."""
+    """The last line names the curves, which take the `colors` in turn.
+
+    `label` words a value of the scale.
+    """
     series = [_as_a_line(each) for each in series]
     marks = {name: y for name, y in (references or {}).items() if np.isfinite(y)}
     inks = [color for color, _ in zip(cycle(colors), series, strict=False)]
-    columns, rows = max(1, width - AXIS - 1), max(1, height - 1)
-    drawn, sheet = plot(series, columns, rows, list(marks.values()), y_range), Canvas(columns, rows)
+    margin = len(series) if len(series) > 1 else 0  # for the signs
+    columns, rows = max(1, width - AXIS - 1 - margin), max(1, height - 1)
+    drawn = plot(series, columns, rows, list(marks.values()), y_range)
+    sheet = Canvas(columns + margin, rows)
     low, high = drawn.y_range
     scale = {rows - 1: low, 0: high} | (
         {rows // 2: (low + high) / 2} if rows % 2 and rows > 5 else {}
@@ -45,20 +53,59 @@ def chart(
                 sheet.put(x, row, cell.character, inks[cell.series] + behind)
     for row, words in names.items():
         sheet.put(1, row, f" {', '.join(words)} ", "muted")
+    signs = list(islice(cycle(SIGNS), margin)) or ["━"] * len(series)
+    for (x, row), at in _ends(series if margin else (), drawn).items():
+        sheet.put(x, row, signs[at], f"{inks[at]} bold")
     digits = 0 if high - low > 20 else 1 if high - low > 2 else 2
+    label = label or partial(figure, width=AXIS, digits=digits)
     lines: list[Line] = [
         [
-            (right(figure(scale[y], AXIS, digits) if y in scale else "", AXIS), "muted"),
+            (right(label(scale[y]) if y in scale else "", AXIS), "muted"),
             ("┤" if y in scale else "│", "line"),
             *line,
         ]
         for y, line in enumerate(sheet.lines())
     ]
-    key = [(f" ━ {each.name}", ink) for each, ink in zip(series, inks, strict=True) if each.name]
+    named = [each for each in zip(signs, series, inks, strict=True) if each[1].name]
+    key = [(f" {sign} {each.name}", ink) for sign, each, ink in named]
+    if margin and width_of(key) > width:
+        key = [(clip(text, width // len(key)), ink) for text, ink in key]
     reach = [(f"{x_label} {drawn.x_range[1]:,.0f}", "muted")]
-    if width < 50:
+    if width < 50 or width_of(key + reach) + AXIS >= width:
         return [*lines, spread(key, reach, width) if key else centred(reach, width)]
     return [*lines, spread(clipped([(" " * AXIS, ""), *key], width), reach, width)]
+
+
+def log_chart(series: Sequence[Series], width: int, height: int, x_label: str) -> list[Line]:
+    """Each power of ten takes the same height."""
+    powers = [each._replace(y=np.log10(np.maximum(each.y, SMALLEST))) for each in series]
+    powers = [each._replace(y=np.where(np.isfinite(each.y), each.y, np.nan)) for each in powers]
+    known = np.concatenate([each.y[~np.isnan(each.y)] for each in powers])
+    if not len(known) or height < 3:
+        return notice("Nothing finite to draw yet.", width, height)
+    low = float(np.floor(known.min()))
+    span = low, max(float(np.ceil(known.max())), low + 1)
+    return chart(powers, width, height, None, x_label, y_range=span, label=_power_of_ten)
+
+
+def _power_of_ten(power: float) -> str:
+    if power % 1:
+        return ""
+    return f"{10**power:.4g}" if abs(power) <= 3 else f"1e{power:g}"
+
+
+def _ends(series: Sequence[Series], drawn: Plot) -> dict[tuple[int, int], int]:
+    """The place just past the end of each curve, with its number. No two share one."""
+    places: dict[tuple[int, int], int] = {}
+    columns, (first, last) = len(drawn.rows[0]), drawn.x_range
+    for at, each in enumerate(series):
+        if len(known := np.flatnonzero(np.isfinite(each.y))):
+            x = 1 + round((columns - 1) * (each.x[known[-1]] - first) / ((last - first) or 1))
+            row = drawn.row_of(each.y[known[-1 - len(known) // (4 * x) :]].mean())
+            while (x, row) in places:
+                x += 1
+            places[x, row] = at
+    return places
 
 
 def _as_a_line(series: Series) -> Series:
@@ -67,22 +114,3 @@ def _as_a_line(series: Series) -> Series:
         return series
     band = None if series.band is None else series.band.repeat(2)
     return Series(series.name, series.x[0] + np.array([-0.5, 0.0]), series.y.repeat(2), band)
-
-
-class Chart(Painted):
-    def __init__(
-        self, x_label: str = "episode", *, id: str | None = None, classes: str | None = None
-    ) -> None:
-        super().__init__(id=id, classes=classes)
-        self.x_label = x_label
-        self._series: Sequence[Series] = ()
-        self._references: Mapping[str, float] | None = None
-
-    def show(self, series: Sequence[Series], references: Mapping[str, float] | None = None) -> None:
-        self._series, self._references = series, references
-        self.repaint()
-
-    def paint(self, width: int, height: int) -> list[Line]:
-        if not any(len(each.x) for each in self._series):
-            return notice("Nothing to draw yet.", width, height)
-        return chart(self._series, width, height, self._references, self.x_label)

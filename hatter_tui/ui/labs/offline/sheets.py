@@ -4,10 +4,11 @@ import numpy as np
 
 from hatter_tui.game.plotting import Series
 from hatter_tui.learners.offline.fit import Status
-from hatter_tui.ui.labs.drawing import action_heads, log_curves, profile, table, window
+from hatter_tui.ui.labs.drawing import action_heads, profile, table, window
 from hatter_tui.ui.labs.offline.bench import OfflineBench
 from hatter_tui.ui.labs.pane import Sheet
 from hatter_tui.ui.text import Line, bar, clipped, counted, figure, left, notice, right
+from hatter_tui.ui.widgets.chart import log_chart
 
 
 def _data(bench: OfflineBench, state: int, width: int, height: int) -> list[Line]:
@@ -85,7 +86,7 @@ def _changes(bench: OfflineBench, state: int, width: int, height: int) -> list[L
         return notice("How much each iteration moves Q is drawn here.", width, height)
     changes = trial.fit.changes[: trial.stage.iteration.number]
     series = Series("change in Q", np.arange(1, len(changes) + 1), changes)
-    return log_curves([series], width, height, "iteration")
+    return log_chart([series], width, height, "iteration")
 
 
 DATA = Sheet("Data", "Data", _data)

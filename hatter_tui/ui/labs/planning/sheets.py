@@ -5,10 +5,11 @@ import numpy as np
 from hatter_tui.game.explain import number
 from hatter_tui.game.plotting import Series
 from hatter_tui.solvers.stepwise import Backup
-from hatter_tui.ui.labs.drawing import log_curves, table, window
+from hatter_tui.ui.labs.drawing import table, window
 from hatter_tui.ui.labs.pane import Sheet
 from hatter_tui.ui.labs.planning.bench import TITLES, PlanningBench
 from hatter_tui.ui.text import Line, bar, clipped, counted, notice, spread
+from hatter_tui.ui.widgets.chart import log_chart
 
 _SHORT = dict(zip(TITLES, ("value", "policy", "async"), strict=True))
 
@@ -117,7 +118,7 @@ def _errors(bench: PlanningBench, state: int, width: int, height: int) -> list[L
     series = [Series(_SHORT[method], *np.array(points).T) for method, points in found.items()]
     worst = "0" if own[-1][1] < 1e-8 else number(own[-1][1], 3)
     top: Line = [(" largest |V − V*| ", "muted"), (worst, "text bold")]
-    return [top, *log_curves(series, width, height - 1, "sweep")]
+    return [top, *log_chart(series, width, height - 1, "sweep")]
 
 
 METHOD = Sheet("Method", "Method", _method)

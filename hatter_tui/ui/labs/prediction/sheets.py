@@ -5,11 +5,12 @@ from functools import partial
 import numpy as np
 
 from hatter_tui.game.plotting import Series, y_range_of
-from hatter_tui.ui.labs.drawing import TAGS, curves, profile, table, window
+from hatter_tui.ui.labs.drawing import curves, profile, table, window
 from hatter_tui.ui.labs.pane import Sheet
 from hatter_tui.ui.labs.prediction.bench import PredictionBench
 from hatter_tui.ui.look import SERIES
 from hatter_tui.ui.text import Line, clipped, figure, left, notice, right
+from hatter_tui.ui.widgets.chart import SIGNS
 
 _NO_ERROR = "No state visited so far has a finite exact value, so there is no error to draw."
 
@@ -73,7 +74,7 @@ def _methods(bench: PredictionBench, state: int, width: int, height: int) -> lis
         settings += f" · n {each.settings['n']}" if "n" in each.settings else ""
         line = [
             (
-                left(f"{'›' if at == bench.shown else ' '}{TAGS[at]} {each.label}", 10),
+                left(f"{'›' if at == bench.shown else ' '}{SIGNS[at]} {each.label}", 10),
                 f"{ink} bold",
             ),
             ("".join(right(figure(float(value), 7, 3), 8) for value in numbers), "text"),
