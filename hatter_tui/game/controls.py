@@ -1,7 +1,5 @@
 """Who drives a game and how fast. A thread does the learner's stepping, in short slices."""
 
-import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import Enum
@@ -12,16 +10,13 @@ from hatter_tui.engine.run import FOR_EVER
 from hatter_tui.errors import HatterError
 from hatter_tui.game.demonstration import Demonstration
 from hatter_tui.game.game import SOLVED, Game
+from hatter_tui.game.pacer import SLICE, TURBO, Allowance, Pacer
 from hatter_tui.game.timeline import Timeline
 from hatter_tui.levels.level import Level
 from hatter_tui.world import Floats
 
-TURBO = FOR_EVER
-SPEEDS = (1, 2, 5, 12, 30, 100, 300, 1_000, 10_000, 100_000, TURBO)  # steps a second
 DEFAULT_SPEED = 300
 WATCHABLE = 8  # steps a second: the most at which a policy is shown, unless its walk is long
-SLICE = 0.012  # seconds, and so about the longest that a key waits
-FRAME = 1 / 60
 
 
 class Driver(Enum):
@@ -31,7 +26,7 @@ class Driver(Enum):
     SOLVED = "the solved policy"
 
 
-class Controls:
+class Controls(Pacer):
     """Every change to the game goes through here, or happens inside `with controls.held()`.
 
     Panels may read the game at any time. `version` grows whenever there is something new to
@@ -39,23 +34,18 @@ class Controls:
     """
 
     def __init__(self, game: Game, on_change: Callable[[], object] = lambda: None) -> None:
+        super().__init__(self._play_due, DEFAULT_SPEED, self._changed)
         self.game, self.on_change = game, on_change
         self.timeline = Timeline(game)
-        self.driver, self.paused, self.speed = Driver.YOU, False, DEFAULT_SPEED
+        self.driver = Driver.YOU
         self.demonstration: Demonstration | None = None  # the one under way, or the last
         self.handed_over = game.run.steps > len(game.history.own)  # has a learner ever driven?
         self.trouble: str | None = None  # an error of a student's rule or a fit, which paused play
-        self.crash: BaseException | None = None  # a fault of ours, for the app to raise
         self.version = 0
         self._policy: Floats | None = None
         self._dice = np.random.default_rng(game.seed)  # the solved policy's, not the run's
         self._last_episode = FOR_EVER  # at which to pause
         self._after_showing = Driver.YOU
-        self._owed, self._since = 0.0, time.monotonic()
-        self._turn = threading.Condition()
-        self._queue = threading.Lock()  # held by whoever is next in line, so none is starved
-        self._closed = False
-        self._thread: threading.Thread | None = None
 
     @property
     def moving(self) -> bool:
@@ -63,7 +53,6 @@ class Controls:
 
     @property
     def pace(self) -> int:
-        """The steps a second that are aimed at just now."""
         if self._last_episode < FOR_EVER:
             return TURBO
         if self.driver is Driver.SHOWING and self.demonstration:
@@ -71,15 +60,15 @@ class Controls:
             return min(self.speed, WATCHABLE) if walked < 40 else WATCHABLE * (walked // 20) ** 2
         return min(self.speed, WATCHABLE) if self.driver is Driver.SOLVED else self.speed
 
+    @property
+    def backlog(self) -> float:
+        return 0.1
+
     @contextmanager
     def held(self) -> Iterator[Game]:
         """Keep the learner still, to read the game whole. Not to be nested."""
-        with self._queue:
-            self._turn.acquire()
-        try:
+        with self._still():
             yield self.game
-        finally:
-            self._turn.release()
 
     @contextmanager
     def changing(self) -> Iterator[Game]:
@@ -115,7 +104,7 @@ class Controls:
         with self._acting():
             self.paused = not self.paused if paused is None else paused
             self.trouble = self.trouble if self.paused else None
-            self._owed, self._since = 0.0, time.monotonic()
+            self._allowance = Allowance()
 
     def step(self) -> None:
         """One step by the learner, or by the policy that is driving. Then pause."""
@@ -141,7 +130,7 @@ class Controls:
 
     def change_speed(self, rungs: int) -> None:
         with self._acting():
-            self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + rungs, 0), len(SPEEDS) - 1)]
+            super().change_speed(rungs)
 
     def go_to(self, step: int) -> None:
         """Rewind, or go forward again, to the step or as near as is kept. Play waits there."""
@@ -160,8 +149,7 @@ class Controls:
 
     def close(self) -> None:
         with self.held():
-            self._closed = True
-            self._turn.notify()
+            super().close()
 
     @contextmanager
     def _acting(self) -> Iterator[Game]:
@@ -169,7 +157,7 @@ class Controls:
             try:
                 yield game
             finally:
-                self._turn.notify()
+                self._news.set()
                 self._changed()
 
     def _changed(self) -> None:
@@ -178,42 +166,25 @@ class Controls:
 
     def _drive(self, driver: Driver) -> None:
         self.driver, self.paused, self._last_episode = driver, False, FOR_EVER
-        self._owed, self._since = 0.0, time.monotonic()
+        self._allowance = Allowance()
         if driver is Driver.LEARNER:
             self.handed_over, self.trouble = True, None
-        if driver is not Driver.YOU and self._thread is None:
-            self._thread = threading.Thread(target=self._work, name="learner", daemon=True)
-            self._thread.start()
+        if driver is not Driver.YOU:
+            self.start()
 
-    def _work(self) -> None:
-        while not self._closed:
-            with self.held():
-                try:
-                    rest = self._take_turn() if self.moving else None
-                except HatterError as error:
-                    self.trouble, self.paused, rest = str(error), True, 0.0
-                    self._changed()
-                except Exception as error:
-                    self.crash, self.paused, rest = error, True, 0.0
-                    self._changed()
-                if rest != 0 and not self._closed:
-                    self._turn.wait(rest)
+    def _fail(self, error: Exception) -> None:
+        if isinstance(error, HatterError):
+            self.trouble = str(error)
+        else:
+            super()._fail(error)
 
-    def _take_turn(self) -> float:
-        """Play the steps that are due. Gives the seconds until more are."""
+    def _play_due(self, steps: int) -> tuple[int, float]:
         run, last_episode = self.game.run, self._last_episode
-        speed, now = self.pace, time.monotonic()
-        self._owed = min(self._owed + (now - self._since) * speed, max(1.5, speed / 10))
-        self._since = now
-        if due := TURBO if speed == TURBO else int(self._owed):
-            self._owed -= self._play(due, last_episode - run.episodes)
-            if run.episodes >= last_episode:
-                self.paused, self._last_episode = True, FOR_EVER
-            self._changed()
-        if speed == TURBO or self._owed >= 1:
-            # The interpreter holds the GIL, which the screen and the compiler need too.
-            return 0.0 if run.gears.fast and self.driver is Driver.LEARNER else SLICE
-        return max(FRAME, (1 - self._owed) / speed)
+        played = self._play(steps, last_episode - run.episodes)
+        if run.episodes >= last_episode:
+            self.paused, self._last_episode = True, FOR_EVER
+        # The interpreter holds the GIL, which the screen and the compiler need too.
+        return played, 0.0 if run.gears.fast and self.driver is Driver.LEARNER else SLICE
 
     def _play(self, steps: int, episodes: int) -> int:
         """Gives the steps that were played."""

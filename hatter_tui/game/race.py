@@ -11,10 +11,9 @@ from hatter_tui.engine.gears import Compile
 from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
-from hatter_tui.game.controls import SLICE
 from hatter_tui.game.game import Game
 from hatter_tui.game.history import History
-from hatter_tui.game.pacer import Pacer
+from hatter_tui.game.pacer import SLICE, Pacer
 from hatter_tui.game.plotting import Series
 from hatter_tui.game.score import Score
 from hatter_tui.game.training import Entrant

@@ -48,7 +48,7 @@ async def test_value_iteration_spreads_a_step_a_sweep_and_its_policy_then_drives
         await user.sees("Sweep 3", "1 × (-1 + 1 × -2)")
         await press(user, "plus", "plus", "space")
         await user.sees("The start is worth -13", "paused")
-        await user.until(lambda: not user.app.screen._ticker._active.is_set())
+        await user.until(lambda: not user.app.screen.awake)
         await press(user, "b")
         assert controls.driver is Driver.SOLVED
         await user.sees("The solved policy is driving")

@@ -8,13 +8,13 @@ from hatter_tui.game.game import Game
 from hatter_tui.game.teacher import Teacher
 from hatter_tui.learners.own_rule import load_rule
 from hatter_tui.levels.load import load_level
-from hatter_tui.ui.race.opening import open_race
+from hatter_tui.ui.race.screen import RaceScreen
 from hatter_tui.ui.review.opening import open_review
 from tests.ui.driving import PERFECT_WALK, new_game, opened
 
 
 async def racing(user, game):
-    open_race(user.app, game.level, game)
+    user.app.push_screen(RaceScreen(game.level, game))
     await user.sees("Standings", "2 Q-learning")
     return user.app.screen.race
 

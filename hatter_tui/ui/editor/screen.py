@@ -17,7 +17,7 @@ from hatter_tui.ui.editor.board import VIEWS
 from hatter_tui.ui.editor.filing import FilingDesk
 from hatter_tui.ui.editor.keys import KEYS
 from hatter_tui.ui.editor.panels import item_of
-from hatter_tui.ui.play.keys import ARROW_KEYS
+from hatter_tui.ui.moves import ARROW_KEYS
 from hatter_tui.ui.widgets.board import Board
 
 _STEPS = ARROW_KEYS | {"pageup": (-10, 0), "pagedown": (10, 0), "home": (0, -10), "end": (0, 10)}

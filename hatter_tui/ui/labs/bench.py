@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from hatter_tui.errors import HatterError
-from hatter_tui.game.controls import SPEEDS, TURBO
+from hatter_tui.game.pacer import Allowance, faster
 from hatter_tui.levels.level import Level, RoomsLayout
 from hatter_tui.ui.errands import Errands
 
@@ -26,7 +26,7 @@ class Bench:
         self.news: list[str | Exception] = []  # for the screen to take and tell
         self._task = ""
         self._asked = self._serving = 0  # a job stops once `cancel` has moved the first on
-        self._owed = self._since = 0.0
+        self._allowance = Allowance()
         self._errands = Errands(self._failed)
 
     def prepare(self) -> None:
@@ -80,18 +80,15 @@ class Bench:
             self.cancel()
 
     def start(self) -> None:
-        self.running, self._owed, self._since = True, 1.0, time.monotonic()
+        self.running, self._allowance = True, Allowance(1.0)
 
     def change_speed(self, rungs: int) -> None:
-        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + rungs, 0), len(SPEEDS) - 1)]
+        self.speed = faster(self.speed, rungs)
 
     def go_on(self) -> None:
         """Once a frame while it runs: set the steps that are due going."""
-        now, speed = time.monotonic(), self.speed
-        self._owed = min(self._owed + (now - self._since) * speed, max(1.5, speed / 10))
-        self._since = now
-        if (due := TURBO if speed == TURBO else int(self._owed)) and not self.busy:
-            self._owed = max(0.0, self._owed - due)
+        if (due := self._allowance.due(self.speed)) and not self.busy:
+            self._allowance.spend(due)
             self.do("", lambda: self._play(due), patience=0)
 
     def close(self) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from textual import events
 
-from hatter_tui.game.controls import TURBO
 from hatter_tui.game.explain import number
+from hatter_tui.game.pacer import TURBO
 from hatter_tui.ui.labs.bench import Bench
 from hatter_tui.ui.text import Line, Span, bar, clip, spread, width_of
 from hatter_tui.ui.widgets.painted import Painted

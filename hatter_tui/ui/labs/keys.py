@@ -5,8 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from hatter_tui.ui.commands import EVERYWHERE, Command
-
-ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+from hatter_tui.ui.moves import ARROWS
 
 
 # fmt: off
@@ -24,11 +23,11 @@ def keys(step: str, *own: Command, run: Callable[[Any], str] = lambda s: "run") 
         Command("escape", "leave", "back", "Back. The labs keep their work", "App"),
         Command("plus,equals_sign", "speed(1)", "speed", "Faster, up to turbo", "Run", shown_as="+/-"),
         Command("minus", "speed(-1)", "", "Slower", "Run"),
-        Command(",".join(ARROWS), "arrow({key})", "pick", "Pick a state (or click it)", "Look", shown_as="←↑↓→"),
+        Command(ARROWS, "arrow({key})", "pick", "Pick a state (or click it)", "Look", shown_as="←↑↓→"),
         Command("y", "bag", "items", "Show the states with other items held", "Look", lambda s: len(s.bags) > 1),
         Command("h", "hint", "hint", "The level's hint", "Look", lambda s: s.bench.level.hint),
-        Command("z", "zoom(-1)", "zoom", "Zoom in, round and round", "Look"),
-        Command("Z", "zoom(1)", "", "Zoom out", "Look"),
+        Command("z", "zoom(1)", "zoom", "Zoom out, and round again", "Look"),
+        Command("Z", "zoom(-1)", "", "Zoom in", "Look"),
         Command("1", "lab(0)", "", "Lab: dynamic programming", "Labs"),
         Command("2", "lab(1)", "", "Lab: prediction", "Labs"),
         Command("3", "lab(2)", "", "Lab: offline learning", "Labs"),

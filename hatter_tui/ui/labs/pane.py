@@ -3,11 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from textual import events
-from textual.content import Content
-
 from hatter_tui.ui.text import Line
-from hatter_tui.ui.widgets.painted import Painted
+from hatter_tui.ui.widgets.tabbed import Tabbed
 
 
 class Sheet(NamedTuple):
@@ -16,39 +13,23 @@ class Sheet(NamedTuple):
     paint: Callable[[Any, int, int, int], list[Line]]  # of a bench, a state, a width and a height
 
 
-class Pane(Painted):
+class Pane(Tabbed[Sheet]):
     def __init__(self, draw: Callable[[Sheet, int, int], list[Line]], id: str) -> None:
-        super().__init__(id=id, classes="framed")
-        self.sheets: Sequence[Sheet] = ()
-        self.sheet: Sheet | None = None
+        super().__init__(id)
         self._draw = draw
 
-    def offer(self, sheets: Sequence[Sheet]) -> None:
-        """With nothing to show, it gives up its place."""
-        if self.display != bool(sheets):
-            self.display = bool(sheets)
-        if sheets and sheets != self.sheets:
-            self.sheets = sheets
-            self.turn_to(sheets[0])
+    def offer(self, pages: Sequence[Sheet]) -> None:
+        """A new set of sheets begins at its first, which is the most wanted."""
+        if pages != self.pages:
+            self.page = None
+        super().offer(pages)
 
     def turn(self, by: int) -> None:
-        if self.sheet and self.display:
-            self.turn_to(self.sheets[(self.sheets.index(self.sheet) + by) % len(self.sheets)])
-
-    def turn_to(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-        tabs = [
-            (f" {each.name} ", "reverse" if each is sheet else "not bold") for each in self.sheets
-        ]
-        self.border_title = Content.assemble(*tabs) if len(tabs) > 1 else Content(sheet.title)
-        self.repaint()
+        if self.page:
+            self.turn_to(self.pages[(self.pages.index(self.page) + by) % len(self.pages)])
 
     def paint(self, width: int, height: int) -> list[Line]:
-        return self._draw(self.sheet, width, height) if self.sheet else []
-
-    def on_click(self, event: events.Click) -> None:
-        x = event.x - (3 if self.gutter.left else 1)  # a corner moves the title along
-        for sheet in self.sheets if event.y == 0 else ():
-            if 0 <= x < len(sheet.name) + 2:
-                self.turn_to(sheet)
-            x -= len(sheet.name) + 2
+        if self.page is None:
+            return []
+        self.head(self.page.title)
+        return self._draw(self.page, width, height)

@@ -9,18 +9,16 @@ from textual.app import ComposeResult
 from hatter_tui.errors import HatterError
 from hatter_tui.lessons.experiments.frames import Frame
 from hatter_tui.lessons.lesson import Lesson
-from hatter_tui.levels.level import MOVES, GridLayout
-from hatter_tui.ui.commands import EVERYWHERE, Command, CommandScreen
+from hatter_tui.levels.level import GridLayout
+from hatter_tui.ui.commands import EVERYWHERE, Command
 from hatter_tui.ui.lessons import telling
 from hatter_tui.ui.lessons.exhibit import Exhibit
 from hatter_tui.ui.lessons.visit import Phase, Visit
-from hatter_tui.ui.play.keys import ARROW_KEYS
+from hatter_tui.ui.live import LiveScreen
+from hatter_tui.ui.moves import ARROWS, DIGITS, action_of
 from hatter_tui.ui.widgets.board import Board
 from hatter_tui.ui.widgets.key_line import KeyLine
 from hatter_tui.ui.widgets.painted import Drawing
-
-FRAME = 1 / 30
-_DIGITS, _DIRECTIONS = ",".join("123456789"), list(MOVES.values())
 
 
 def _guessing(screen: "LessonScreen") -> bool:
@@ -49,16 +47,16 @@ def _forward(screen: "LessonScreen") -> str:
     return "finish" if visit.at + 1 == len(visit.lesson.pages) else "next"
 
 
-class LessonScreen(CommandScreen[bool]):
+class LessonScreen(LiveScreen[bool]):
     """Its result is whether the person reached the end."""
 
     # fmt: off
     KEYS = (
         Command("1,2,3,4", "guess({key})", "answer", "Answer (or click), and run it", "Predict", _guessing, "1-4"),
         Command("down,up", "choose({key})", "choose", "Choose an answer; enter runs it", "Predict", _guessing, "↑↓"),
-        Command(",".join(ARROW_KEYS), "arrow({key})", "move", "Move", "Play", _walking, "←↑↓→"),
-        Command(_DIGITS, "keypad({key})", "", "Move as on a keypad, diagonals too", "Play", _walking, "1-9"),
-        Command(_DIGITS, "pull({key})", "pull", "Pull a machine (or click it)", "Play", _pulling, "1-9"),
+        Command(ARROWS, "move({key})", "move", "Move", "Play", _walking, "←↑↓→"),
+        Command(DIGITS, "move({key})", "", "Move as on a keypad, diagonals too", "Play", _walking, "1-9"),
+        Command(DIGITS, "move({key})", "pull", "Pull a machine (or click it)", "Play", _pulling, "1-9"),
         Command("pagedown,space,enter", "forward", _forward, "Onward: run, skip to the result, turn the page", "Pages"),
         Command("pageup,backspace", "backward", "back", "Back to the question, or to the page before", "Pages"),
         Command("r", "retake", lambda s: "play again" if s.visit.page.run == "play" else "other seeds", "This page again, on fresh seeds", "Pages", _by_chance),
@@ -91,29 +89,25 @@ class LessonScreen(CommandScreen[bool]):
         yield from (self._header, self._exhibit, self._words, KeyLine())
 
     def on_mount(self) -> None:
-        self._ticker = self.set_interval(FRAME, self._tick, pause=True)
-        self._draw()
+        self.draw()
         self.call_after_refresh(self.visit.arrive)
 
     def on_unmount(self) -> None:
         self.visit.stop()
 
     def on_resize(self) -> None:
-        self._draw()
+        self.draw()
 
     def on_click(self, event: events.Click) -> None:
         area = self._words.content_region
         if area.contains(*event.screen_offset) and _guessing(self):
             self.action_guess(telling.choice_at(self.visit, area.width, event.screen_y - area.y))
-            self._draw()
+            self.draw()
 
     def on_board_clicked(self, event: Board.Clicked) -> None:
         if _pulling(self) and event.state == self.visit.play.state and not event.dragged:
             self.visit.move(event.spot[1])
-            self._draw()
-
-    def after_command(self) -> None:
-        self._draw()
+            self.draw()
 
     def action_guess(self, key: str | int) -> None:
         if 1 <= int(key) <= len(self.visit.page.choices):
@@ -125,16 +119,8 @@ class LessonScreen(CommandScreen[bool]):
         now = guesses.get(page, 0 if down else 1)
         guesses[page] = (now - (0 if down else 2)) % len(page.choices) + 1
 
-    def action_arrow(self, key: str) -> None:
-        self.visit.move(_DIRECTIONS.index(ARROW_KEYS[key]))
-
-    def action_keypad(self, key: str) -> None:
-        row, column = divmod(int(key) - 1, 3)
-        if (direction := (1 - row, column - 1)) in _DIRECTIONS:
-            self.visit.move(_DIRECTIONS.index(direction))
-
-    def action_pull(self, key: str) -> None:
-        self.visit.move(int(key) - 1)
+    def action_move(self, key: str) -> None:
+        self.visit.move(action_of(self.visit.page.level, key))
 
     def action_forward(self) -> None:
         if not self.visit.forward():
@@ -151,16 +137,19 @@ class LessonScreen(CommandScreen[bool]):
         if self.is_active:
             self.dismiss(finished)
 
-    def _tick(self) -> None:
+    def next_frame(self) -> None:
         performance = self.visit.performance
         if not performance or (performance.done, performance.frame) != self._drawn:
-            self._draw()
+            self.draw()
+        elif self._drawn and not self._drawn[0]:
+            self.wake()
 
-    def _draw(self) -> None:
+    def draw(self) -> None:
         visit, performance = self.visit, self.visit.performance
         self._drawn = (performance.done, performance.frame) if performance else None
         # Asked first: a run that ends while this draws is drawn again at the next tick.
-        self._ticker.resume() if self._drawn and not self._drawn[0] else self._ticker.pause()
+        if self._drawn and not self._drawn[0]:
+            self.wake()
         if performance and performance.error and not isinstance(performance.error, HatterError):
             raise performance.error
         width, height = self.app.size

@@ -1,7 +1,8 @@
 """The two lines at the top: who drives and how; the aim, or the timeline after a rewind."""
 
-from hatter_tui.game.controls import DEFAULT_SPEED, TURBO, Driver
+from hatter_tui.game.controls import DEFAULT_SPEED, Driver
 from hatter_tui.game.explain import number, rates_now
+from hatter_tui.game.pacer import TURBO
 from hatter_tui.ui.play.remarks import again, aim, episode_word, remark
 from hatter_tui.ui.play.scrubbing import slider
 from hatter_tui.ui.play.session import Session

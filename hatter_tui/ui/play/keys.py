@@ -7,14 +7,12 @@ from typing import TYPE_CHECKING
 from hatter_tui.game.controls import Driver
 from hatter_tui.game.game import YOU
 from hatter_tui.ui.commands import EVERYWHERE, Command
+from hatter_tui.ui.moves import ARROWS, DIGITS
 
 if TYPE_CHECKING:
     from hatter_tui.ui.screens.play import PlayScreen
 
     Test = Callable[[PlayScreen], object]
-
-ARROW_KEYS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
-_ARROWS, _DIGITS = ",".join(ARROW_KEYS), ",".join("123456789")
 
 
 def _grid(screen: "PlayScreen") -> bool:
@@ -76,10 +74,10 @@ def _arrows_label(screen: "PlayScreen") -> str:
 # fmt: off
 KEYS = (
     Command("enter", "review_finish", "review", "Review the episode that you have just played", "Play", lambda s: s.session.own_finish and not _aside(s)),
-    Command(_ARROWS, "arrow({key})", _arrows_label, "Move", "Play", _grid, "←↑↓→"),
-    Command(_DIGITS, "digit({key})", "", "Move as on a keypad, diagonals too", "Play", _grid, "1-9"),
-    Command(_DIGITS, "digit({key})", _only(_playing, "pull"), "Pull a machine (or click it)", "Play", _rooms, "1-9"),
-    Command(f"{_ARROWS},enter", "arrow({key})", _arrows_label, "Choose a machine; ↓ or enter pulls it", "Play", _rooms, "←→"),
+    Command(ARROWS, "arrow({key})", _arrows_label, "Move", "Play", _grid, "←↑↓→"),
+    Command(DIGITS, "digit({key})", "", "Move as on a keypad, diagonals too", "Play", _grid, "1-9"),
+    Command(DIGITS, "digit({key})", _only(_playing, "pull"), "Pull a machine (or click it)", "Play", _rooms, "1-9"),
+    Command(f"{ARROWS},enter", "arrow({key})", _arrows_label, "Choose a machine; ↓ or enter pulls it", "Play", _rooms, "←→"),
     Command("escape", "back", _only(_aside, "back to play"), "Back", "App"),
     Command("space", "hand_over", lambda s: "hand over" if _yours(s) else "take over", "Hand control to the learner, or take it back", "Play"),
     Command("u", "rewind(-1)", _only(_rewound, "back"), "Rewind one step", "Rewind"),

@@ -57,9 +57,11 @@ class Outings(Stage):
         self._go_out(self.hatter.open_lessons)
 
     def action_race(self) -> None:
-        from hatter_tui.ui.race.opening import open_race
+        from hatter_tui.ui.race.screen import RaceScreen
 
-        self._go_out(partial(open_race, self.app, self.session.game.level, self.session.game))
+        self._go_out(
+            partial(self.app.push_screen, RaceScreen(self.session.game.level, self.session.game))
+        )
 
     def action_labs(self) -> None:
         from hatter_tui.ui.labs.opening import open_labs

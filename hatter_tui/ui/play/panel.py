@@ -1,15 +1,13 @@
-"""A place for panels. If it is given several, they are its tabs."""
+"""The play screen's panels, which can take the focus and scroll."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from textual import events
 from textual.binding import Binding
-from textual.content import Content
 
 from hatter_tui.ui.play.session import Session
 from hatter_tui.ui.text import Line
-from hatter_tui.ui.widgets.painted import Painted
+from hatter_tui.ui.widgets.tabbed import Tabbed
 
 
 class Area(NamedTuple):
@@ -27,7 +25,7 @@ class Page(NamedTuple):
     scrolls_itself: bool = False
 
 
-class Panel(Painted):
+class Panel(Tabbed[Page]):
     BINDINGS = [  # noqa: RUF012
         Binding(key, f"scroll({down}, {across})", show=False)
         for key, down, across in (
@@ -39,24 +37,16 @@ class Panel(Painted):
     FOCUS_ON_CLICK = False
 
     def __init__(self, session: Session, id: str) -> None:
-        super().__init__(id=id, classes="framed")
+        super().__init__(id)
         self.session = session
-        self.pages: Sequence[Page] = ()
-        self.page: Page | None = None
         self._down = self._across = 0
-        self._heading: object = None
 
     def offer(self, pages: Sequence[Page]) -> None:
-        """With nothing to show, it gives up its place."""
-        self.pages = [page for page in pages if page.when(self.session)]
-        if self.display != bool(self.pages):
-            self.display = bool(self.pages)
-        if self.page not in self.pages:
-            self.turn_to(self.pages[0] if self.pages else None)
+        super().offer([page for page in pages if page.when(self.session)])
 
     def turn_to(self, page: Page | None) -> None:
-        self.page, self._down, self._across = page, 0, 0
-        self.repaint()
+        self._down = self._across = 0
+        super().turn_to(page)
 
     def paint(self, width: int, height: int) -> list[Line]:
         if self.page is None:
@@ -66,7 +56,8 @@ class Panel(Painted):
         if not self.page.scrolls_itself:
             self._down = max(0, min(self._down, len(lines) - height))
             lines, hidden = lines[self._down :], len(lines) - self._down - height
-        self._head(self.page, f"↓ {hidden} more" if hidden > 0 else "")
+        title = self.page.title(self.session) if self.page.title else self.page.name
+        self.head(title, f"↓ {hidden} more" if hidden > 0 else "")
         return lines
 
     def action_scroll(self, down: int, across: int) -> None:
@@ -87,24 +78,3 @@ class Panel(Painted):
 
     def on_mouse_scroll_up(self) -> None:
         self.action_scroll(-1, 0)
-
-    def on_click(self, event: events.Click) -> None:
-        x = event.x - 3
-        for page in self.pages if event.y == 0 else ():
-            if 0 <= x < len(page.name) + 2:
-                self.turn_to(page)
-            x -= len(page.name) + 2
-
-    def _head(self, page: Page, foot: str) -> None:
-        if len(self.pages) == 1:
-            self._heading = None
-            self.entitle(page.title(self.session) if page.title else page.name, foot)
-        elif (heading := (page, tuple(self.pages), foot)) != self._heading:
-            self._heading = heading
-            self.entitle("", foot)
-            self.border_title = Content.assemble(
-                *(
-                    (f" {each.name} ", "reverse" if each is page else "not bold")
-                    for each in self.pages
-                )
-            )

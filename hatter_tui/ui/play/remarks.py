@@ -1,8 +1,9 @@
 """The aim, the word at an episode's end, and what the Hatter has to say."""
 
-from hatter_tui.game.controls import TURBO, Driver
+from hatter_tui.game.controls import Driver
 from hatter_tui.game.explain import number
 from hatter_tui.game.game import YOU
+from hatter_tui.game.pacer import TURBO
 from hatter_tui.ui.boards.tiles import goal_glyph
 from hatter_tui.ui.play.results import star_text
 from hatter_tui.ui.play.session import Session

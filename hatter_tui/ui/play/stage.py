@@ -5,10 +5,9 @@ from functools import partial
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.message import Message
 
 from hatter_tui.game.game import Game
-from hatter_tui.ui.commands import CommandScreen
+from hatter_tui.ui.live import LiveScreen
 from hatter_tui.ui.play import last_step
 from hatter_tui.ui.play.header import header
 from hatter_tui.ui.play.layouts import BELOW, LAYOUTS, SIDE, layout_for
@@ -21,22 +20,14 @@ from hatter_tui.ui.widgets.board import Board
 from hatter_tui.ui.widgets.key_line import KeyLine
 from hatter_tui.ui.widgets.painted import Drawing
 
-FRAME = 1 / 33  # a little over 30 a second, since a timer never makes up for a late tick
 TURNS = 4  # frames in which every panel is drawn once, at speed
 
 
-class Stage(CommandScreen[None]):
-    AUTO_FOCUS = ""  # the arrows are the player's until a panel is chosen
-
-    class Woken(Message, bubble=False):
-        pass
-
+class Stage(LiveScreen[None]):
     def __init__(self, game: Game) -> None:
         super().__init__()
-        self._awake = self._stale = False
-        self._frames = 0
         self._alerts: set[str] = set()
-        self.session = Session(game, self.wake)
+        self.session: Session = Session(game, self.wake)
         self.board = Board(id="board", classes="framed")
         self.panels = {name: Panel(self.session, name) for name in (*SIDE, *BELOW)}
         self._header = Drawing(partial(header, self.session), id="header")
@@ -52,10 +43,9 @@ class Stage(CommandScreen[None]):
         yield KeyLine()
 
     def on_mount(self) -> None:
-        self._ticker = self.set_interval(FRAME, self._tick, pause=True)
         self.draw()
         # The compiler and the solver take the interpreter's time, so the first frame goes first.
-        self.call_after_refresh(self.set_timer, 2 * FRAME, self.session.begin)
+        self.call_after_refresh(self.set_timer, 2 * self.FRAME, self.session.begin)
 
     def on_unmount(self) -> None:
         self.session.close()
@@ -76,19 +66,6 @@ class Stage(CommandScreen[None]):
             stage = step_under(session.controls.timeline, event.screen_x, self.size.width)
             session.do(partial(session.controls.go_to, stage))
 
-    def wake(self) -> None:
-        """There is something new to draw. Any thread may say so."""
-        self._stale = True
-        if not self._awake:
-            self._awake = True
-            self.post_message(self.Woken())
-
-    def on_stage_woken(self) -> None:
-        self._ticker.resume()
-
-    def after_command(self) -> None:
-        self.draw()
-
     def reveal(self, page: Page) -> None:
         """Bring a panel to the front of its tabs."""
         self.draw()
@@ -96,13 +73,21 @@ class Stage(CommandScreen[None]):
             if page in panel.pages:
                 panel.turn_to(page)
 
+    def next_frame(self) -> None:
+        controls = self.session.controls
+        self.draw(everything=not (controls.moving and controls.pace > 12))
+
     def draw(self, everything: bool = True) -> None:
-        session, self._stale = self.session, False
+        session, self.stale = self.session, False
+        if session.controls.crash:
+            raise session.controls.crash
         session.observe()
         self.board.show(scene_of(session))
         self.board.set_class(session.jolt is not None, "hurt")
+        if self.board.has_class("hurt"):
+            self.wake()
         # At speed the panels take turns, and leave the time to the board and the learner.
-        turn = self._frames % TURNS
+        turn = self.frames % TURNS
         if everything or not turn:
             self._arrange()
         parts = [self._header, self._step, *(each for each in self.panels.values() if each.pages)]
@@ -140,15 +125,3 @@ class Stage(CommandScreen[None]):
             self.notify(alert, severity="error", markup=False, timeout=8)
         # While it drives, one that comes and goes is said once.
         self._alerts = alerts | self._alerts if session.controls.moving else alerts
-
-    def _tick(self) -> None:
-        session = self.session
-        if session.controls.crash:
-            raise session.controls.crash
-        self._awake = False
-        if self._stale or session.jolt is not None or self.board.has_class("hurt"):
-            self._awake = True
-            self._frames += 1
-            self.draw(everything=not (session.controls.moving and session.controls.pace > 12))
-        else:
-            self._ticker.pause()

@@ -1,48 +1,26 @@
-"""The race: a board for each learner, their curves on one chart, and the standings."""
+"""Racing learners: the keys, and what each does."""
+
 # ruff: noqa: E501 (a command is one line)
 
-from functools import partial
-
-from textual.app import ComposeResult
-from textual.containers import Grid, Horizontal
-from textual.message import Message
-
-from hatter_tui.engine.gears import Compile
-from hatter_tui.game import records
-from hatter_tui.game.controls import TURBO
-from hatter_tui.game.explain import number
-from hatter_tui.game.game import YOU, Game
+from hatter_tui.game.game import Game
 from hatter_tui.game.race import (
     FEWEST,
     MOST,
-    VALUED,
-    Lane,
-    Race,
-    Racer,
-    first_racers,
     labelled,
     usual_racer,
 )
-from hatter_tui.game.teacher import Teacher
+from hatter_tui.game.training import Entrant
 from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.levels.level import Level
-from hatter_tui.ui.boards.scene import Figures, Scene
 from hatter_tui.ui.commands import EVERYWHERE, Command
-from hatter_tui.ui.race import standings
-from hatter_tui.ui.race.frame import BACK, LevelScreen
-from hatter_tui.ui.race.route_board import Route, RouteBoard
-from hatter_tui.ui.text import Line, clipped, notice, wrapped
+from hatter_tui.ui.race.track import Track
+from hatter_tui.ui.screens.level_screen import BACK
+from hatter_tui.ui.screens.methods import Methods
 from hatter_tui.ui.widgets.board import Board
-from hatter_tui.ui.widgets.key_line import KeyLine
-from hatter_tui.ui.widgets.painted import Drawing
-from hatter_tui.world import Ints
-
-FRAME = 1 / 33
-TURNS = 4  # frames in which each panel is drawn once, at speed
-READABLE = 100  # steps a second, past which a trail or a card would only flicker
+from hatter_tui.ui.widgets.route_board import RouteBoard
 
 
-class RaceScreen(LevelScreen):
+class RaceScreen(Track):
     # fmt: off
     KEYS = (
         Command("s", "seeds", "100 seeds", "Repeat this race over 100 seeds", "Race"),
@@ -61,35 +39,11 @@ class RaceScreen(LevelScreen):
         *EVERYWHERE,
     )
     # fmt: on
-    DEFAULT_CSS = """
-    RaceScreen #lanes { height: 1fr; grid-size: 2; }
-    RaceScreen #lanes > RouteBoard { width: 100%; height: 100%; }
-    RaceScreen #curves { width: 3fr; height: 100%; }
-    RaceScreen #standings { width: 2fr; min-width: 38; max-width: 72; height: 100%; }
-    RaceScreen.roomy #standings { padding: 0 1; }
-    """
-
-    class Woken(Message, bubble=False):
-        pass
 
     def __init__(self, level: Level, game: Game | None = None) -> None:
-        super().__init__(level)
-        seed, compile = (game.seed, game.compile) if game else (0, Compile.IN_BACKGROUND)
-        self.race = Race(level, first_racers(level, game), seed, compile, self._wake)
+        super().__init__(level, game)
         own = [learner for learner, _ in self.race.racers if not learner.trusted]
         self._learners = [*own, *REGISTRY.values()]
-        record = records.best(level)
-        bests = record.score if record else None, game.score(YOU).best if game else None
-        self._best = max((each for each in bests if each is not None), default=None)
-        self._teacher: Teacher | None = None
-        self._falls = standings.falling(level)
-        self._detailed = self._awake = self._stale = self._interrupted = False
-        self._frames = 0
-        self._boards = [RouteBoard(classes="framed") for _ in range(MOST)]
-        self._heading = Drawing(self._paint_heading, id="heading")
-        self._curves = Drawing(self._paint_curves, id="curves", classes="framed")
-        self._table = Drawing(self._paint_standings, id="standings", classes="framed")
-        self._results = Horizontal(self._curves, self._table)
 
     def about(self) -> str:
         return (
@@ -98,45 +52,9 @@ class RaceScreen(LevelScreen):
             " best guesses. A ribbon is the greedy path, if each step goes the likeliest way."
         )
 
-    def compose(self) -> ComposeResult:
-        yield self._heading
-        yield Grid(*self._boards, id="lanes")
-        yield self._results
-        yield KeyLine()
-
-    def on_mount(self) -> None:
-        self._ticker = self.set_interval(FRAME, self._tick, pause=True)
-        best = "" if self._best is None else f"your best: {number(self._best)}"
-        self._curves.entitle(f"Return per {self.episode_word}, smoothed", best)
-        self._table.entitle("Standings")
-        self.draw()
-        self.race.start()
-        if self.level.world.n_states <= VALUED:
-            self._teacher = Teacher(self.level.world, self._wake)
-
-    def on_unmount(self) -> None:
-        self.race.close()
-        if self._teacher:
-            self._teacher.close()
-
-    def on_resize(self) -> None:
-        self.draw()
-
-    def on_screen_suspend(self) -> None:
-        self._interrupted = self._interrupted or not self.race.pacer.paused
-        self.race.pacer.pause(True)
-
-    def on_screen_resume(self) -> None:
-        if self._interrupted:
-            self._interrupted = False
-            self.race.pacer.pause(False)
-
-    def on_race_screen_woken(self) -> None:
-        self._ticker.resume()
-
     def on_board_clicked(self, event: Board.Clicked) -> None:
         if not event.dragged and self.is_active and isinstance(event.board, RouteBoard):
-            self.action_change(self._boards.index(event.board))
+            self.action_change(self.boards.index(event.board))
 
     def action_pause(self) -> None:
         self.race.pacer.pause(not self.race.pacer.paused)
@@ -152,7 +70,7 @@ class RaceScreen(LevelScreen):
         self.race.restart()
 
     def action_view(self) -> None:
-        self._detailed = not self._detailed
+        self.detailed = not self.detailed
 
     def action_add(self) -> None:
         self.action_change(len(self.race.racers))
@@ -165,121 +83,27 @@ class RaceScreen(LevelScreen):
         self.action_change(int(key) - 1)
 
     def action_change(self, lane: int) -> None:
-        from hatter_tui.ui.race.racer import RacerDialog
-
         racers, lane = self.race.racers, min(lane, len(self.race.racers))
         idle = [each for each in self._learners if each not in dict(racers)]
         newcomer = next(each for each in idle if "online" in each.kind)
         racer = racers[lane] if lane < len(racers) else usual_racer(newcomer, self.level)
 
-        def enter(chosen: Racer | None) -> None:
-            if chosen and [chosen] != racers[lane : lane + 1]:
-                self.race.racers = [*racers[:lane], chosen, *racers[lane + 1 :]]
+        drafts = dict([*(usual_racer(each, self.level) for each in self._learners), racer])
+        entrants = [Entrant(each.title, each, settings) for each, settings in drafts.items()]
+
+        def enter(answer: tuple[int, list[Entrant]] | None) -> None:
+            if answer is None:
+                return
+            _, learner, settings = answer[1][answer[0]]
+            if [(learner, settings)] != racers[lane : lane + 1]:
+                self.race.racers = [*racers[:lane], (learner, settings), *racers[lane + 1 :]]
                 self.race.restart()
 
-        self.app.push_screen(RacerDialog(lane, racer, self._learners, self.level), enter)
+        dialog = Methods(f"Lane {lane + 1}", entrants, list(drafts).index(racer[0]), "race")
+        self.app.push_screen(dialog, enter)
 
     def action_seeds(self) -> None:
         from hatter_tui.ui.race.seeds import SeedsScreen
 
         entrants, race = labelled(self.race.racers, self.level), self.race
-        self.app.push_screen(SeedsScreen(self.level, entrants, race.seed, self._references()))
-
-    def draw(self, everything: bool = True) -> None:
-        self._stale, lanes, turn = False, self.race.lanes, self._frames % TURNS
-        if everything or not turn:
-            self._arrange(lanes)
-        for at, (board, lane) in enumerate(zip(self._boards, lanes, strict=False)):
-            if lane.trouble:
-                board.say(lane.trouble, "rose")
-            else:
-                path = () if self._detailed else lane.path.outcomes
-                board.show_route(self._scene(lane), Route(path, standings.COLORS[at]))
-        panels = self._heading, self._curves, self._table
-        for panel in panels if everything else panels[turn - 1 : turn]:
-            panel.repaint()
-
-    def _arrange(self, lanes: list[Lane]) -> None:
-        room = self.app.size.height - 3
-        below = max(8, room * 3 // 10) if len(lanes) > FEWEST else max(6, room * 9 // 20)
-        self._results.styles.height = below + (room - below) % 2  # so that lanes are alike
-        self.set_class(self.app.size.width >= 100, "roomy")
-        for at, board in enumerate(self._boards):
-            board.display = at < max(len(lanes), FEWEST)
-            if at < len(lanes):
-                note = standings.lane_note(lanes[at], self.grid)
-                board.entitle(f"{at + 1} {lanes[at].entrant.label}", note)
-        self._boards[2].styles.column_span = 2 if len(lanes) == 3 else 1
-        self.update_keys()
-
-    def _scene(self, lane: Lane) -> Scene:
-        pacer, place = self.race.pacer, lane.run.place
-        slow = pacer.paused or pacer.speed <= READABLE
-        trail = lane.history.last_outcomes(min(place.episode_steps, 12) if slow else 0)
-        figures = partial(self._figures, lane) if self._detailed or not self.grid else None
-        return Scene(self.level, place.state, figures, trail=trail.tolist(), paid=place.last_reward)
-
-    def _figures(self, lane: Lane, states: Ints) -> Figures:
-        known = lane.run.knowledge(states, fresh=False)
-        q = known.q if self._detailed and not self.grid else None
-        return Figures(known.values, known.greedy & known.tried, q)
-
-    def _references(self) -> dict[str, float]:
-        lines = {"par": self._teacher.par if self._teacher else None, "your best": self._best}
-        return {name: value for name, value in lines.items() if value is not None}
-
-    def _paint_heading(self, width: int, height: int) -> list[Line]:
-        pacer, lanes = self.race.pacer, self.race.lanes
-        badge = (
-            (" Race · paused ", "auto/lilac bold") if pacer.paused else (" Race ", "auto/mint bold")
-        )
-        speed = "turbo" if pacer.speed == TURBO else f"{pacer.speed:,} steps/s"
-        steps = max((lane.run.steps for lane in lanes), default=0)
-        said = standings.verdict(
-            [lane.entrant.label for lane in lanes],
-            [None if lane.trouble else lane.score.lately for lane in lanes],
-            [None if lane.trouble else lane.greedy_value for lane in lanes],
-        )
-        facts = f"step {steps:,} · seed {self.race.seed}"
-        return [self.title_bar(badge, speed, facts, width), clipped(said, width)]
-
-    def _paint_curves(self, width: int, height: int) -> list[Line]:
-        series = [lane.curve for lane in self.race.lanes]
-        if not any(len(each.x) for each in series):
-            words = f"The curves begin when the first {self.episode_word} is over. + is faster."
-            return notice(words, width, height)
-        if sum(len(each.name) + 3 for each in series) > width - 16:
-            series = [each._replace(name=str(at)) for at, each in enumerate(series, 1)]
-        return standings.curves(series, self._references(), self.episode_word, width, height)
-
-    def _paint_standings(self, width: int, height: int) -> list[Line]:
-        if not (lanes := self.race.lanes):
-            return notice("Lining up…", width, height)
-        digits = 2 if abs(self._references().get("par", 10)) < 10 else 1
-        columns = standings.live_columns(lanes, self._falls, self.episode_word, digits)
-        names = [lane.entrant.label for lane in lanes]
-        lines = standings.table(names, columns, width, height >= 2 * len(lanes) + 6)
-        words = "Return includes exploring; greedy value does not."
-        words += " One seed proves little: s runs 100." * (height > 9)
-        note = wrapped(words, "muted", width)
-        gap = height - len(lines) - len(note)
-        return [*lines, *[[]] * gap, *note] if gap > 0 else lines
-
-    def _wake(self) -> None:
-        """There is something new to draw. Any thread may say so."""
-        self._stale = True
-        if not self._awake:
-            self._awake = True
-            self.post_message(self.Woken())
-
-    def _tick(self) -> None:
-        pacer = self.race.pacer
-        if pacer.crash:
-            raise pacer.crash
-        self._awake = False
-        if self._stale:
-            self._awake = True
-            self._frames += 1
-            self.draw(everything=pacer.paused or pacer.speed <= 12)
-        else:
-            self._ticker.pause()
+        self.app.push_screen(SeedsScreen(self.level, entrants, race.seed, self.references()))

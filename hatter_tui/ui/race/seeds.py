@@ -19,7 +19,7 @@ from hatter_tui.levels.level import Level
 from hatter_tui.ui.commands import EVERYWHERE, Command
 from hatter_tui.ui.errands import Errands
 from hatter_tui.ui.race import standings
-from hatter_tui.ui.race.frame import BACK, LevelScreen
+from hatter_tui.ui.screens.level_screen import BACK, LevelScreen
 from hatter_tui.ui.text import Line, bar, clipped, figure, notice, wrapped
 from hatter_tui.ui.widgets.key_line import KeyLine
 from hatter_tui.ui.widgets.painted import Drawing
@@ -72,6 +72,7 @@ class SeedsScreen(LevelScreen):
         Command("minus", "length(-1)", "", "Shorter runs", "Race"),
         *EVERYWHERE,
     )
+    FRAME = 0.1
     DEFAULT_CSS = """
     SeedsScreen #curves { height: 1fr; }
     SeedsScreen #table { padding: 0 1; }
@@ -93,7 +94,6 @@ class SeedsScreen(LevelScreen):
         yield from (self._heading, self._curves, self._table, KeyLine())
 
     def on_mount(self) -> None:
-        self._ticker = self.set_interval(0.1, self.draw)
         self._curves.entitle("Mean return while learning, with 95% bands")
         self._errands.run(self.trial.run, patience=0)
         self.draw()
@@ -108,13 +108,12 @@ class SeedsScreen(LevelScreen):
             old.cancelled = True
             self.trial = _Trial(self.level, old.entrants, LENGTHS[at], old.seeds.start)
             self._errands.run(self.trial.run, patience=0)
-            self._ticker.resume()
 
     def draw(self) -> None:
         if self._crash:
             raise self._crash
-        if self.trial.done:
-            self._ticker.pause()
+        if not self.trial.done:
+            self.wake()
         self._table.styles.height = 4 + len(self._names) + 2 * min(len(self.trial.notes), 2)
         note = f"greedy value is exact, at γ {number(self.level.world.gamma, 3)}, with no exploring"
         self._table.entitle("Standings", note)

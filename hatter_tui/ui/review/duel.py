@@ -11,21 +11,19 @@ from hatter_tui.errors import HatterError
 from hatter_tui.game.duel import Duel, Side, practice_ladder, practised
 from hatter_tui.game.explain import number
 from hatter_tui.game.game import Game
-from hatter_tui.levels.level import MOVES
-from hatter_tui.ui.boards.scene import Scene, moved
+from hatter_tui.ui.boards.scene import Scene
 from hatter_tui.ui.commands import EVERYWHERE, Command
 from hatter_tui.ui.errands import Errands
-from hatter_tui.ui.play.keys import ARROW_KEYS
-from hatter_tui.ui.race.frame import BACK, LevelScreen
-from hatter_tui.ui.race.route_board import Route, RouteBoard
+from hatter_tui.ui.moves import ARROWS, DIGITS, action_of, machine_after
 from hatter_tui.ui.review.words import move_name
+from hatter_tui.ui.screens.level_screen import BACK, LevelScreen
 from hatter_tui.ui.text import Line, bar, centre, centred, counted, left, right, signed, wrapped
 from hatter_tui.ui.widgets.board import Board
 from hatter_tui.ui.widgets.key_line import KeyLine
 from hatter_tui.ui.widgets.painted import Drawing
+from hatter_tui.ui.widgets.route_board import Route, RouteBoard
 from hatter_tui.world import Floats
 
-DIRECTIONS = tuple(MOVES.values())
 RIBBON = 200  # the latest steps that are drawn
 MOST_AT_ONCE = 400  # of the rival's steps in one tick, as it finishes alone
 
@@ -37,8 +35,8 @@ def _playing(screen: "DuelScreen") -> bool:
 class DuelScreen(LevelScreen):
     # fmt: off
     KEYS = (
-        Command(",".join(ARROW_KEYS), "arrow({key})", lambda s: "move" if s.grid else "choose, ↓ pull", "Move, or choose a machine and pull it", "Play", _playing, "←↑↓→"),
-        Command(",".join("123456789"), "digit({key})", lambda s: "" if s.grid else "pull", "Pull a machine, or move as on a keypad", "Play", _playing, "1-9"),
+        Command(ARROWS, "arrow({key})", lambda s: "move" if s.grid else "choose, ↓ pull", "Move, or choose a machine and pull it", "Play", _playing, "←↑↓→"),
+        Command(DIGITS, "digit({key})", lambda s: "" if s.grid else "pull", "Pull a machine, or move as on a keypad", "Play", _playing, "1-9"),
         Command("enter", "again", lambda s: "a stronger rival" if s.promoted else "rematch", "Play again: a stronger rival, if you won", "Duel", lambda s: s.duel and s.duel.over),
         Command("plus,equals_sign", "practice(1)", "its practice", "A rival with more practice", "Duel", shown_as="+/-"),
         Command("minus", "practice(-1)", "", "A rival with less practice", "Duel"),
@@ -47,6 +45,7 @@ class DuelScreen(LevelScreen):
         *EVERYWHERE,
     )
     # fmt: on
+    FRAME = 1 / 15
     DEFAULT_CSS = """
     DuelScreen #sides { height: 1fr; }
     DuelScreen RouteBoard { width: 1fr; height: 100%; }
@@ -80,7 +79,6 @@ class DuelScreen(LevelScreen):
         yield from (self._scores, KeyLine())
 
     def on_mount(self) -> None:
-        self._ticker = self.set_interval(1 / 15, self._tick)
         self._scores.entitle(
             "Tea", "the same luck for both" if self.grid else "both draw from stacks shuffled alike"
         )
@@ -101,22 +99,17 @@ class DuelScreen(LevelScreen):
             self.draw()
 
     def action_arrow(self, key: str) -> None:
-        down, across = ARROW_KEYS[key]
         if self.grid:
-            self._move(DIRECTIONS.index((down, across)))
+            self._move(action_of(self.level, key))
         elif self.duel:
-            chosen = self.duel.you.state, -1 if self._machine is None else self._machine
-            self._machine = moved(self.level, chosen, 0, across)[1]
-            if down:
+            room = self.duel.you.state
+            self._machine, pulled = machine_after(self.level, room, self._machine, key)
+            if pulled:
                 self._move(self._machine)
 
     def action_digit(self, key: str) -> None:
-        row, column = divmod(int(key) - 1, 3)
         self._machine = None
-        if not self.grid:
-            self._move(int(key) - 1)
-        elif (1 - row, column - 1) in DIRECTIONS:
-            self._move(DIRECTIONS.index((1 - row, column - 1)))
+        self._move(action_of(self.level, key))
 
     def action_again(self) -> None:
         self.action_practice(self.promoted)
@@ -125,7 +118,7 @@ class DuelScreen(LevelScreen):
         if 0 <= self._rung + rungs < len(self._ladder):
             self._rung, self.duel, self._share = self._rung + rungs, None, 0.0
             self._errands.run(partial(self._practise, self._rung), patience=0)
-            self._ticker.resume()
+            self.wake()
 
     def draw(self) -> None:
         yours, theirs = self._boards
@@ -158,7 +151,7 @@ class DuelScreen(LevelScreen):
         if self.duel:
             self.duel.move(action)
             if self.duel.you.over:
-                self._ticker.resume()
+                self.wake()
 
     def _practise(self, rung: int) -> None:
         def report(share: float) -> None:
@@ -175,21 +168,21 @@ class DuelScreen(LevelScreen):
         except Exception as error:
             self._practised[rung] = error
 
-    def _tick(self) -> None:
+    def next_frame(self) -> None:
         """It runs while the rival practises, and while it finishes alone, faster and faster."""
         duel, policy = self.duel, self._practised.get(self._rung)
         if isinstance(policy, Exception):
             if not isinstance(policy, HatterError):
                 raise policy
-            self._ticker.pause()
-        elif duel is None and policy is not None:
+        elif policy is None:
+            self.wake()
+        elif duel is None:
             self.duel = Duel(self.level.world, policy, random.getrandbits(32))
-        elif duel and duel.you.over and not duel.over:
+        elif duel.you.over and not duel.over:
             alone = len(duel.rival.outcomes) - len(duel.you.outcomes)
             for _ in range(min(1 + alone // 8, MOST_AT_ONCE)):
                 duel.answer()
-        elif duel:
-            self._ticker.pause()
+            self.wake()
         self.draw()
 
     def _last_move(self, side: Side) -> str:

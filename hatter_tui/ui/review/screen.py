@@ -19,13 +19,13 @@ from hatter_tui.levels.load import load_level
 from hatter_tui.ui.boards.scene import Figures, Scene, Spot, spot_of
 from hatter_tui.ui.commands import EVERYWHERE, Command
 from hatter_tui.ui.errands import Errands
-from hatter_tui.ui.race.frame import BACK, LevelScreen
-from hatter_tui.ui.race.route_board import Route, RouteBoard
 from hatter_tui.ui.review import words
 from hatter_tui.ui.review.why import points_of, why
+from hatter_tui.ui.screens.level_screen import BACK, LevelScreen
 from hatter_tui.ui.text import Line, notice, spread
 from hatter_tui.ui.widgets.key_line import KeyLine
 from hatter_tui.ui.widgets.painted import Drawing
+from hatter_tui.ui.widgets.route_board import Route, RouteBoard
 
 TAGGED = 5  # mistakes marked on the board at once
 
@@ -43,6 +43,7 @@ class ReviewScreen(LevelScreen):
         *EVERYWHERE,
     )
     # fmt: on
+    FRAME = 0.1
     DEFAULT_CSS = """
     ReviewScreen #body { height: 1fr; }
     ReviewScreen #board { width: 1fr; height: 100%; }
@@ -90,8 +91,7 @@ class ReviewScreen(LevelScreen):
     def on_mount(self) -> None:
         self._board.say("Working out the exact answer…")
         self._verdict.entitle(f"Your {self.episode_word}")
-        self._waiting = self.set_interval(0.1, self._take_answer)
-        self._take_answer()
+        self.next_frame()
 
     def on_unmount(self) -> None:
         self._errands.close()
@@ -144,10 +144,11 @@ class ReviewScreen(LevelScreen):
         for part in self._heading, self._verdict, self._moves, self._why:
             part.repaint()
 
-    def _take_answer(self) -> None:
+    def next_frame(self) -> None:
+        """It runs until the exact answer is there."""
         if not (solution := self.teacher.solution):
+            self.wake()
             return
-        self._waiting.stop()
         if not (found := review(self.game, solution)):
             self._board.say("There is no episode of yours to review.")
             return

@@ -5,18 +5,17 @@ from functools import partial
 
 from hatter_tui.game.controls import Driver
 from hatter_tui.game.game import Game
-from hatter_tui.levels.level import MOVES
 from hatter_tui.ui.boards.scene import moved, spot_of
+from hatter_tui.ui.moves import ARROW_KEYS, action_of, machine_after
 from hatter_tui.ui.play.curves import CURVE, EXACT
 from hatter_tui.ui.play.held_key import HeldKey
-from hatter_tui.ui.play.keys import ARROW_KEYS, KEYS
+from hatter_tui.ui.play.keys import KEYS
 from hatter_tui.ui.play.outings import Outings
 from hatter_tui.ui.play.remarks import aim
 from hatter_tui.ui.play.scrubbing import neighbour
 from hatter_tui.ui.play.views import VIEWS, view_number
 from hatter_tui.ui.widgets.board import Board
 
-DIRECTIONS = tuple(MOVES.values())
 MOST_EPISODES = 10**9
 
 
@@ -52,23 +51,19 @@ class PlayScreen(Outings):
 
     def action_arrow(self, key: str) -> None:
         session, level = self.session, self.session.game.level
-        down, across = ARROW_KEYS.get(key, (1, 0))
         if session.cursor:
-            session.cursor = moved(level, session.cursor, down, across)
+            session.cursor = moved(level, session.cursor, *ARROW_KEYS.get(key, (1, 0)))
         elif session.grid:
-            self._move(DIRECTIONS.index((down, across)), key)
+            self._move(action_of(level, key), key)
         else:
-            chosen = session.game.place.state, -1 if session.machine is None else session.machine
-            session.machine = moved(level, chosen, 0, across)[1]
-            if down or self.controls.driver is not Driver.YOU:
+            room = session.game.place.state
+            session.machine, pulled = machine_after(level, room, session.machine, key)
+            if pulled or self.controls.driver is not Driver.YOU:
                 self._move(session.machine, key)
 
     def action_digit(self, key: str) -> None:
-        row, column = divmod(int(key) - 1, 3)
-        direction = 1 - row, column - 1
-        on_keypad = DIRECTIONS.index(direction) if direction in DIRECTIONS else len(DIRECTIONS)
         self.session.machine = None
-        self._move(on_keypad if self.session.grid else int(key) - 1, key)
+        self._move(action_of(self.session.game.level, key), key)
 
     def action_review_finish(self) -> None:
         """Among rooms `enter` also pulls, and held down it must not run on into the review."""

@@ -15,14 +15,16 @@ from hatter_tui.learners.offline.fit import Status
 from hatter_tui.learners.registry import active
 from hatter_tui.settings import SETTINGS
 from hatter_tui.ui.commands import Command
-from hatter_tui.ui.labs.dialogs import Menu, Methods
+from hatter_tui.ui.labs.desk import Places
 from hatter_tui.ui.labs.keys import keys
 from hatter_tui.ui.labs.offline import views
 from hatter_tui.ui.labs.offline.bench import STEPS, OfflineBench
 from hatter_tui.ui.labs.offline.sheets import CHANGES, DATA, FITS, SHAPE, WEIGHTS
 from hatter_tui.ui.labs.policies import POLICIES, lacking
-from hatter_tui.ui.labs.screen import LabScreen, Places
+from hatter_tui.ui.labs.screen import LabScreen
 from hatter_tui.ui.screens.dialogs import Ask, Confirm, whole_number
+from hatter_tui.ui.screens.menu import Menu
+from hatter_tui.ui.screens.methods import Methods
 from hatter_tui.ui.text import Span
 
 MOST_STEPS = 2_000_000
@@ -167,7 +169,7 @@ class OfflineLab(LabScreen[OfflineBench]):
         def choose(answer: tuple[int, list[Entrant]]) -> None:
             bench.method, bench.entrants = answer
 
-        dialog = Methods(bench.entrants, bench.method, "fit")
+        dialog = Methods("Method and settings", bench.entrants, bench.method, "fit")
         self.ask(dialog, lambda answer: self.action_fit(partial(choose, answer)))
 
     def action_choose(self, by: int) -> None:

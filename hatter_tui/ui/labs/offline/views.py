@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 from hatter_tui.ui.boards.scene import Figures, Scene
+from hatter_tui.ui.labs.desk import View
 from hatter_tui.ui.labs.offline.bench import OfflineBench, Trial
-from hatter_tui.ui.labs.screen import View
 from hatter_tui.world import Ints
 
 

@@ -7,11 +7,12 @@ from hatter_tui.game.explain import number
 from hatter_tui.learners.learner import Mark
 from hatter_tui.ui.boards.scene import Figures, Scene, spot_of
 from hatter_tui.ui.commands import Command
+from hatter_tui.ui.labs.desk import Places, View
 from hatter_tui.ui.labs.drawing import preferred
 from hatter_tui.ui.labs.keys import keys
 from hatter_tui.ui.labs.planning.bench import TITLES, PlanningBench
 from hatter_tui.ui.labs.planning.sheets import BACKUP, ERRORS, METHOD, STATE
-from hatter_tui.ui.labs.screen import LabScreen, Places, View
+from hatter_tui.ui.labs.screen import LabScreen
 from hatter_tui.ui.text import Span, counted
 from hatter_tui.world import Ints
 

@@ -9,14 +9,16 @@ from hatter_tui.game.explain import number
 from hatter_tui.game.training import Entrant
 from hatter_tui.ui.boards.scene import Figures, Scene
 from hatter_tui.ui.commands import Command
-from hatter_tui.ui.labs.dialogs import Menu, Methods
+from hatter_tui.ui.labs.desk import Places, View
 from hatter_tui.ui.labs.drawing import preferred
 from hatter_tui.ui.labs.keys import keys
 from hatter_tui.ui.labs.policies import POLICIES, lacking
 from hatter_tui.ui.labs.prediction import sheets
 from hatter_tui.ui.labs.prediction.bench import SEEDS, PredictionBench
-from hatter_tui.ui.labs.screen import LabScreen, Places, View
+from hatter_tui.ui.labs.screen import LabScreen
 from hatter_tui.ui.screens.dialogs import Ask, whole_number
+from hatter_tui.ui.screens.menu import Menu
+from hatter_tui.ui.screens.methods import Methods
 from hatter_tui.ui.text import Span, counted
 from hatter_tui.world import Floats, Ints
 
@@ -143,7 +145,7 @@ class PredictionLab(LabScreen[PredictionBench]):
             if entrants != bench.entrants:
                 self.work("Beginning again", partial(bench.begin, entrants, bench.seed))
 
-        self.ask(Methods(bench.entrants, bench.shown, "apply"), apply)
+        self.ask(Methods("Method and settings", bench.entrants, bench.shown, "apply"), apply)
 
     def action_reset(self, seeds_on: int) -> None:
         bench = self.bench

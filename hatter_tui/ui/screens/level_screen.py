@@ -1,28 +1,22 @@
 """What the screens of races, reviews and duels have in common."""
 
 from hatter_tui.levels.level import GridLayout, Level
-from hatter_tui.ui.commands import Command, CommandScreen
+from hatter_tui.ui.commands import Command
+from hatter_tui.ui.live import LiveScreen
 from hatter_tui.ui.text import Line, Span, clip, spread, width_of
 
 BACK = Command("escape", "back", "back", "Back", "App")
 
 
-class LevelScreen(CommandScreen[None]):
+class LevelScreen(LiveScreen[None]):
     """It lies over another screen, and draws itself anew after each command."""
 
-    AUTO_FOCUS = ""
     DEFAULT_CSS = "LevelScreen > #heading { height: 2; }"
 
     def __init__(self, level: Level) -> None:
         super().__init__()
         self.level, self.grid = level, isinstance(level.layout, GridLayout)
         self.episode_word = "episode" if self.grid or level.world.can_end else "round"
-
-    def draw(self) -> None:
-        raise NotImplementedError
-
-    def after_command(self) -> None:
-        self.draw()
 
     def action_back(self) -> None:
         if self.is_active:
