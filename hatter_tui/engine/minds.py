@@ -25,6 +25,7 @@ def new_mind(
     return Mind(
         q=q,
         guide=guide,
+        favourite=np.zeros(len(q), np.uint8),
         visits=np.zeros(q.shape, np.int64),
         updates=np.zeros(q.shape, np.int64),
         n_actions=np.require(world.n_actions, np.int32, ["C", "W"]),

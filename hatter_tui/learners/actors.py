@@ -5,7 +5,7 @@ import math
 from hatter_tui.learners.mind import Mind, best_value
 from hatter_tui.settings.schedule import counts_visits, rate
 from hatter_tui.world import Floats
-from hatter_tui.world.sampling import draw_below
+from hatter_tui.world.sampling import draw_below, natural
 
 EPSILON_GREEDY, BOLTZMANN, UCB, EPSILON_OTHER, FIXED = range(5)
 
@@ -29,19 +29,27 @@ def state_visits(mind: Mind, state: int) -> int:
 
 
 def exploration(mind: Mind, state: int) -> float:
+    if mind.exploration.start == mind.exploration.end:
+        return mind.exploration.start
     visit = 1 + state_visits(mind, state) if counts_visits(mind.exploration) else 1
     return rate(mind.exploration, mind.episodes[0], visit)
 
 
+def as_good_as(mind: Mind, table: Floats, state: int, value: float) -> int:
+    count = 0
+    for action in range(len(mind.columns)):
+        count += 1 if table[state, action] >= value else 0
+    return count
+
+
 def best_action(mind: Mind, table: Floats, state: int) -> int:
     """An action of highest value. Ties break at random."""
-    best, chosen, ties = table[state, 0], 0, 0
+    best, chosen = table[state, 0], 0
     for action in range(1, len(mind.columns)):
         value = table[state, action]
         chosen = action if value > best else chosen
         best = value if value > best else best
-    for action in range(len(mind.columns)):
-        ties += 1 if table[state, action] >= best else 0
+    ties = as_good_as(mind, table, state, best)
     if ties > 1:
         skip = draw_below(ties, mind.rng)
         for action in range(len(mind.columns)):
@@ -95,7 +103,11 @@ def policy(mind: Mind, state: int) -> None:
 def epsilon_greedy(mind: Mind, state: int, epsilon: float) -> tuple[int, int]:
     if mind.rng.random() < epsilon:
         return draw_below(mind.n_actions[state], mind.rng), EXPLORING
-    return best_action(mind, mind.guide, state), GREEDY
+    # Checking a guess is as much work as finding the best, but the processor can run ahead on it.
+    action = natural(int(mind.favourite[state]))
+    if as_good_as(mind, mind.guide, state, mind.guide[state, action]) != 1:
+        action = mind.favourite[state] = best_action(mind, mind.guide, state)
+    return action, GREEDY
 
 
 def choose(mind: Mind, state: int) -> tuple[int, int]:

@@ -20,6 +20,7 @@ class Mind(NamedTuple):
 
     q: Floats
     guide: Floats  # the table that the actor reads, which for most methods is `q` itself
+    favourite: Ints  # by state: the greedy action last time. It saves time, and changes nothing
     visits: Ints  # times taken
     updates: Ints  # times updated: the N of 1/N
     n_actions: Ints

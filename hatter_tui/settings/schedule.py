@@ -49,7 +49,7 @@ def counts_visits(schedule: Schedule) -> bool:
 def rate(schedule: Schedule, episodes: int, visits: int) -> float:
     """The rate after so many whole episodes, on this visit (1 for the first)."""
     kind, start, end, span = schedule
-    if kind == CONSTANT:
+    if start == end:
         return start
     if kind == LINEAR:
         return end if episodes >= span else start + (end - start) * episodes / span

@@ -104,7 +104,9 @@ def draw_step(
 ) -> tuple[int, float, int]:
     """The outcome's number, its reward, and the next state (`dynamics.end` on an ending)."""
     pair = state * dynamics.width + action
-    if dynamics.alike:  # the draw then need not wait for the pair, nor for memory
+    if dynamics.alike and len(dynamics.cumulative) == 1:
+        outcome = pair
+    elif dynamics.alike:  # the draw then need not wait for the pair, nor for memory
         each = len(dynamics.cumulative)
         outcome = pair * each + draw_index(dynamics.cumulative, 0, each - 1, rng)
     else:
