@@ -1,4 +1,3 @@
-import random
 import tomllib
 from contextlib import asynccontextmanager
 
@@ -9,7 +8,6 @@ from hatter_tui.levels.editing.draft import open_draft
 from hatter_tui.levels.load import load_level
 from hatter_tui.ui.app import HatterApp
 from hatter_tui.ui.editor import opening
-from hatter_tui.ui.editor.keys import KEYS
 from hatter_tui.ui.editor.screen import EditorScreen
 from tests.ui.driving import User, new_game, opened
 
@@ -176,23 +174,6 @@ async def test_a_new_level_opens_over_the_picker_and_is_listed_there():
         await user.sees("Your levels")
         opening.edit_level(user.app, "gym:Taxi-v4")
         await user.sees("made by Python")
-
-
-@pytest.mark.parametrize("level", ["hall-of-doors", "casino"])
-async def test_random_keys_at_any_size(level, seed=0, presses=80):
-    rng = random.Random(seed)
-    keys = [key for each in KEYS for key in each.keys.split(",") if key not in ("q", "p", "a")]
-    async with editing(level) as user:
-        for press in range(presses):
-            if press % 20 == 19:
-                await user.pilot.resize_terminal(*rng.choice([(20, 5), (60, 18), (130, 40)]))
-            key = rng.choice(keys)
-            leaves = key == "escape" and user.app.screen is user.editor
-            await user.press("ctrl+t" if leaves else key)
-        assert user.editor.is_attached
-        while user.editor.bench.draft.past:
-            user.editor.bench.draft.undo()
-        assert user.editor.bench.source.text == load_level(level).source.text
 
 
 async def test_a_key_that_comes_with_a_forms_enter_goes_to_the_board(path):

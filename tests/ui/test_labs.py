@@ -1,4 +1,3 @@
-import random
 import threading
 from contextlib import asynccontextmanager
 
@@ -214,16 +213,3 @@ async def test_a_level_past_the_limit_is_refused(monkeypatch):
         open_labs(user.app, load_level("cliff"))
         await user.sees("has 37 states")
         assert not isinstance(user.app.screen, LabScreen)
-
-
-@pytest.mark.parametrize("level", ["cliff", "casino"])
-async def test_random_keys_and_sizes_break_nothing(level):
-    dice = random.Random(level)
-    keys = [*"123anfmuirvVkNyz", "space", "tab", "up", "right", "greater_than_sign"]
-    async with in_lab(level) as (user, _):
-        for turn in range(60):
-            if turn % 12 == 0:
-                await user.pilot.resize_terminal(*dice.choice([(20, 5), (60, 18), (200, 50)]))
-            await user.press(dice.choice(keys))
-            assert not {"nan", "inf", "-inf"} & set(user.text.split())
-        assert isinstance(user.app.screen, LabScreen)

@@ -1,4 +1,3 @@
-import random
 import threading
 from functools import partial
 
@@ -86,14 +85,3 @@ async def test_the_list_opens_over_the_picker_and_shows_a_mistake(home):
         await user.sees("small.toml:", '"wacth"')
         await user.press("escape")
         assert user.app.screen is picker
-
-
-async def test_random_keys_at_random_sizes_break_nothing(tmp_path):
-    dice = random.Random(1)
-    keys = [*["pagedown"] * 6, "pageup", "up", "down", "left", "right", "enter", *"1259rt"]
-    async with taking(saved(tmp_path, EVERY_KIND)) as user:
-        screen = user.app.screen
-        for _ in range(10):
-            await user.pilot.resize_terminal(*dice.choice([(20, 5), (60, 18), (81, 25), (140, 40)]))
-            await user.press(*dice.choices(keys, k=6))
-        assert screen.visit.at > 2 and user.app.is_running

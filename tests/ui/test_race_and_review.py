@@ -1,7 +1,4 @@
 import asyncio
-import random
-
-import pytest
 
 from hatter_tui.game import records
 from hatter_tui.game.game import Game
@@ -97,20 +94,3 @@ async def test_the_casino_turns_its_cards_over():
         await user.sees("Why not the richest machine?", "you, richest", "★☆☆")
         await user.press("up")
         await user.sees("treacle, pays 2.1 more than teapot", "6× +7 kitchen")
-
-
-@pytest.mark.parametrize("level", ["frozen-lake", "casino"])
-@pytest.mark.parametrize("open_it", [racing, reviewing])
-async def test_any_keys_at_any_size(level, open_it):
-    game, dice = played(level, [1, 2]), random.Random(5)
-    keys = "1 2 3 4 9 up down left right a x d r v p minus plus enter tab t".split()  # noqa: SIM905
-    async with opened(game) as user:
-        await open_it(user, game)
-        for size in (20, 5), (60, 18), (200, 50), (80, 24):
-            await user.pilot.resize_terminal(*size)
-            for key in dice.sample(keys, 6):
-                await user.press(key)
-                if len(user.app.screen_stack) == 2:
-                    break
-        assert user.text.strip()
-    assert not user.app.return_code

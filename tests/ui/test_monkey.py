@@ -1,0 +1,108 @@
+"""Random keys, clicks, wheel and resizes. HATTER_MONKEY_EVENTS=50000 makes it a long run."""
+
+import faulthandler
+import importlib
+import os
+import pkgutil
+import random
+
+import pytest
+
+import hatter_tui.ui
+from hatter_tui.engine.gears import Compile, Gears
+from hatter_tui.game.game import Game
+from hatter_tui.jit import Kernel
+from hatter_tui.learners.registry import REGISTRY
+from hatter_tui.levels.catalogue import catalogue
+from hatter_tui.levels.level import Source
+from hatter_tui.levels.load import build_level, load_level
+from hatter_tui.ui.commands import CommandScreen
+from tests.ui.monkey import Monkey, StayingApp
+
+EVENTS = int(os.environ.get("HATTER_MONKEY_EVENTS", 400))
+SEED = int(os.environ.get("HATTER_MONKEY_SEED", 0))
+LONG = EVENTS >= 20_000
+SHARES = 4  # tests, so that several cores can take part
+ROUND = 125 if LONG else 20  # events in one app
+NAME = "a [/] b"
+BRACKETS = f'name = "{NAME}"\ndescription = "[b]{NAME}"\n[grid]\nmap = """\nS.#\n..G\n"""\n'
+# From the play screen to each of the others. `@` waits for one.
+WAYS = (
+    "space",
+    "o @Picker",
+    "e @EditorScreen",
+    "c @RaceScreen",
+    "a 1 @PlanningLab",
+    "enter @ReviewScreen",
+    "L @Contents enter @LessonScreen",
+    "l @LearnerDialog",
+    "a 2 @PredictionLab",
+    "a 3 @OfflineLab",
+    "enter @ReviewScreen d @DuelScreen",
+    "ctrl+s s @SavesBrowser",
+    "c @RaceScreen s @SeedsScreen",
+    "c @RaceScreen a @Methods",
+    "e @EditorScreen l @Form",
+    "question_mark @Help",
+    "ctrl+p @CommandPalette",
+    "F @Ask",
+    "a 3 @OfflineLab d @Menu",
+    "o @Picker n @Question",
+    "o @Picker n @Question g @EditorScreen p @Trial",
+    "a 3 @OfflineLab d @Menu enter @Ask enter @OfflineLab",
+    "ctrl+s s @SavesBrowser d @Confirm",
+)
+
+pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+
+
+@pytest.fixture(autouse=True)
+def cage(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    if not LONG:
+        monkeypatch.setattr(Gears, "engage", lambda *args, **options: False)
+        monkeypatch.setattr(Kernel, "compiled", property(lambda kernel: kernel.interpreted))
+    yield
+    faulthandler.cancel_dump_traceback_later()
+
+
+def every_screen():
+    """Those that are no mere base of another, and the few that are both."""
+    for module in pkgutil.walk_packages(hatter_tui.ui.__path__, "hatter_tui.ui."):
+        importlib.import_module(module.name)
+    found = [CommandScreen]
+    for screen in found:
+        found += screen.__subclasses__()
+    leaves = {screen.__name__ for screen in found if not screen.__subclasses__()}
+    return leaves | {"PlayScreen", "Methods", "CommandPalette"}
+
+
+def level_of(name):
+    return build_level(Source("toml", BRACKETS, name)) if name == NAME else load_level(name)
+
+
+@pytest.mark.parametrize("share", range(SHARES))
+async def test_nothing_crashes_hangs_or_shows_nan(share):
+    names = [NAME, "gym:FrozenLake-v1", *(entry.key for entry in catalogue() if entry.builtin)]
+    learners, met, left = list(REGISTRY), set(), -(-EVENTS // SHARES)
+    turn = share * -(-left // ROUND)
+    while left > 0:
+        dice = random.Random(f"{SEED} {turn}")
+        name, learner = names[turn % len(names)], learners[turn % len(learners)]
+        way = WAYS[turn % len(WAYS)]
+        game = Game(level_of(name), learner, compile=Compile.IN_BACKGROUND)
+        while "Review" in way and not game.finished:
+            game.move(dice.randrange(game.level.world.n_actions[game.place.state]))
+        app = StayingApp(game, ascii_only=dice.random() < 0.1)
+        async with app.run_test(
+            size=dice.choice([(80, 24), (120, 36)]), notifications=True
+        ) as pilot:
+            monkey = Monkey(pilot, dice, met)
+            try:
+                await monkey.follow(f"@PlayScreen {way}")
+                await monkey.romp(min(left, ROUND))
+            finally:  # pytest shows it on a failure
+                print(f"Round {turn}, {learner} on {name}:", *monkey.log)
+        turn, left = turn + 1, left - ROUND
+    if LONG:
+        assert every_screen() | {level_of(name).name for name in names} | set(learners) <= met
