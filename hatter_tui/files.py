@@ -49,7 +49,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))  # through a link, not over it
     draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
-        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+        a_stream = str(path).startswith(("/dev/std", "/dev/fd/"))  # may lead to the shell's file
+        if a_stream or (target.exists() and not (target.is_file() and os.access(target, os.W_OK))):
             raise HatterError(f"Cannot write {path}: it is read-only, or not an ordinary file.")
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as stream:

@@ -10,7 +10,7 @@ from hatter_tui.cli.output import print_json, progress_bar
 @click.argument("level_name", metavar="LEVEL")
 @click.option("--steps", type=options.POSITIVE, required=True, help="How many steps.")
 @options.policy_options
-@click.option("-o", "--output", type=options.OUTPUT, required=True, help="The CSV file to write.")
+@options.csv_option("-o", "--output", required=True, help="The CSV file to write.")
 @options.seed_option
 @options.gamma_option
 @options.json_flag

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @click.argument("specs", metavar="LEARNER[:SETTING=VALUES]...", nargs=-1, required=True)
 @click.option("--episodes", type=options.POSITIVE, default=500, show_default=True, help="A run.")
 @options.runs_option(100)
-@click.option("--csv", "csv_to", type=options.OUTPUT, help="Write the curves and bands here.")
+@options.csv_option("--csv", "csv_to", help="Write the curves and bands here.")
 @click.option("--plot", "plot_to", type=options.OUTPUT, help="Draw them in a .png or .svg.")
 @options.seed_option
 @options.gamma_option

@@ -49,6 +49,10 @@ class LazyCommands(click.Group):
         except HatterError as error:
             click.echo(str(error), err=True)
             ctx.exit(2)
+        except OSError as error:
+            if isinstance(error, BrokenPipeError):  # click ends quietly
+                raise
+            raise click.ClickException(str(error)) from error
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             os._exit(130)  # another thread may be deep in the compiler, which cannot be stopped

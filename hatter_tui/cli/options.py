@@ -23,6 +23,17 @@ seed_option = click.option(
 )
 
 
+def csv_option(*names: str, **options: Any) -> Callable[[F], F]:
+    """A table may replace an earlier one, but not a level, a save or a rule named by mistake."""
+
+    def check(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+        if path and path.suffix.lower() in (".toml", ".hatter", ".py") and path.exists():
+            raise click.BadParameter(f"{path} is not a CSV file, so it is left as it is.")
+        return path
+
+    return click.option(*names, type=OUTPUT, callback=check, **options)
+
+
 def runs_option(default: int) -> Callable[[F], F]:
     about = "How many seeds, from --seed up."
     kind = click.IntRange(1, MOST_RUNS)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @click.option("--steps", type=options.COUNT, help="How many steps.")
 @options.runs_option(1)
 @click.option("--save", "save_to", type=options.OUTPUT, help="Save the game to this file.")
-@click.option("--csv", "csv_to", type=options.OUTPUT, help="Write every episode's return here.")
+@options.csv_option("--csv", "csv_to", help="Write every episode's return here.")
 @options.seed_option
 @options.gamma_option
 @options.setting_options()

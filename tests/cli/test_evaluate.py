@@ -66,3 +66,10 @@ def test_collected_experience_can_be_fitted(tmp_path):
     assert (
         run_json("fit", "cliff", tmp_path / "steps.csv", "--learner", "lspi")["greedy_value"] == -13
     )
+
+
+def test_collecting_never_replaces_a_level(tmp_path):
+    level = tmp_path / "mine.toml"
+    level.write_text('[grid]\nmap = "S.G"')
+    assert run("collect", level, "--steps", 3, "-o", level).exit_code == 2
+    assert level.read_text() == '[grid]\nmap = "S.G"'
