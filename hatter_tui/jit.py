@@ -6,9 +6,11 @@ NamedTuples of them. They allocate nothing, and they keep to loops, arithmetic a
 """
 
 import hashlib
+import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -51,11 +53,28 @@ class Kernel(Generic[P, R]):
         import numba
 
         dispatcher: Any = self.compiled
-        return dispatcher.compile((numba.typeof(args),))  # type: ignore[no-any-return]
+        return partial(_uninterrupted, dispatcher.compile((numba.typeof(args),)))
 
     def pick(self, *, heavy: bool) -> Callable[P, R]:
         """The twin if it is ready or the job is worth the wait, else the function itself."""
         return self.compiled if heavy or self.ready else self.interpreted
+
+
+def _uninterrupted(entry: Callable[[tuple[Any, ...]], R], arguments: tuple[Any, ...]) -> R:
+    """Ctrl+C waits for the call to return.
+
+    numba runs Python code to pass a Generator or a NamedTuple, and crashes if that code raises.
+    """
+    if threading.current_thread() is not threading.main_thread():
+        return entry(arguments)
+    pressed: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    try:
+        return entry(arguments)
+    finally:
+        signal.signal(signal.SIGINT, usual or signal.SIG_DFL)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)
 
 
 def _dispatcher(function: Any, trusted: bool) -> Any:
