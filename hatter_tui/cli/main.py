@@ -4,6 +4,7 @@ import gc
 import importlib
 import os
 import sys
+from typing import NoReturn
 
 import click
 
@@ -54,8 +55,19 @@ class LazyCommands(click.Group):
                 raise
             raise click.ClickException(str(error)) from error
         except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
-            os._exit(130)  # another thread may be deep in the compiler, which cannot be stopped
+            _interrupted()
+
+
+def _interrupted() -> NoReturn:
+    click.echo("Interrupted.", err=True)
+    os._exit(130)  # another thread may be deep in the compiler, which cannot be stopped
+
+
+def _unraisable(failure: "sys.UnraisableHookArgs") -> None:
+    """Ctrl+C inside one of the compiler's callbacks would otherwise be dropped."""
+    if failure.exc_type is KeyboardInterrupt:
+        _interrupted()
+    sys.__unraisablehook__(failure)
 
 
 @click.group(
@@ -77,6 +89,7 @@ def hatter(ctx: click.Context, ascii_only: bool) -> None:
 def main() -> None:
     # Our matrices are small and seeds already use every core: more threads only cost start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.unraisablehook = _unraisable
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
