@@ -27,6 +27,7 @@ from hatter_tui.ui.saves.saver import Saver
 from hatter_tui.ui.typing_ahead import TypingAheadApp
 
 AUTOSAVE_EVERY = 30  # seconds
+PALETTE_WORDS = 56  # columns, before the key
 
 
 class HatterApp(TypingAheadApp):
@@ -123,6 +124,12 @@ class HatterApp(TypingAheadApp):
             self.pop_screen()
         self.push_screen(PlayScreen(game, watch))
 
+    def action_command_palette(self) -> None:
+        from hatter_tui.ui.widgets.choices import Palette
+
+        if not isinstance(self.screen, Palette):
+            self.push_screen(Palette())
+
     def action_toggle_look(self) -> None:
         self.theme = (DAY if self.current_theme.dark else NIGHT).theme.name
 
@@ -133,8 +140,10 @@ class HatterApp(TypingAheadApp):
         for command in screen.commands() if isinstance(screen, CommandScreen) else ():
             if command.action and "{key}" not in command.action and "palette" not in command.action:
                 assert isinstance(screen, CommandScreen)
-                key = f"key: {command.key.replace('[', 'left bracket')}" if command.key else ""
-                yield SystemCommand(command.help, key, partial(screen.perform, command))
+                words = (
+                    f"{command.help:<{PALETTE_WORDS}} {command.key.replace('[', 'left bracket')}"
+                )
+                yield SystemCommand(words.rstrip(), "", partial(screen.perform, command))
 
 
 def need_terminal() -> None:

@@ -23,11 +23,15 @@ def is_served() -> bool:
     return "TEXTUAL_DRIVER" in os.environ
 
 
-def run(app: "HatterApp") -> None:
+def tune_interpreter() -> None:
     # The learner's thread needs the interpreter briefly between slices, and must not queue for it.
     sys.setswitchinterval(0.0005)
     # Each frame makes thousands of short-lived objects, and collecting after them drops frames.
     gc.set_threshold(50_000)
+
+
+def run(app: "HatterApp") -> None:
+    tune_interpreter()
     lookout = _Lookout(app)
     before = {each: signal.signal(each, lookout.signalled) for each in _SIGNALS}
     lookout.start()

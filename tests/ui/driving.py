@@ -36,6 +36,8 @@ class User:
         for key in keys:
             self.app.post_message(events.Key(key, key if len(key) == 1 else None))
             await self.pilot.pause(0)
+            while self.app.unfinished and self.app.return_code is None:
+                await asyncio.sleep(0)
         await self.pilot.pause(0)
 
     async def until(self, test):

@@ -11,6 +11,7 @@ from textual.geometry import Size
 from textual.keys import key_to_character
 
 from hatter_tui.ui.app import HatterApp
+from hatter_tui.ui.commands import EVERYWHERE
 from tests.ui.driving import User
 
 HANG = 60  # seconds
@@ -57,8 +58,8 @@ class Monkey(User):
     async def romp(self, count):
         acts = self.own_key, self.any_key, self.click, self.wheel, self.resize
         for left in reversed(range(count)):
-            self.dice.choices(acts, (55, 28, 10, 5, 2))[0]()
-            if self.dice.random() < 0.4 or not left:
+            self.dice.choices(acts, (58, 26, 10, 5, 1))[0]()
+            if self.dice.random() < 0.1 or not left:
                 await self.settle()
 
     def key(self, key):
@@ -70,6 +71,7 @@ class Monkey(User):
 
     def own_key(self):
         commands = [each for each in getattr(self.app.screen, "KEYS", ()) if each.keys]
+        commands = [each for each in commands if each not in EVERYWHERE]  # `any_key` has those
         keys = self.dice.choice(commands).keys.split(",") if commands else ANY_KEY
         self.key(self.dice.choice(keys))
 
@@ -98,10 +100,10 @@ class Monkey(User):
             for part in (lambda: self.app), (lambda: self.app.screen), (lambda: self.app):
                 reached, node = asyncio.Event(), part()
                 queued = node.call_later(reached.set)
-                while queued and node.is_running and not reached.is_set():
+                while self.app.unfinished or (queued and node.is_running and not reached.is_set()):
                     if self.app._exception:
                         raise self.app._exception
-                    await asyncio.sleep(0.0005)
+                    await asyncio.sleep(0.002)
         if self.app._exception:
             raise self.app._exception
         screen = self.app.screen

@@ -1,4 +1,5 @@
 import pytest
+from textual import events
 
 from hatter_tui.ui.commands import CommandScreen
 from hatter_tui.ui.screens.dialogs import Confirm
@@ -61,7 +62,9 @@ async def test_the_picker_previews_shows_mistakes_and_keeps_a_game(home):
 
 async def test_the_palette_runs_the_commands_of_the_table():
     async with opened(new_game("cliff")) as user:
-        titles = {command.title for command in user.app.get_system_commands(user.app.screen)}
+        titles = {
+            each.title.partition("  ")[0] for each in user.app.get_system_commands(user.app.screen)
+        }
         assert {"Restart the episode", "Quit", "Zoom out"} <= titles
         await user.press("ctrl+p", *"theme")
         await user.until(lambda: "Theme: light" in user.text and "Zoom out" not in user.text)
@@ -110,3 +113,28 @@ async def test_80_columns_show_the_way_to_help_whoever_drives(level):
         for key in "1", "space", "p", "i":
             await user.press(key)
             assert "? help" in user.text.splitlines()[-1]
+
+
+async def test_keys_typed_ahead_wait_for_the_screen_that_they_are_meant_for():
+    async with opened(new_game("cliff")) as user:
+        for key in "l", "down", "enter", "up":
+            user.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        game = user.session.game
+        await user.until(lambda: game.steps == 1)
+        assert game.run.learner.name == "sarsa"
+
+
+async def test_paging_a_list_that_has_no_room_does_nothing():
+    async with opened(size=(20, 5)) as user:
+        await user.press("pagedown", "pageup")
+        await user.pilot.resize_terminal(80, 24)
+        await user.sees("hatter play casino")
+
+
+async def test_a_click_may_come_before_the_first_frame_of_a_panel():
+    async with opened(new_game("cliff")) as user:
+        board = user.app.screen.board
+        board.display = False
+        board.repaint()
+        board.display = True
+        assert board.render_line(0).cell_length == board.size.width

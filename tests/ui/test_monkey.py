@@ -1,10 +1,13 @@
 """Random keys, clicks, wheel and resizes. HATTER_MONKEY_EVENTS=50000 makes it a long run."""
 
 import faulthandler
+import gc
 import importlib
 import os
 import pkgutil
 import random
+import sys
+import traceback
 
 import pytest
 
@@ -17,13 +20,14 @@ from hatter_tui.levels.catalogue import catalogue
 from hatter_tui.levels.level import Source
 from hatter_tui.levels.load import build_level, load_level
 from hatter_tui.ui.commands import CommandScreen
+from hatter_tui.ui.running import tune_interpreter
 from tests.ui.monkey import Monkey, StayingApp
 
 EVENTS = int(os.environ.get("HATTER_MONKEY_EVENTS", 400))
 SEED = int(os.environ.get("HATTER_MONKEY_SEED", 0))
-LONG = EVENTS >= 20_000
+LONG = EVENTS >= 25_000  # enough for every share to go every way
 SHARES = 4  # tests, so that several cores can take part
-ROUND = 125 if LONG else 20  # events in one app
+ROUND = 250 if LONG else 20  # events in one app
 NAME = "a [/] b"
 BRACKETS = f'name = "{NAME}"\ndescription = "[b]{NAME}"\n[grid]\nmap = """\nS.#\n..G\n"""\n'
 # From the play screen to each of the others. `@` waits for one.
@@ -44,7 +48,7 @@ WAYS = (
     "c @RaceScreen a @Methods",
     "e @EditorScreen l @Form",
     "question_mark @Help",
-    "ctrl+p @CommandPalette",
+    "ctrl+p @Palette",
     "F @Ask",
     "a 3 @OfflineLab d @Menu",
     "o @Picker n @Question",
@@ -62,7 +66,14 @@ def cage(tmp_path, monkeypatch):
     if not LONG:
         monkeypatch.setattr(Gears, "engage", lambda *args, **options: False)
         monkeypatch.setattr(Kernel, "compiled", property(lambda kernel: kernel.interpreted))
+    # The monkey draws each frame that it reads. Those for a terminal would only cost time.
+    monkeypatch.setattr("textual.screen.UPDATE_PERIOD", 0.1)
+    monkeypatch.setattr("textual.screen.Screen._compositor_refresh", lambda screen: None)
+    interval, threshold = sys.getswitchinterval(), gc.get_threshold()
+    tune_interpreter()
     yield
+    sys.setswitchinterval(interval)
+    gc.set_threshold(*threshold)
     faulthandler.cancel_dump_traceback_later()
 
 
@@ -74,35 +85,40 @@ def every_screen():
     for screen in found:
         found += screen.__subclasses__()
     leaves = {screen.__name__ for screen in found if not screen.__subclasses__()}
-    return leaves | {"PlayScreen", "Methods", "CommandPalette"}
+    return leaves | {"PlayScreen", "Methods", "Palette"}
 
 
 def level_of(name):
     return build_level(Source("toml", BRACKETS, name)) if name == NAME else load_level(name)
 
 
+async def play_round(turn, name, learner, events, met):
+    dice, way = random.Random(f"{SEED} {turn}"), WAYS[turn % len(WAYS)]
+    game = Game(level_of(name), learner, compile=Compile.IN_BACKGROUND)
+    while "Review" in way and not game.finished:
+        game.move(dice.randrange(game.level.world.n_actions[game.place.state]))
+    app = StayingApp(game, ascii_only=dice.random() < 0.1)
+    async with app.run_test(size=dice.choice([(80, 24), (120, 36)]), notifications=True) as pilot:
+        monkey = Monkey(pilot, dice, met)
+        try:
+            await monkey.follow(f"@PlayScreen {way}")
+            await monkey.romp(events)
+        finally:  # pytest shows it on a failure
+            print(f"Round {turn}, {learner} on {name}:", *monkey.log)
+
+
 @pytest.mark.parametrize("share", range(SHARES))
 async def test_nothing_crashes_hangs_or_shows_nan(share):
     names = [NAME, "gym:FrozenLake-v1", *(entry.key for entry in catalogue() if entry.builtin)]
-    learners, met, left = list(REGISTRY), set(), -(-EVENTS // SHARES)
-    turn = share * -(-left // ROUND)
-    while left > 0:
-        dice = random.Random(f"{SEED} {turn}")
+    screens, learners, met, failures = every_screen(), list(REGISTRY), set(), []
+    rounds = -(-EVENTS // (SHARES * ROUND))
+    for turn in range(share * rounds, (share + 1) * rounds):
         name, learner = names[turn % len(names)], learners[turn % len(learners)]
-        way = WAYS[turn % len(WAYS)]
-        game = Game(level_of(name), learner, compile=Compile.IN_BACKGROUND)
-        while "Review" in way and not game.finished:
-            game.move(dice.randrange(game.level.world.n_actions[game.place.state]))
-        app = StayingApp(game, ascii_only=dice.random() < 0.1)
-        async with app.run_test(
-            size=dice.choice([(80, 24), (120, 36)]), notifications=True
-        ) as pilot:
-            monkey = Monkey(pilot, dice, met)
-            try:
-                await monkey.follow(f"@PlayScreen {way}")
-                await monkey.romp(min(left, ROUND))
-            finally:  # pytest shows it on a failure
-                print(f"Round {turn}, {learner} on {name}:", *monkey.log)
-        turn, left = turn + 1, left - ROUND
+        try:
+            await play_round(turn, name, learner, ROUND, met)
+        except Exception:  # a long run goes on, to find the rest
+            failures.append(f"Failed in round {turn}: {traceback.format_exc()}")
+            print(failures[-1])
+    assert not failures, "\n".join(failures)
     if LONG:
-        assert every_screen() | {level_of(name).name for name in names} | set(learners) <= met
+        assert screens | {level_of(name).name for name in names} | set(learners) <= met

@@ -11,10 +11,11 @@ from hatter_tui.ui.text import Line, Span, clip
 
 ARROWS = "↑↓→←↗↖↘↙"  # in the order of a grid's actions
 _SIDES = (0, 1), (2, 1), (1, 2), (1, 0), (0, 2), (0, 0), (2, 2), (2, 0)  # thirds of a cell
+_ALL_ALIKE = 0b1111, 0b1111_1111  # masks of greedy actions
 _TELLING = frozenset("0123456789-+.∞kMe" + ARROWS)  # what a cursor must not hide
 _PICTURES = {
     HAT: ((" ▐██▌ ", "coal"), (" ▐▒▒▌ ", "#bd2a58"), ("▀▀▀▀▀▀", "coal")),
-    GOAL: ((" ) )  ", "muted"), ("████▀▌", "text"), ("▜██▛▀ ", "text")),
+    GOAL: ((" ) )  ", "auto"), ("████▀▌", "auto"), ("▜██▛▀ ", "auto")),
 }
 
 
@@ -57,6 +58,8 @@ def cell(
     glyph = HAT if over.player else CRASH if over.crash else look.glyph
     if cell_len(glyph) > width or (not glyph and height == 1 and not greedy and not figure):
         glyph = "@" if over.player else "*" if over.crash else look.small
+    if look.glyph and greedy in _ALL_ALIKE:  # as on an exit that pays on leaving, by any move
+        greedy = 0
     room = width - cell_len(glyph)
     arrow = arrows(greedy, max(1, room - 1)) if room > 0 else ""
     if height == 1 and figure:  # a blank parts it from the next, and a plus would be a sign
@@ -105,7 +108,9 @@ def cross(
         x, y = (width - 1 - len(figure)) * across // 2, (inside - 1) * down // 2
         sheet.put(x, y, figure, "coal/china bold" if greedy >> action & 1 else f"auto/{back}")
     if over.player:
-        sheet.put(*((0, 0) if len(figures) == 4 else (width // 2 - 1, inside // 2)), HAT, "/spot")
+        sheet.put(
+            *((0, 0) if len(figures) == 4 else (width // 2 - 1, inside // 2)), HAT, "coal/spot"
+        )
     return _finished(sheet, back, over)
 
 

@@ -231,7 +231,7 @@ class GridPainter:
             window = f"r{rows[0]}–{rows[-1]} c{columns[0]}–{columns[-1]}"
             parts.append([(f"{window} of {'×'.join(map(str, layout.tile_at.shape))}  ", "lilac")])
         if scene.player is not None:
-            parts.append([(HAT, "/spot"), (" player  ", "muted")])
+            parts.append([(HAT, "coal/spot"), (" player  ", "muted")])
         parts += self._keys
         if any(layout.wind):
             parts.append(

@@ -16,6 +16,7 @@ from hatter_tui.ui.canvas import Canvas
 from hatter_tui.ui.look import span_of, steps_of
 from hatter_tui.ui.text import Line, Span, centre, clip, figure, left, signed, wrapped
 
+SHORT_NAME = 10  # columns, below which a room goes by its name in tables
 _COLORS = ("rose", "mint", "lilac", "tea")
 _COMPASS = ("↖↑↗", "←↺→", "↙↓↘")
 
@@ -76,8 +77,12 @@ class RoomsPainter:
         plan, here = self._plan, scene.player == room
         sheet.frame(*box, "honey bold" if here else "line", "╔═╗║╚╝" if here else "╭─╮│╰╯")
         name, spare = self.layout.rooms[room].name, box.width - (9 if here else 6)
+        hat = f" {HAT}" * here
+        if spare < SHORT_NAME:  # the frame says who is here
+            hat, spare = "", box.width - 6
+            name = name if cell_len(name) <= spare else scene.level.world.state_names[room]
         name = clip(name, spare)
-        title = (f" {HAT} {name} ", "coal/spot bold") if here else (f" {name} ", "text")
+        title = f"{hat} {name} ", "coal/spot bold" if here else "text"
         sheet.put(box.x + 2, box.y, *title)
         count, (wide, high) = int(scene.level.world.n_actions[room]), plan.slot
         x = box.x + (box.width - wide * min(count, plan.per_row)) // 2

@@ -88,11 +88,11 @@ def _kind(tile: Tile) -> str:
 
 def _usual(tile: Tile, tiles: Sequence[Tile]) -> TileLook:
     if tile.wall:
-        return TileLook(WALL, WALL, "wall:45", "wall", fills=True)
+        return TileLook(WALL, WALL, "coal", "wall", fills=True)
     if tile.hazard and tile.ends:
         return TileLook("◯", "◯", "#ff7f9f", "abyss")
     if tile.hazard:
-        return TileLook("≈", "≈", "#b04a72", "abyss", fills=True)
+        return TileLook("≈", "≈", "#e0628f", "abyss", fills=True)
     if tile.needs:
         return TileLook("🚪", "D", "tea", "tea:35")
     if tile.pickup and any(other.needs == tile.symbol for other in tiles):

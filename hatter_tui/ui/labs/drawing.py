@@ -95,7 +95,8 @@ def profile(
     if not few:
         return [*lines[:-1], spread(key, [("states, worst to best", "muted")], width)]
     foot, room = "", width - AXIS - 3
-    for state in states.tolist():
-        name = clip(world.state_names[state], max(1, room // len(states) - 1))
+    every = -(-len(states) * (1 + min(max(map(len, world.state_names)), 6)) // max(1, room))
+    for state in states[::every].tolist():
+        name = clip(world.state_names[state], max(1, every * room // len(states) - 1))
         foot = left(foot, (room - len(name)) * state // max(1, len(states) - 1)) + name
     return [*lines[:-1], [(" " * (AXIS + 1) + foot, "muted")], key]

@@ -31,7 +31,7 @@ def why(
 ) -> list[Line]:
     """A sentence, and a row for each action: first the taken, the best and the richest."""
     state, grid = point.state, isinstance(level.layout, GridLayout)
-    lines = wrapped(_sentence(level, solution, lures, point), "text", width)[:2]
+    lines = wrapped(_sentence(level, solution, lures, point), "text", width)[:3]
     heading = ("", "", "pays", "+ later", "= Q*", "then" if grid else "its cards")
     lines.append([(_row(*heading), "muted")])
     wanted = point.action, point.better, *np.flatnonzero(lures[state]).tolist()

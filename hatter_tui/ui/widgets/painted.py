@@ -57,6 +57,8 @@ class Painted(Widget):
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
+        if self._painted_for is None:  # the mouse asks what is under it, before any frame
+            self._paint()
         assert self._painted_for
         (width, _), look = self._painted_for
         line = self._lines[y] if y < len(self._lines) else []

@@ -15,7 +15,7 @@ from hatter_tui.ui.canvas import Canvas
 from hatter_tui.ui.text import Line, Span
 from hatter_tui.ui.widgets.board import Board
 
-_STROKES = {(0, 1): "━", (1, 0): "┃", (1, 1): "╲", (1, -1): "╱"}
+_STROKES = {(0, 1): "─", (1, 0): "│", (1, 1): "╲", (1, -1): "╱"}
 
 
 class Route(NamedTuple):
@@ -107,7 +107,7 @@ def _ribbon(
     ribbon = strokes | arrows
     for (x, y), stroke in list(ribbon.items()):
         # A character is twice as high as it is wide, so an upright ribbon needs more of them.
-        if stroke != "━" and len(columns.span(0)) > 2:
+        if stroke != "─" and len(columns.span(0)) > 2:
             ribbon.setdefault((x - 1, y), " ")
             ribbon.setdefault((x + 1, y), " ")
     if scene.player is not None:
