@@ -1,6 +1,7 @@
 """Hatter from Python: what the commands do, as functions. Settings are keyword arguments."""
 
 from collections.abc import Sequence
+from numbers import Integral
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -109,7 +110,8 @@ def compare(
 ) -> list[comparison.Standing]:
     """Learners are written as for `hatter compare`. A setting that is a list makes a sweep."""
     level = _level(level)
-    entrants = read_entrants(learners, _named(settings), level.settings)
+    specs = [learners] if isinstance(learners, str) else learners
+    entrants = read_entrants(specs, _named(settings), level.settings)
     return comparison.compare(
         level.world, entrants, _some(episodes), _seeds(seed, runs), whole=True
     )
@@ -121,9 +123,14 @@ def collect(level: AnyLevel, steps: int, policy: AnyPolicy = "random", seed: int
     return Experience(*map(np.concatenate, zip(*chunks, strict=True)))
 
 
-def fit(level: AnyLevel, experience: Experience, learner: str = "lspi", **settings: Any) -> Fit:
+def fit(
+    level: AnyLevel, experience: Experience | str | Path, learner: str = "lspi", **settings: Any
+) -> Fit:
     """For `fqi`, `regressor` may be any scikit-learn regressor."""
-    return fitting.fit(_level(level), experience, learner, _named(settings))
+    level = _level(level)
+    if isinstance(experience, str | Path):
+        experience = read_experience(experience, level)
+    return fitting.fit(level, experience, learner, _named(settings))
 
 
 def _level(level: AnyLevel) -> Level:
@@ -150,8 +157,10 @@ def _seeds(seed: int, runs: int) -> range:
 
 
 def _some(count: int) -> int:
-    if count < 1:
-        raise HatterError(f"A number of runs, episodes or steps must be 1 or more, not {count}.")
+    if not isinstance(count, Integral) or count < 1:
+        raise HatterError(
+            f"A number of runs, episodes or steps must be whole, and 1 or more, not {count}."
+        )
     return count
 
 

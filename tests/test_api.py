@@ -23,6 +23,8 @@ def test_a_world_of_arrays_goes_everywhere():
     "call",
     [
         lambda: api.train("cliff"),
+        lambda: api.train("cliff", episodes=2.5),
+        lambda: api.fit("cliff", "nothing.csv"),
         lambda: api.train("cliff", steps=1, seed=-1),
         lambda: api.train("cliff", steps=1, alhpa=0.1),
         lambda: api.compare("cliff", ["sarsa"], episodes=0),

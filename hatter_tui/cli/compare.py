@@ -55,16 +55,17 @@ def command(
         standings = compare(level.world, entrants, episodes, seeds, whole=whole, progress=progress)
     for note in (note for each in standings for note in each.notes):
         click.echo(note, err=True)
-    title = f"{level.name}: mean of {runs:,} seeds, with 95% bands"
+    about = f"mean of {runs:,} seeds, with 95% bands" if runs > 1 else f"seed {seed}"
+    title = f"{level.name}: {about}"
     if csv_to:
         _write_csv(csv_to, standings)
     if plot_to:
         write_figure(plot_to, title, [each.series for each in standings], "return while learning")
     if as_json:
-        about = {"level": level.name, "episodes": episodes, "seed": seed, "runs": runs}
-        print_json(about | {"learners": [_as_json(each) for each in standings]})
+        header = {"level": level.name, "episodes": episodes, "seed": seed, "runs": runs}
+        print_json(header | {"learners": [_as_json(each) for each in standings]})
     else:
-        click.echo(_for_people(title, standings, level.world.gamma))
+        click.echo(_for_people(title, standings, level.world.gamma, episodes))
 
 
 def _write_csv(path: Path, standings: list["Standing"]) -> None:
@@ -93,13 +94,13 @@ def _as_json(each: "Standing") -> dict[str, Any]:
     }
 
 
-def _for_people(title: str, standings: list["Standing"], gamma: float) -> str:
+def _for_people(title: str, standings: list["Standing"], gamma: float, episodes: int) -> str:
     from hatter_tui.cli.curves import draw_curves, draw_table, with_margin
     from hatter_tui.cli.train_report import describe_value
 
     rows: list[tuple[str, ...]] = [
         ("", "Return while", "", "Greedy", "", "Never"),
-        ("Learner", "learning: all", "last 100", "value: median", "mean", "ends"),
+        ("Learner", "learning: all", f"last {min(100, episodes)}", "value: median", "mean", "ends"),
     ]
     for each in standings:
         returns = (with_margin(float(s.mean), float(s.margin)) for s in (each.overall, each.lately))

@@ -36,6 +36,8 @@ def command(
     **flags: Any,
 ) -> None:
     """The file has the header state,action,reward,next_state,ended, as `collect` writes it."""
+    if level_name.lower().endswith(".csv"):
+        raise click.UsageError("The level comes first, and then the CSV file.")
     level = load_level(level_name, gamma)
     world, settings = level.world, fit_settings(level, learner, given(flags))
     with progress_bar("Fitting") as progress:

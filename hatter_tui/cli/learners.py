@@ -5,6 +5,7 @@ import click
 
 from hatter_tui.cli import options
 from hatter_tui.cli.output import print_json
+from hatter_tui.errors import HatterError
 from hatter_tui.settings import SETTINGS
 
 
@@ -15,6 +16,8 @@ def command(name: str | None, as_json: bool) -> None:
     """With a NAME, gives that learner's rule and explains its settings."""
     from hatter_tui.learners.registry import REGISTRY, find_learner, resolve
 
+    if name and name not in REGISTRY:
+        _point_elsewhere(name)
     learners = [find_learner(name)] if name else list(REGISTRY.values())
     if as_json:
         described = [
@@ -38,3 +41,14 @@ def command(name: str | None, as_json: bool) -> None:
             click.echo(f"{flag:<16}{SETTINGS[key].help}. Default: {value}")
     else:
         click.echo('\n"hatter learners NAME" gives its rule and its settings.')
+
+
+def _point_elsewhere(name: str) -> None:
+    from hatter_tui.learners.prediction import PREDICTORS
+    from hatter_tui.solvers.exact import METHODS
+
+    for command_name, methods in ("evaluate", PREDICTORS), ("solve", METHODS):
+        if name in methods:
+            raise HatterError(
+                f"{name} does not drive. Try: hatter {command_name} LEVEL --method {name}"
+            )

@@ -49,16 +49,17 @@ def command(
     from hatter_tui.game.training import Budget, Entrant, train_run, train_seeds
     from hatter_tui.learners.own_rule import learner_from_command_line
 
-    if (episodes is None) == (steps is None):
-        raise HatterError("Give one of --episodes N and --steps N.")
     if runs > 1 and (save_to or find_save(source)):
         raise HatterError("A save holds one run, so it does not go with --runs.")
     if save_to:
         check_writable(save_to)
         check_can_write(save_to)
+        _spare_played_game(save_to, find_save(source))
     chosen = learner_from_command_line(learner) if learner else None
     own_seed = seed if options.was_given("seed") else None
     game, _ = open_game(source, chosen, options.given(flags), own_seed, gamma, waits=True)
+    if (episodes is None) == (steps is None):
+        raise HatterError("Give one of --episodes N and --steps N.")
     level, run, budget = game.level, game.run, Budget(steps, episodes)
     entrant = Entrant(run.learner.name, run.learner, run.settings)
 
@@ -87,6 +88,23 @@ def command(
         )
     else:
         click.echo(text + (f"\nSaved to {save_to}." if save_to else ""))
+
+
+def _spare_played_game(path: Path, continued: Path | None) -> None:
+    """Training can be done again from its command. A person's play cannot."""
+    from hatter_tui.game.saves.reading import load_game
+
+    if not path.exists() or not path.stat().st_size:
+        return
+    if continued and continued.exists() and path.samefile(continued):
+        return
+    advice = "so it is left as it is. Choose another name, or delete it."
+    try:
+        played = len(load_game(path).history.own)
+    except HatterError as error:
+        raise HatterError(f"{path} is not a save that can be opened here, {advice}") from error
+    if played:
+        raise HatterError(f"{path} holds a game that was played by hand, {advice}")
 
 
 def _recorded(result: "Trained", table: Any) -> "Trained":

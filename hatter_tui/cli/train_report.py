@@ -48,6 +48,6 @@ def describe_training(level: Level, entrant: Entrant, results: Iterable[Trained]
         median = describe_value(sorted(values)[len(values) // 2])
         parts.append(f"Median greedy value of {len(values):,} seeds: {median}")
     gamma = f"{level.world.gamma:g}"
-    notes = [first.note] if entrant.learner.fit or knowledge.diverged else []
+    notes = [first.note] if first.note else []
     notes.append(f"Return includes exploring. The greedy value is exact, at gamma {gamma}.")
     return "\n\n".join([*parts, "\n".join(notes)])

@@ -5,13 +5,17 @@ from functools import cached_property
 import numpy as np
 
 from hatter_tui.world import Bools, Floats, Ints
-from hatter_tui.world.policies import greedy_actions, uniform_over
+from hatter_tui.world.policies import TIE, greedy_actions, uniform_over
 
 
 class Knowledge:
     """A copy of some rows of a learner's tables, one for each state asked about."""
 
-    def __init__(self, q: Floats, guide: Floats, tried: Bools, real: Bools, visits: Ints) -> None:
+    def __init__(
+        self, q: Floats, guide: Floats, tried: Bools, real: Bools, visits: Ints, tie: float = TIE
+    ) -> None:
+        """`tie` is how near two values must be to count as equal."""
+        self._tie = tie
         self.tried, self.real, self.visits = tried, real, visits.copy()
         self.diverged = not np.isfinite(q[tried]).all()
         self.q: Floats = np.where(tried & np.isfinite(q), q, np.nan)  # NaN: nothing is known
@@ -20,7 +24,7 @@ class Knowledge:
     @cached_property
     def greedy(self) -> Bools:
         """The best of the tried actions, ties included; every action where none was tried."""
-        return greedy_actions(self._ranking, self.tried, self.real)
+        return greedy_actions(self._ranking, self.tried, self.real, self._tie)
 
     @property
     def policy(self) -> Floats:

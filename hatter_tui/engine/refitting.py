@@ -7,6 +7,7 @@ import numpy as np
 from hatter_tui.learners.learner import Learner, Settings
 from hatter_tui.learners.mind import Mind
 from hatter_tui.world import World
+from hatter_tui.world.policies import best_actions
 
 if TYPE_CHECKING:
     from hatter_tui.learners.offline.fit import Fit
@@ -33,7 +34,11 @@ class Refitter:
     def refit(self, mind: Mind, settings: Settings, steps: int) -> None:
         """Fit, and let the actor follow the result."""
         self.latest = self._fit(mind, settings, keep=False)
-        mind.q[:-1] = np.where(self._world.real, self.latest.q, -np.inf)
+        q, real = mind.q[:-1], self._world.real
+        q[:] = np.where(real, self.latest.q, -np.inf)
+        seen = self.latest.known.any(axis=1)  # there, what ties but for rounding must tie exactly
+        rows = q[seen]
+        q[seen] = np.where(best_actions(rows, real[seen]), rows.max(axis=1, keepdims=True), rows)
         self._due[0] = steps + max(settings["refit_every"], steps // GROWTH, self._least)
 
     def report(self, mind: Mind, settings: Settings) -> "Fit":

@@ -18,6 +18,7 @@ from hatter_tui.learners.learner import Learner, Settings
 from hatter_tui.learners.mind import STATE, Step
 from hatter_tui.learners.registry import active, find_learner, parse_settings, resolve
 from hatter_tui.world import Floats, Ints, World
+from hatter_tui.world.policies import TIE
 from hatter_tui.world.sampling import draw_start, dynamics_of
 
 if TYPE_CHECKING:
@@ -202,7 +203,8 @@ class Run:
         if fit := self.fit(fresh=fresh):
             q, tried = fit.q[rows], fit.known[rows]
         guide = mind.guide[rows] if self.learner.guide else q
-        return Knowledge(q, guide, tried, self.world.real[rows], mind.visits[rows])
+        tie = TIE if fit else 0.0  # as the actor sees it
+        return Knowledge(q, guide, tried, self.world.real[rows], mind.visits[rows], tie)
 
     def fit(self, *, fresh: bool = True) -> "Fit | None":
         """An offline method's fit: a `fresh` one on all its samples, or else the latest made."""

@@ -1,5 +1,6 @@
 """A level in play: whose turn it was, what each learner knows, and the scores."""
 
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from hatter_tui.game.score import Score
 from hatter_tui.learners.learner import Learner, Settings
 from hatter_tui.learners.registry import DEFAULT_LEARNER, find_learner, resolve
 from hatter_tui.levels.level import Level
+from hatter_tui.levels.load import load_level
 from hatter_tui.world import Floats
 from hatter_tui.world.matching import GONE, Matching
 
@@ -48,12 +50,13 @@ class Game:
 
     def __init__(
         self,
-        level: Level,
+        level: Level | str | Path,
         learner: Learner | str = DEFAULT_LEARNER,
         settings: Settings | None = None,
         seed: int = 0,
         compile: Compile = Compile.WHEN_WORTH_IT,
     ) -> None:
+        level = level if isinstance(level, Level) else load_level(level)
         self.level, self.seed, self.compile = level, seed, compile
         self.run = self._new_run(find_learner(learner), settings)  # the chosen learner's
         self.runs = {self.run.learner.name: self.run}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ class Budget:
 
     def __post_init__(self) -> None:
         given = [each for each in (self.steps, self.episodes) if each is not None]
-        if not given or min(given) < 0:
+        if not given or not all(isinstance(each, Integral) and each >= 0 for each in given):
             raise HatterError("Say for how many episodes or steps: a whole number, 0 or more.")
 
     def share(self, steps: int, episodes: int) -> float:
@@ -75,8 +76,13 @@ def train_run(
         progress(budget.share(run.steps - steps, run.episodes - episodes))
     knowledge, fit = run.knowledge(), run.fit()
     note = fit.note if fit else ""
+    learned, own = knowledge.q[knowledge.tried], not run.learner.trusted
     if knowledge.diverged:
         note = "Its values have diverged. Try a smaller step size."
+        if own and not run.world.real.all():
+            note = "Its values are not finite. Mind that in q, a machine that a room lacks is -inf."
+    elif own and len(learned) and (learned == run.settings["initial_q"]).all():
+        note = "Q never changed. The rule must assign to q[step.state, step.action]."
     note = run.refusal or note
     value = start_value(run.world, knowledge.policy)
     counts = run.seed, run.steps, run.episodes

@@ -17,6 +17,7 @@ from hatter_tui.learners.registry import find_learner
 from hatter_tui.learners.rollout import ignore
 
 SIGNATURE = "def update(q, step, alpha, gamma)"
+NOT_KNOWN = 999_999_999  # as an a′ that was not waited for: no table has it, so using it fails
 
 
 def learner_from_command_line(name: str) -> Learner:
@@ -39,7 +40,7 @@ def _blaming(path: Path) -> Iterator[None]:
 
 
 def load_rule(path: Path) -> Learner:
-    """Run the file, and make a learner of its `update`. `ON_POLICY = True` waits for a′."""
+    """Run the file, and make a learner of its `update`."""
     if not path.is_file():
         raise HatterError(f"There is no file {path}.")
     with _blaming(path):
@@ -48,11 +49,16 @@ def load_rule(path: Path) -> Learner:
     if not isinstance(rule, FunctionType) or len(signature(rule).parameters) != 4:
         raise HatterError(f"{path}: it must have a function `{SIGNATURE}`.")
 
+    functions = [each for each in scope.values() if isinstance(each, FunctionType)]
+    waits = any("next_action" in (*f.__code__.co_names, *f.__code__.co_varnames) for f in functions)
+
     def update(mind: Mind, step: Step) -> None:
         state, action, report = step.state, step.action, mind.report
         mind.updates[state, action] += 1
         alpha, old = step_size(mind, state, action), mind.q[state, action]
-        rule(mind.q, step, alpha, mind.gamma)
+        known = step.next_action if waits else NOT_KNOWN
+        told = Step(state, action, step.reward, step.next_state, known, step.ended)
+        rule(mind.q, told, alpha, mind.gamma)
         report[STATE], report[ACTION], report[REWARD] = state, action, step.reward
         report[ALPHA], report[OLD], report[NEW] = alpha, old, mind.q[state, action]
 
@@ -60,7 +66,6 @@ def load_rule(path: Path) -> Learner:
         action, why = choose_by_actor(mind, state)
         return min(action, mind.n_actions[state] - 1), why  # the rule may write anywhere in Q
 
-    waits = bool(scope.get("ON_POLICY"))
     return Learner(
         name=path.name,
         title=path.name,

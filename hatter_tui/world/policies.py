@@ -16,9 +16,9 @@ def best_actions(q: Floats, allowed: Bools, tolerance: float = TIE) -> Bools:
     return np.asarray(allowed & (masked >= best - margin))
 
 
-def greedy_actions(q: Floats, tried: Bools, real: Bools) -> Bools:
+def greedy_actions(q: Floats, tried: Bools, real: Bools, tolerance: float = TIE) -> Bools:
     """The best of the tried actions, or every action where none was tried."""
-    return np.where(tried.any(axis=-1, keepdims=True), best_actions(q, tried), real)
+    return np.where(tried.any(axis=-1, keepdims=True), best_actions(q, tried, tolerance), real)
 
 
 def uniform_over(actions: Bools) -> Floats:

@@ -2,6 +2,7 @@ import csv
 
 import pytest
 
+from hatter_tui import api
 from tests.helpers import CASES, run, run_json
 
 
@@ -93,3 +94,14 @@ def test_learners_are_listed_with_their_kind_and_settings():
     assert "off-policy" in learners["q-learning"]["kind"]
     assert learners["dyna-q"]["settings"]["planning"] == 10
     assert "--lambda" in run("learners", "sarsa-lambda").stdout
+
+
+def test_training_replaces_training_but_not_a_game_played_by_hand(tmp_path):
+    path, game = tmp_path / "mine.hatter", api.Game("cliff")
+    for _ in range(2):
+        assert run("train", "casino", "--steps", 3, "--save", path).exit_code == 0
+    game.move("north")
+    api.save_game(game, path)
+    assert "played by hand" in run("train", "casino", "--steps", 3, "--save", path).stderr
+    assert run("train", path, "--steps", 3, "--save", path).exit_code == 0
+    assert api.load_game(path).steps == 4

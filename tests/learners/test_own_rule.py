@@ -48,9 +48,7 @@ def test_dividing_by_zero_is_an_error_when_compiled_too(rule):
 
 
 def test_an_on_policy_rule_waits_for_the_next_action(rule):
-    text = "ON_POLICY = True\n" + Q_LEARNING.replace(
-        "max(q[step.next_state])", "q[step.next_state, step.next_action]"
-    )
+    text = Q_LEARNING.replace("max(q[step.next_state])", "q[step.next_state, step.next_action]")
     own = Run(CLIFF.world, load_rule(rule(text)), compile=Compile.NEVER)
     assert own.play(1500).tolist() == Run(CLIFF.world, "sarsa").play(1500).tolist()
 
@@ -96,3 +94,13 @@ def test_a_save_never_runs_the_file_that_it_names(rule, tmp_path, monkeypatch):
     resumed = load_game("game.hatter", [learner], Compile.NEVER)
     resumed.drive(steps=50), game.drive(steps=50)
     assert resumed.run.mind.q.tolist() == game.run.mind.q.tolist()
+
+
+def test_a_rule_that_only_returns_its_value_is_told_so(rule):
+    path = rule("def update(q, step, alpha, gamma):\n    return step.reward\n")
+    assert "Q never changed" in run("train", "cliff", "--learner", path, "--steps", 9).stdout
+
+
+def test_a_next_action_that_was_not_waited_for_cannot_be_used(rule):
+    path = rule("def update(q, step, alpha, gamma):\n    q[0, 0] = q[step[3], step[4]]\n")
+    assert "mine.py:2: IndexError" in run("train", "cliff", "--learner", path, "--steps", 9).stderr

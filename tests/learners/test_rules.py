@@ -88,6 +88,12 @@ def test_rule_3_ties_are_shown_as_ties():
     assert game.run.knowledge().policy.tolist() == [[0.5, 0.5, 0]]
 
 
+def test_rule_3_what_the_actor_tells_apart_is_not_shown_as_a_tie():
+    run = game_of(level_of("[rooms.a.machines]\nx = [{}]\ny = [{}]"), "q-learning", epsilon=0).run
+    run.mind.q[0], run.mind.updates[0] = (-8, np.nextafter(-8, 0)), 1
+    assert run.knowledge().policy[0].tolist() == run.probabilities(0).tolist() == [0, 1]
+
+
 def test_rule_4_first_visit_is_of_the_pair():
     level = level_of(
         "gamma = 1\nmax_steps = 2\n[rooms.a.machines]\n"
