@@ -40,10 +40,12 @@ class Monkey(User):
         self.dice, self.met, self.log = dice, met, []
 
     async def follow(self, way):
-        """Keys, and the names of screens to wait for."""
+        """Keys, and the screens (`@`) and words (`=`) to wait for."""
         for step in way.split():
             if step.startswith("@"):
                 await self.reach(step[1:])
+            elif step.startswith("="):
+                await self.sees(step[1:].replace("_", " "))
             else:
                 self.key(step)
             await self.settle()

@@ -52,7 +52,7 @@ WAYS = (
     "F @Ask",
     "a 3 @OfflineLab d @Menu",
     "o @Picker n @Question",
-    "o @Picker n @Question g @EditorScreen p @Trial",
+    "o @Picker n @Question g @EditorScreen =best_value p @Trial",
     "a 3 @OfflineLab d @Menu enter @Ask enter @OfflineLab",
     "ctrl+s s @SavesBrowser d @Confirm",
 )
