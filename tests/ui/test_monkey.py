@@ -108,12 +108,14 @@ async def play_round(turn, name, learner, events, met):
 
 
 @pytest.mark.parametrize("share", range(SHARES))
-async def test_nothing_crashes_hangs_or_shows_nan(share):
+async def test_nothing_crashes_hangs_or_shows_nan(share, home, monkeypatch):
     names = [NAME, "gym:FrozenLake-v1", *(entry.key for entry in catalogue() if entry.builtin)]
     screens, learners, met, failures = every_screen(), list(REGISTRY), set(), []
     rounds = -(-EVENTS // (SHARES * ROUND))
     for turn in range(share * rounds, (share + 1) * rounds):
         name, learner = names[turn % len(names)], learners[turn % len(learners)]
+        # What one round leaves, such as an unsaved draft, would stand in the way of the next.
+        monkeypatch.setenv("HATTER_HOME", str(home / str(turn)))
         try:
             await play_round(turn, name, learner, ROUND, met)
         except Exception:  # a long run goes on, to find the rest
