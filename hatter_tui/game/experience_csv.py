@@ -67,8 +67,9 @@ def _csv_cell(text: str) -> str:
 
 def read_experience(path: Path | str, level: Level) -> Experience:
     """The steps of a file. Play is taken to be cut wherever the next row starts elsewhere."""
+    path = Path(path)
     try:
-        with Path(path).open(encoding="utf-8-sig", newline="") as stream:
+        with path.open(encoding="utf-8-sig", newline="") as stream:
             lines = _lines(stream, path)
             return _Reader(path, level, _find_header(lines, path)).read(lines)
     except OSError as error:
