@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from hatter_tui.solvers.exact import Solution, solve
 from hatter_tui.world import Floats, World
 
 MOST_MARKS = 512
-REST = 0.2  # seconds between two markings, at the least
+REST, LONGEST_REST = 0.2, 2.0  # seconds between two markings
+PATIENCE = 0.5  # seconds, after which the marking of a long-gone policy is given up
 
 
 class Marking(NamedTuple):
@@ -30,7 +32,13 @@ def q_error(knowledge: Knowledge, best_q: Floats) -> Floats:
     return knowledge.q - np.where(np.isfinite(best_q), best_q, np.nan)
 
 
-def mark(run: Run, solution: Solution, *, fresh: bool = True) -> Marking:
+def mark(
+    run: Run,
+    solution: Solution,
+    *,
+    fresh: bool = True,
+    progress: Callable[[float], None] | None = None,
+) -> Marking:
     episodes, steps, knowledge = run.episodes, run.steps, run.knowledge(fresh=fresh)
     optimal = solution.q >= (solution.values - 1e-6)[:, None]
     errors = q_error(knowledge, solution.q)
@@ -38,7 +46,7 @@ def mark(run: Run, solution: Solution, *, fresh: bool = True) -> Marking:
     with np.errstate(over="ignore"):
         error = float(np.sqrt(np.mean(errors * errors))) if len(errors) else np.nan
     right = (optimal | ~knowledge.greedy).all(axis=1)
-    value = start_value(run.world, knowledge.policy)
+    value = start_value(run.world, knowledge.policy, progress)
     return Marking(episodes, steps, value, float(right.mean()), error)
 
 
@@ -49,7 +57,7 @@ class Teacher:
         self.world, self.on_change = world, on_change
         self.solution: Solution | None = None
         self.par: float | None = None  # the best policy's mean score in an episode
-        self._markings: dict[str, list[Marking]] = {}
+        self._markings: WeakKeyDictionary[Run, list[Marking]] = WeakKeyDictionary()
         self._asked: tuple[Run, bool] | None = None
         self._wake = threading.Event()
         self._closed = False
@@ -57,9 +65,7 @@ class Teacher:
 
     def markings(self, run: Run) -> list[Marking]:
         """Over time, oldest first."""
-        return [
-            each for each in self._markings.get(run.learner.name, ()) if each.steps <= run.steps
-        ]
+        return [each for each in self._markings.get(run, ()) if each.steps <= run.steps]
 
     def ask(self, run: Run, *, fresh: bool = True) -> None:
         """Have the run marked as it stands, soon. It is cheap to ask on every frame."""
@@ -80,16 +86,33 @@ class Teacher:
         while self._wake.wait() and not self._closed:
             self._wake.clear()
             began = time.monotonic()
-            if self._asked and self._asked[0].world is self.world:
-                self._record(self._asked[0], mark(self._asked[0], solution, fresh=self._asked[1]))
-            time.sleep(max(REST, 5 * (time.monotonic() - began)))
+            try:
+                if self._asked and self._asked[0].world is self.world:
+                    self._mark(*self._asked, solution)
+            except InterruptedError:
+                self._wake.set()
+            else:
+                time.sleep(min(max(REST, 5 * (time.monotonic() - began)), LONGEST_REST))
+
+    def _mark(self, run: Run, fresh: bool, solution: Solution) -> None:
+        """A run takes ever longer to double its steps, so some marking always gets to finish."""
+        began, steps = time.monotonic(), run.steps
+
+        def stop_if_gone(_: float) -> None:
+            self._stop_if_closed()
+            replaced = self._asked and self._asked[0] is not run
+            gone = replaced or not steps <= run.steps <= 2 * steps
+            if gone and time.monotonic() - began > PATIENCE:
+                raise InterruptedError
+
+        self._record(run, mark(run, solution, fresh=fresh, progress=stop_if_gone))
 
     def _record(self, run: Run, marking: Marking) -> None:
-        before = self._markings.get(run.learner.name, [])
+        before = self._markings.get(run, [])
         if before and np.array_equal(before[-1], marking, equal_nan=True):
             return
         kept = [each for each in before if each.steps < marking.steps]
-        self._markings[run.learner.name] = [*kept[:: 1 + (len(kept) >= MOST_MARKS)], marking]
+        self._markings[run] = [*kept[:: 1 + (len(kept) >= MOST_MARKS)], marking]
         self.on_change()
 
     def _stop_if_closed(self, *_: object) -> None:

@@ -178,3 +178,13 @@ async def test_a_divergence_is_said_and_never_shown_as_nan(tmp_path):
         await user.press("f", "v", "v")
         await user.sees("paused", "diverged")
         assert "nan" not in user.text
+
+
+async def test_an_outgrown_marking_says_so(monkeypatch):
+    async with opened(new_game("cliff")) as user:
+        await user.press("n", "x")
+        await user.sees("greedy value", "best action in")
+        monkeypatch.setattr(user.session.teacher, "ask", lambda run, fresh: None)
+        monkeypatch.setattr(user.session.teacher, "_asked", None)
+        await user.press("n")
+        await user.sees("at step 1: ", "updating…")

@@ -8,9 +8,10 @@ from hatter_tui.game.plotting import Series
 from hatter_tui.ui.play.panel import Area, Page
 from hatter_tui.ui.play.remarks import episode_word
 from hatter_tui.ui.play.session import Session
-from hatter_tui.ui.text import Line, bar, notice, spread, wrapped
+from hatter_tui.ui.text import Line, bar, figure, notice, spread, wrapped
 from hatter_tui.ui.widgets.chart import chart
 
+RECENT = 0.8  # of its steps, that a moving learner had taken at a marking that still counts
 DEPTH = 3  # how far below the best value the chart goes, in multiples of it
 
 
@@ -44,16 +45,25 @@ def _exact(session: Session, area: Area) -> list[Line]:
     teacher, solution = session.teacher, session.solution
     markings = teacher.markings(session.game.run) if teacher else []
     if not solution or not markings:
-        return notice("Working out the exact answer…", area.width, area.height)
+        what = "this learner's greedy value" if solution else "the exact answer"
+        return notice(f"Working out {what}…", area.width, area.height)
     now, best = markings[-1], solution.start_value
     value = f"{number(now.greedy_value)}{' (never ends)' * (now.greedy_value == -np.inf)}"
+    steps_now = session.game.run.steps
+    old = now.steps < steps_now * (RECENT if session.controls.moving else 1)
     share: Line = [
         ("best action in ", "muted"),
-        (f"{now.best_share:.0%}", "text bold"),
+        (f"{now.best_share:.0%}", "muted" if old else "text bold"),
         (" of states ", "muted"),
     ]
     lines = [
         spread(
+            [(f"at step {figure(now.steps, 5, 0)}: ", "honey"), (value, "muted")],
+            [("updating…", "honey")],
+            area.width,
+        )
+        if old
+        else spread(
             [("greedy value ", "muted"), (value, "mint bold")],
             [("best ", "muted"), (number(best), "lilac")],
             area.width,
@@ -75,7 +85,7 @@ def _exact(session: Session, area: Area) -> list[Line]:
     steps = np.array([each.steps for each in markings])
     # A policy that circles is worth next to −∞, which would flatten all that is worth seeing.
     floor = best - DEPTH * max(abs(best), 1.0)
-    name = "greedy value" if values.min() >= floor else f"value, cut at {floor:,.0f}"
+    name = "greedy value" if values.min() >= floor else f"value (foot: {floor:,.0f} or less)"
     values = np.fmax(values, floor)
     scale = min(float(values.min()), best - max(abs(best), 1.0) / 10), best
     series, height = [Series(name, steps, values)], max(3, area.height - len(lines))
