@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from hatter_tui.levels.level import Event, GridLayout, Level
 from hatter_tui.solvers.exact import Solution
 from hatter_tui.ui.boards.scene import Scene, Spot
 from hatter_tui.ui.errands import Errands
+from hatter_tui.ui.play.falls import Falls
 from hatter_tui.ui.play.results import Results
 from hatter_tui.world import Ints
 
@@ -36,6 +37,7 @@ class Session:
         self.errands = Errands(self._done)
         self.teacher: Teacher | None = None
         self.results = Results(game)
+        self.falls = Falls(game)
         self.mistake = ""  # in the level's file, as it was last saved
         self.view: int | None = None  # until one is chosen, it suits who is driving
         self.peeking = False
@@ -66,7 +68,7 @@ class Session:
         if self.teacher:
             self.teacher.close()
         self.teacher = self.cursor = self.machine = self.showing = None
-        self.__dict__.pop("_falling", None)
+        self.falls = Falls(self.game)
         self.results = Results(self.game)
         self.begin()
 
@@ -84,6 +86,7 @@ class Session:
 
         def held() -> None:
             with self.controls.changing() as game:
+                self.falls.settle()
                 job(game)
 
         self.do(held)
@@ -179,13 +182,6 @@ class Session:
     def fell(self, outcomes: Ints) -> int:
         return int(np.count_nonzero(self.grid.events[outcomes] & Event.FELL)) if self.grid else 0
 
-    def falls(self) -> tuple[int, int] | None:
-        """The person's and the others', if there is anywhere to fall."""
-        if not len(self._falling):
-            return None
-        own = self.fell(self.game.history.own["outcome"])
-        return own, int(self.game.history.log.seen[self._falling].sum()) - own
-
     def observe(self) -> None:
         """Notice what has happened since the last frame."""
         controls, run, now = self.controls, self.game.run, time.monotonic()
@@ -215,10 +211,6 @@ class Session:
         if self.teacher and self.marked and state != self._asked:
             self._asked = state
             self.teacher.ask(run, fresh=False)
-
-    @cached_property
-    def _falling(self) -> Ints:
-        return np.flatnonzero(self.grid.events & Event.FELL) if self.grid else np.zeros(0, np.int64)
 
     def _done(self, error: Exception | None) -> None:
         if isinstance(error, HatterError):

@@ -82,7 +82,7 @@ def _cups(score: float, par: float | None, width: int) -> Line:
 
 
 def _scores(session: Session, width: int) -> list[Line]:
-    game, learner, falls = session.game, session.game.run.learner, session.falls()
+    game, learner, falls = session.game, session.game.run.learner, session.falls.counts()
     wide = 6 if width < 30 else 7
     margin = width - 2 * wide
 
