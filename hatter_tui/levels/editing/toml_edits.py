@@ -25,6 +25,7 @@ from hatter_tui.levels.editing.spans import (
 from hatter_tui.levels.locate import Key
 
 _COMMA = re.compile(r"(?:\s|#[^\r\n]*+)*+(,)")
+_STARTER_NAME = re.compile(r'(?m)^# name = "My (?:garden|casino)"[^\r\n]*')
 
 
 def written(value: Any) -> str:
@@ -103,6 +104,8 @@ def _dotted(key: Key) -> str:
 def _insertions(text: str, key: Key, value: Any) -> Iterator[list[Splice]]:
     """Ways to add a key, the most natural first."""
     entries, newline, parent = entries_of(text), newline_of(text), key[:-1]
+    if key == ("name",) and (placeholder := _STARTER_NAME.search(text)):
+        yield [(*placeholder.span(), f"name = {written(value)}")]
     around = [each for each in entries if each.key == key[: len(each.key)]]
     if around and around[-1].kind != "header":
         yield _between_brackets(text, around[-1], key, value)

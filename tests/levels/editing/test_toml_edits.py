@@ -30,7 +30,14 @@ SPELLINGS = {
 
 
 def comments(source):
-    return re.findall(r"#[^\r\n]*", source.text)
+    """All but the starter's example of a name, which a real name replaces."""
+    found = re.findall(r"#[^\r\n]*", source.text)
+    return [each for each in found if not each.startswith('# name = "My casino"')]
+
+
+def test_a_name_takes_the_place_of_the_starters_example():
+    source = Source("toml", '# name = "My garden"  # the title\ngamma = 1\n', "t")
+    assert update(source, (), {"name": "Lawn"}).text == 'name = "Lawn"\ngamma = 1\n'
 
 
 @pytest.mark.parametrize("text", SPELLINGS.values(), ids=SPELLINGS)
