@@ -12,6 +12,7 @@ from hatter_tui.world import Floats, World
 from hatter_tui.world.sampling import draw_start, draw_step, dynamics_of
 
 PRACTICE = (30, 300, 3_000)  # episodes, for the rungs above the person's own
+TRIALS, LONGEST_TRIAL = 3, 1_000  # episodes and steps, to see whether a rival finds an end
 
 
 class Side:
@@ -63,6 +64,19 @@ class Duel:
         if not self.rival.over:
             chances = self._policy[self.rival.state]
             self.rival.move(int(self._dice.choice(len(chances), p=chances)))
+
+
+def wanders(world: World, policy: Floats) -> bool:
+    """Whether it mostly runs out of time, where an episode is meant to end."""
+    if not world.can_end:
+        return False
+    lost = 0
+    for deal in range(TRIALS):
+        duel = Duel(world, policy, deal)
+        while not duel.rival.over and len(duel.rival.outcomes) < LONGEST_TRIAL:
+            duel.answer()
+        lost += duel.rival.state != world.end
+    return 2 * lost > TRIALS
 
 
 def practice_ladder(game: Game) -> list[int]:

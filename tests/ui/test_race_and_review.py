@@ -75,8 +75,11 @@ async def test_a_fall_is_reviewed_and_a_duel_is_won():
     async with opened(game, size=(80, 24)) as user:
         await reviewing(user, game)
         await user.sees("score -113", "par -13", "☆☆☆", "r3c0: east loses 100.", "13 of 14 moves")
+        await user.sees("falls, back to the start")
         assert records.best(game.level) == (-113, 0)
         await user.press("d")
+        await user.sees("with fewer it gets lost", "Your move")
+        await user.press("minus", "minus", "minus")
         await user.sees("practised for 1 episode, as you have", "Your move")
         await user.press(*PERFECT_WALK)
         await user.sees("You win by")

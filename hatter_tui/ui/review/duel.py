@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from hatter_tui.errors import HatterError
-from hatter_tui.game.duel import Duel, Side, practice_ladder, practised
+from hatter_tui.game.duel import Duel, Side, practice_ladder, practised, wanders
 from hatter_tui.game.explain import number
 from hatter_tui.game.game import Game
 from hatter_tui.ui.boards.scene import Scene
@@ -30,6 +30,15 @@ MOST_AT_ONCE = 400  # of the rival's steps in one tick, as it finishes alone
 
 def _playing(screen: "DuelScreen") -> bool:
     return bool(screen.duel and not screen.duel.you.over)
+
+
+def _fullness(score: float, scores: tuple[float, float]) -> float:
+    """Where tea is only spilled, it is what is left of a cup, which drains ever more slowly."""
+    low, high = min(0, 1.25 * min(scores)), max(scores)
+    if high > 0:
+        return (score - low) / (high - low)
+    half = 10 * (-high or 1)
+    return half / (half - score)
 
 
 class DuelScreen(LevelScreen):
@@ -60,6 +69,8 @@ class DuelScreen(LevelScreen):
         self.duel: Duel | None = None  # once the rival has practised
         self._ladder, self._rung = practice_ladder(game), 0
         self._practised: dict[int, Floats | Exception] = {}  # by rung
+        self._wandering: set[int] = set()  # rungs whose rival finds no end
+        self._seeking = True  # a first rival that is a contest
         self._share = 0.0
         self._machine: int | None = None  # chosen with the arrows
         self._left = False
@@ -82,7 +93,7 @@ class DuelScreen(LevelScreen):
         self._scores.entitle(
             "Tea", "the same luck for both" if self.grid else "both draw from stacks shuffled alike"
         )
-        self.action_practice(0)
+        self._climb(0)
         self.draw()
 
     def on_resize(self) -> None:
@@ -115,6 +126,10 @@ class DuelScreen(LevelScreen):
         self.action_practice(self.promoted)
 
     def action_practice(self, rungs: int) -> None:
+        self._seeking = False
+        self._climb(rungs)
+
+    def _climb(self, rungs: int) -> None:
         if 0 <= self._rung + rungs < len(self._ladder):
             self._rung, self.duel, self._share = self._rung + rungs, None, 0.0
             self._errands.run(partial(self._practise, self._rung), patience=0)
@@ -162,7 +177,10 @@ class DuelScreen(LevelScreen):
         try:
             if rung not in self._practised:
                 report(0.0)
-                self._practised[rung] = practised(self.game, self._ladder[rung], report)
+                policy = practised(self.game, self._ladder[rung], report)
+                if self._seeking and wanders(self.level.world, policy):
+                    self._wandering.add(rung)
+                self._practised[rung] = policy
         except InterruptedError:
             pass
         except Exception as error:
@@ -176,11 +194,13 @@ class DuelScreen(LevelScreen):
                 raise policy
         elif policy is None:
             self.wake()
+        elif self._seeking and self._rung in self._wandering and self._rung + 1 < len(self._ladder):
+            self._climb(1)
         elif duel is None:
             self.duel = Duel(self.level.world, policy, random.getrandbits(32))
         elif duel.you.over and not duel.over:
             alone = len(duel.rival.outcomes) - len(duel.you.outcomes)
-            for _ in range(min(1 + alone // 8, MOST_AT_ONCE)):
+            for _ in range(min(1 + alone // 2, MOST_AT_ONCE)):
                 duel.answer()
             self.wake()
         self.draw()
@@ -197,18 +217,18 @@ class DuelScreen(LevelScreen):
         top = self.title_bar((" Duel ", "coal/spot bold"), f"you against {self.rival}", rung, width)
         practice = counted(self._ladder[self._rung], self.episode_word)
         yours = ", as you have" if not self._rung else f" to your {self._ladder[0]:,}"
+        if self._seeking and self._rung:
+            yours += ": with fewer it gets lost"
         return [top, *wrapped(f" {self.rival} has practised for {practice}{yours}.", "text", width)]
 
     def _paint_scores(self, width: int, height: int) -> list[Line]:
         if not (duel := self.duel):
             return []
         scores, lines = (duel.you.score, duel.rival.score), list[Line]()
-        # Where tea is only spilled, a bar shows what is left of a full cup.
-        low, high = min(0, 1.25 * min(scores)), max(0, *scores)
         for name, side, ink in ("You", duel.you, "honey"), (self.rival, duel.rival, "mint"):
             moves = counted(len(side.outcomes), "step" if self.grid else "pull")
             lines.append([(left(name, 15) + right(number(side.score), 8) + " ", f"{ink} bold")])
-            lines[-1] += bar((side.score - low) / ((high - low) or 1), width - 58, ink)
+            lines[-1] += bar(_fullness(side.score, scores), width - 58, ink)
             lines[-1] += [(right(self._last_move(side), 21), "text"), (right(moves, 13), "muted")]
         if not duel.over:
             limit = f"The most tea wins. At most {self.level.world.max_steps:,} moves."

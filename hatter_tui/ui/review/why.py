@@ -4,7 +4,7 @@ import numpy as np
 
 from hatter_tui.game.explain import number, state_label
 from hatter_tui.game.review import Mistake, Review, worth
-from hatter_tui.levels.level import GridLayout, Level
+from hatter_tui.levels.level import Event, GridLayout, Level
 from hatter_tui.solvers.exact import Solution
 from hatter_tui.ui.boards.cards import card_text, stack_of
 from hatter_tui.ui.boards.scene import Scene
@@ -32,33 +32,39 @@ def why(
     """A sentence, and a row for each action: first the taken, the best and the richest."""
     state, grid = point.state, isinstance(level.layout, GridLayout)
     lines = wrapped(_sentence(level, solution, lures, point), "text", width)[:3]
-    heading = ("", "", "pays", "+ later", "= Q*", "then" if grid else "its cards")
-    lines.append([(_row(*heading), "muted")])
     wanted = point.action, point.better, *np.flatnonzero(lures[state]).tolist()
     actions = list(dict.fromkeys([*wanted, *range(level.world.n_actions[state])]))
-    for action in sorted(actions[: height - len(lines)], key=lambda a: -solution.q[state, a]):
+    actions = sorted(actions[: height - len(lines) - 1], key=lambda a: -solution.q[state, a])
+    margin = min(10, max((len(move_name(level, state, a)) for a in actions), default=0))
+    # Among rooms Q* is on the board too, so it gives way to the cards.
+    columns = (6, 8, 8) if grid or width > 90 else (6, 8)
+
+    def row(name: str, role: str, *cells: str) -> str:
+        numbers = "".join(right(cell, wide) for cell, wide in zip(cells, columns, strict=False))
+        return f"{left(name, margin)} {left(role, 12)}{numbers}  "
+
+    heading = row("", "", "pays", "+ later", "= Q*")
+    lines.append([(heading + ("then" if grid else "its cards"), "muted")])
+    for action in actions:
         it, best = worth(level.world, solution, state, action), solution.best[state, action]
         marks = ("best", best), ("you", action == point.action and point.times)
         role = ", ".join(word for word, so in (*marks, ("richest", lures[state, action])) if so)
-        cells = (figure(value, 7) for value in (it.now, it.later, it.now + it.later))
-        then = _place(level, state, it.leads_to) if grid else _cards(level, state, action)
+        cells = figure(it.now, 5), figure(it.later, 7), figure(it.now + it.later, 7)
+        if grid:
+            then = _place(level, state, action, it.leads_to)
+        else:
+            then = _cards(level, state, action, width - len(heading))
         ink = "mint bold" if best else "rose" if role else "muted"
-        lines.append(
-            clipped([(_row(move_name(level, state, action), role, *cells, then), ink)], width)
-        )
+        text = row(move_name(level, state, action), role, *cells) + then
+        lines.append(clipped([(text, ink)], width))
     return lines
-
-
-def _row(name: str, role: str, *cells: str) -> str:
-    numbers = "".join(right(cell, wide) for cell, wide in zip(cells, (7, 9, 8), strict=False))
-    return f"{left(name, 10)} {left(role, 12)}{numbers}  {cells[-1]}"
 
 
 def _sentence(level: Level, solution: Solution, lures: Bools, point: Mistake) -> str:
     state, names = point.state, level.world.action_names[point.state]
     said = f"{state_label(level, state)}: "
     if point.times:
-        often = f" each time, and you took it {point.times:,} times" if point.times > 1 else ""
+        often = f" each of {point.times:,} times" if point.times > 1 else ""
         said += f"{names[point.action]} loses {number(point.loss)}{often}. "
     if lures[state].any():
         richest = point.action if lures[state, point.action] else int(lures[state].argmax())
@@ -71,12 +77,26 @@ def _sentence(level: Level, solution: Solution, lures: Bools, point: Mistake) ->
     return said
 
 
-def _place(level: Level, state: int, to: int) -> str:
-    world = level.world
-    return "ends" if to == world.end else "stays" if to == state else world.state_names[to]
+def _place(level: Level, state: int, action: int, to: int) -> str:
+    world, layout = level.world, level.layout
+    assert isinstance(layout, GridLayout)
+    ways = [each for each in world.outcome_range(state, action) if world.next_state[each] == to]
+    fell = layout.events[max(ways, key=lambda each: world.probability[each])] & Event.FELL
+    if to == world.end:
+        return "falls, and it ends" if fell else "ends"
+    if fell:
+        return f"falls, back to {'the start' if to in world.starts else world.state_names[to]}"
+    return "stays" if to == state else world.state_names[to]
 
 
-def _cards(level: Level, room: int, machine: int) -> str:
+def _cards(level: Level, room: int, machine: int, width: int) -> str:
+    """The commonest, whole, and a count of those that do not fit."""
     scene = Scene(level, face_up=True)
-    cards = stack_of(scene, room, machine).cards[:12]
-    return " · ".join(card_text(scene, room, card) for card in cards)
+    cards = stack_of(scene, room, machine).cards
+    texts = [card_text(scene, room, card) for card in cards[:12]]
+    while True:
+        rest = len(cards) - len(texts)
+        words = ", ".join(texts + [f"{rest} more"] * bool(rest))
+        if len(words) <= width or len(texts) == 1:
+            return words
+        texts.pop()
