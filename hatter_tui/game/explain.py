@@ -125,7 +125,7 @@ def _numbers(level: Level, run: Run, pair: tuple[int, int], report: list[float])
 
 def _note(run: Run) -> str:
     if run.pending:
-        waiting = "pending: this step's update waits for the next action, a′"
+        waiting = "pending: its update waits for a′"
         word, marked = marks(run)
         return f"{waiting}; {len(marked)} {word}" if word else waiting
     if run.refitter:

@@ -22,6 +22,7 @@ from hatter_tui.levels.level import Level
 from hatter_tui.ui import running
 from hatter_tui.ui.ascii_filter import AsciiFilter
 from hatter_tui.ui.commands import CommandScreen
+from hatter_tui.ui.few_colors import FewColors
 from hatter_tui.ui.look import DAY, NIGHT
 from hatter_tui.ui.saves.saver import Saver
 from hatter_tui.ui.typing_ahead import TypingAheadApp
@@ -54,6 +55,8 @@ class HatterApp(TypingAheadApp):
         self._own_rules = own_rules  # those named on the command line, the only ones ever run
         self.saver = Saver(self)
         self._own_filters: list[LineFilter] = [AsciiFilter()] if ascii_only else []
+        if self.console.color_system in ("standard", "windows") and not self.no_color:
+            self._own_filters.append(FewColors())
         for look in NIGHT, DAY:
             self.register_theme(look.theme)
         light = os.environ.get("HATTER_THEME") in ("day", "light") or not self.current_theme.dark

@@ -103,6 +103,7 @@ class CommandScreen(Screen[T]):
     def action_help(self) -> None:
         from hatter_tui.ui.screens.help import Help
 
+        self.app.clear_notifications()  # they would lie over its first lines
         self.app.push_screen(Help(self.about(), self.commands()))
 
     def on_mount(self) -> None:

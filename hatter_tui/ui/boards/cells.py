@@ -62,8 +62,9 @@ def cell(
         greedy = 0
     room = width - cell_len(glyph)
     arrow = arrows(greedy, max(1, room - 1)) if room > 0 else ""
-    if height == 1 and figure:  # a blank parts it from the next, and a plus would be a sign
-        arrow = arrow if arrow != "+" and len(arrow + figure) < width else ""
+    if height == 1 and figure and (arrow == "+" or len(arrow + figure) > width):
+        # A plus would be a sign, so one of the tied arrows stands for them.
+        arrow = "" if greedy in _ALL_ALIKE else arrows(greedy & -greedy, 1)
     under = figure or ("" if over.player or greedy else look.caption)
     pictured = glyph in _PICTURES and width >= 8 and height >= 4
     if heated and height > 2:
@@ -80,7 +81,7 @@ def cell(
     if arrow in tuple(ARROWS[:4]) and not (glyph or figure) and width >= 5 and height >= 3:
         _long_arrow(sheet, arrow, plain)
     elif height == 1 and figure:
-        _middle(sheet, 0, glyph or arrow + figure, plain)
+        _middle(sheet, 0, glyph or (arrow or " ") + figure, plain)
     elif arrow or over.player or heated:
         _middle(sheet, y, glyph + arrow, plain)
     else:

@@ -27,7 +27,7 @@ def as_lines(rooms: int, width: int, height: int) -> Plan:
 
 @lru_cache(64)
 def as_machines(rooms: int, machines: int, width: int, height: int, tiny: bool) -> Plan | None:
-    """The plan with the largest machines that shows all, or else the one that scrolls least."""
+    """The plan with the largest machines that shows all, or else a whole room and least scroll."""
     least_width, least_height = TINY if tiny else LEAST
     plans: list[tuple[tuple[float, ...], Plan]] = []
     for columns in range(1, min(rooms, width // least_width) + 1):
@@ -46,6 +46,8 @@ def as_machines(rooms: int, machines: int, width: int, height: int, tiny: bool) 
             plans.append(
                 (
                     (
+                        plan.height <= height,
+                        overflow <= height or room >= LINE,  # in a long scroll, names come first
                         -overflow,
                         min(wide / 11, high / 6, 1),
                         -shelves,

@@ -9,7 +9,16 @@ from hatter_tui.levels.level import Event, GridLayout
 from hatter_tui.ui.boards import zoom
 from hatter_tui.ui.boards.cells import ARROWS, NOTHING, Overlay, cell, cross
 from hatter_tui.ui.boards.scene import Figures, Scene, Spot, follow, spot_of
-from hatter_tui.ui.boards.tiles import FLOOR, HAT, WALL, key_to, look_of_tile, tiles_used
+from hatter_tui.ui.boards.tiles import (
+    DOOR,
+    FLOOR,
+    HAT,
+    KEY,
+    WALL,
+    key_to,
+    look_of_tile,
+    tiles_used,
+)
 from hatter_tui.ui.boards.zoom import Scale
 from hatter_tui.ui.canvas import merged
 from hatter_tui.ui.look import STEPS, span_of, steps_of
@@ -25,6 +34,7 @@ class GridPainter:
         self._origin, self._scale = (0, 0), Scale(1, 1)
         self._rows = self._columns = range(0)
         self._span: tuple[float, float] | None = None
+        self._lower = False  # some value in sight is below the span
 
     def lay(self, layout: GridLayout) -> None:
         """Another layout, seen from the same place."""
@@ -36,6 +46,11 @@ class GridPainter:
             if ((look := look_of_tile(tile, layout.tiles)).glyph or look.back)
             and look.glyph != WALL
         ]
+        glyphs = {look.glyph for look in self.looks}
+        for letter in (tile.needs for tile in tiles_used(layout) if tile.needs):
+            if {KEY + letter, DOOR + letter} <= glyphs:
+                self._keys.insert(0, [(f"{KEY}{letter} opens {DOOR}{letter} etc.  ", "muted")])
+                break
 
     def hold_still(self, cursor: Spot) -> None:
         self._focus = (cursor, *self._focus[1:])
@@ -107,6 +122,7 @@ class GridPainter:
         found = scene.figures(np.maximum(states, 0)) if scene.figures else Figures()
         values = np.where(states < 0, np.nan, np.nan if found.values is None else found.values)
         self._span = scene.span or span_of(values)
+        self._lower = bool(self._span and (values < self._span[0]).any())
         return tiles.ravel(), states, found._replace(values=values)
 
     def _backs(self, scene: Scene, values: Any) -> list[str]:
@@ -220,12 +236,12 @@ class GridPainter:
         layout, parts = self.layout, []
         held = [place for bit, place in enumerate(layout.pickups) if scene.layer >> bit & 1]
         if held:
-            glyphs = "".join(self.looks[layout.tile_at.flat[place]].glyph for place in held)
+            glyphs = " ".join(self.looks[layout.tile_at.flat[place]].glyph for place in held)
             parts.append([("holding ", "honey bold"), (f"{glyphs}  ", "honey")])
         if self._span and scene.figures:
             low, high = (figure(end, 6, 0 if scene.digits == 0 else 1) for end in self._span)
             ramp = [(" ", f"/{scene.ramp}{step}") for step in range(STEPS)]
-            parts.append([(f"{low} ", "muted"), *ramp, (f" {high}  ", "muted")])
+            parts.append([(f"{'≤' * self._lower}{low} ", "muted"), *ramp, (f" {high}  ", "muted")])
         rows, columns = self._rows, self._columns
         if (rows.stop - rows.start, columns.stop - columns.start) != layout.tile_at.shape:
             window = f"r{rows[0]}–{rows[-1]} c{columns[0]}–{columns[-1]}"

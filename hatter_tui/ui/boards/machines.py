@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hatter_tui.ui.canvas import Canvas
-from hatter_tui.ui.text import Span, centre
+from hatter_tui.ui.text import Span, centre, signed
 
 SUITS = "♥♠♦♣"
 
@@ -17,10 +17,21 @@ class Machine(NamedTuple):
     notes: tuple[Span, ...]  # under it, as many as fit
     cursor: bool
     badge: Span | None
+    stack: tuple[tuple[str, float], ...] = ()  # if it is face up: each card's tally and reward
 
 
 def cabinet_height(height: int) -> int:
     return 6 if height >= 9 else 4 if height >= 6 else 3
+
+
+def _faces(stack: tuple[tuple[str, float], ...], width: int, rows: int) -> list[str]:
+    """Every card if there is room, or else what the cards can pay."""
+    cards = [f"{tally} {signed(reward)}" for tally, reward in stack]
+    if len(cards) <= rows and max(map(len, cards)) <= width:
+        return cards + [""] * (rows - len(cards))
+    pays = [signed(round(reward, 1)) for reward in sorted({reward for _, reward in stack})]
+    words = " ".join(pays) if len(" ".join(pays)) <= width else f"{pays[0]}…{pays[-1]}"
+    return [words if row == rows // 2 else "" for row in range(rows)]
 
 
 @lru_cache(512)
@@ -32,9 +43,11 @@ def machine(width: int, height: int, it: Machine) -> Canvas:
     paint, suit = f"auto/{it.color}", SUITS[it.number % 4]
     sheet.put(x, 0, "▗" + "▄" * (body - 2) + "▖", it.color)
     key = f"[{it.number + 1}]" if it.cursor else f" {it.number + 1} "
-    sheet.put(
-        x + (body - len(key)) // 2, 0, key, "coal/china bold" if it.cursor else f"{paint} bold"
-    )
+    if it.name.isdecimal() and body > 6:  # or the action would seem to have two numbers
+        key = f"{key[0]}key {key[1:]}"
+    indent = max((body - len(key)) // 2, len(it.badge[0]) + 1 if it.badge else 0)
+    ink = "coal/china bold" if it.cursor else f"{paint} bold"
+    sheet.put(x + min(indent, body - len(key)), 0, key, ink)
     for row in range(1, window + 2):
         sheet.put(x, row, " " * body, paint)
     pane = body - 2
@@ -43,6 +56,9 @@ def machine(width: int, height: int, it: Machine) -> Canvas:
         faces = [suit.ljust(pane), centre(paid, pane), centre(to, pane)]
         for row, face in enumerate(faces if window == 3 else faces[1:2], 1):
             sheet.put(x + 1, row, face, "coal/china bold")
+    elif it.stack:
+        for row, face in enumerate(_faces(it.stack, pane, window), 1):
+            sheet.put(x + 1, row, centre(face, pane), "spot/abyss")
     else:
         reels = centre(" ".join([suit] * min(3, (pane + 1) // 2)), pane)
         for row, face in enumerate([" " * pane, reels, " " * pane] if window == 3 else [reels], 1):

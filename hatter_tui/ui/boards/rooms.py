@@ -66,10 +66,23 @@ class RoomsPainter:
     def _aim(self, scene: Scene, height: int, total: int) -> None:
         plan, aim = self._plan, None
         focus = scene.cursor or (None if scene.player is None else (scene.player, 0))
+        if plan.per_row and plan.height <= height < total:
+            self._aim_by_rooms(focus, height // plan.height, total // plan.height)
+            return
         if focus and (focus, plan) != self._focus:
             aim = focus[0] // plan.columns * plan.height
             aim += 2 + focus[1] // plan.per_row * plan.slot[1] if plan.per_row else 0
         self._top, self._focus = follow(self._top, aim, height, total), (focus, plan)
+
+    def _aim_by_rooms(self, focus: Spot | None, shown: int, rows: int) -> None:
+        """Whole rows of rooms, so that the one in focus shows its name and all its machines."""
+        plan = self._plan
+        aim = focus[0] // plan.columns if focus and (focus, plan) != self._focus else None
+        first = follow(self._top // plan.height, aim, shown, rows) * plan.height
+        self._top = (
+            first if aim is not None else max(0, min(self._top, (rows - shown) * plan.height))
+        )
+        self._focus = focus, plan
 
     def _room(
         self, sheet: Canvas, scene: Scene, room: int, box: Region, own: Figures, chip: Span | None
@@ -158,22 +171,31 @@ class RoomsPainter:
             note for _, note in zip(lines, self._notes(scene, room, action, own), strict=False)
         )
         name = world.action_names[room][action]
-        return Machine(action, name, color, card, notes, scene.cursor == (room, action), badge)
+        cards = stack_of(scene, room, action).cards if scene.face_up else []
+        stack = tuple((each.tally, each.reward) for each in cards)
+        pointed = scene.cursor == (room, action)
+        return Machine(action, name, color, card, notes, pointed, badge, stack)
 
     def _notes(self, scene: Scene, room: int, action: int, own: Figures) -> Iterator[Span]:
         """What is written under a machine, the most wanted first."""
         stack, best = stack_of(scene, room, action), _is_best(own, action)
+        wide, high = self._plan.slot
+        pays = f"pays {figure(stack.mean, 4, 1)}" if stack.cards else ""
         if own.q is not None:
             text = figure(own.q[0, action], 7, 2 if scene.digits is None else scene.digits)
+            text = f"π {own.q[0, action]:.0%}" if scene.chances else text
             yield (f"▸{text}", "mint bold") if best else (text, "text")
         if best and (to := _leads_to(scene, room, action)) is not None:
             words = destination(scene, room, to)
-            yield f"{self._bearing(scene, room, to)} {words}" if words else "▸ best", "mint bold"
-        if stack.cards:
-            yield f"pays {figure(stack.mean, 4, 1)}", "honey" if scene.face_up else "text"
+            sign = self._bearing(scene, room, to) if words else "▸"
+            if pays and high - cabinet_height(high) == 1 + (own.q is not None):  # the last line
+                words = pays if len(pays) + 2 <= wide else pays.removeprefix("pays ")
+            yield f"{sign} {words or 'best'}", "mint bold"
+        if pays:
+            yield pays, "honey" if scene.face_up else "text"
         elif scene.seen is not None:
             yield "untried", "faint"
-        for card in stack.cards if self._plan.slot[0] > 14 else ():
+        for card in stack.cards if wide > 14 else ():
             yield card_text(scene, room, card), "muted"
 
     def _line(

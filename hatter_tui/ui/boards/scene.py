@@ -43,6 +43,7 @@ class Scene:
     seen: Ints | None = None  # how often each card was drawn
     averages: Floats | None = None  # what each paid, where noise keeps its mean a secret
     face_up: bool = False  # the stacks of cards are no secret
+    chances: bool = False  # the numbers of the actions are π, not values
     banner: Span | None = None  # across the foot of the board
     jolt: int = 0  # columns by which a grid is shaken
 

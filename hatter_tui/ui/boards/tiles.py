@@ -11,6 +11,7 @@ from hatter_tui.levels.level import GridLayout, Tile
 from hatter_tui.ui.text import Line, signed
 
 HAT, GOAL, CRASH = "🎩", "🍵", "💥"
+KEY, DOOR = "🔑", "🚪"
 WALL = "╳"  # a trellis: anything solid would pass for a shade of the heat map
 
 
@@ -37,6 +38,11 @@ def look_of_tile(tile: Tile, tiles: Sequence[Tile]) -> TileLook:
         back = look.back if tile.color or not tile.wall else "wall:45"
         look = look._replace(glyph=tile.glyph, small=tile.symbol, fills=False, back=back)
     return look
+
+
+def has_several_keys(tiles: Sequence[Tile]) -> bool:
+    """Then each key and its doors bear its letter."""
+    return len({tile.needs for tile in tiles if tile.needs}) > 1
 
 
 def tiles_used(layout: GridLayout) -> list[Tile]:
@@ -94,9 +100,11 @@ def _usual(tile: Tile, tiles: Sequence[Tile]) -> TileLook:
     if tile.hazard:
         return TileLook("≈", "≈", "#e0628f", "abyss", fills=True)
     if tile.needs:
-        return TileLook("🚪", "D", "tea", "tea:35")
+        letter = tile.needs * has_several_keys(tiles)
+        return TileLook(DOOR + letter, letter.upper() or "D", "tea", "tea:35")
     if tile.pickup and any(other.needs == tile.symbol for other in tiles):
-        return TileLook("🔑", "k", "honey")
+        letter = tile.symbol * has_several_keys(tiles)
+        return TileLook(KEY + letter, letter or "k", "honey")
     if tile.pickup:
         return TileLook("☕" if (tile.reward or 0) > 0 else "◆", "◆", "honey")
     if tile.ends:

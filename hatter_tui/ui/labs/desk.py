@@ -37,6 +37,7 @@ class LabDesk(LiveScreen[None], Generic[B]):
     BENCH: ClassVar[type[Bench]]
     VIEWS: ClassVar[Sequence[View]]
     ABOUT: ClassVar[str]
+    CHARTED: ClassVar[bool] = False  # its charts need the rows more than rooms do
     SCOPED_CSS = False
     DEFAULT_CSS = """
     LabDesk #header { height: 2; }
@@ -60,8 +61,10 @@ class LabDesk(LiveScreen[None], Generic[B]):
         border-title-style: bold;
     }
     LabDesk.narrow #below { height: 7; }
-    LabDesk.narrow #left { margin-right: 1; }
+    LabDesk.narrow #left { border-right: round $border-blurred; }
+    LabDesk.narrow.charted #below { height: 9; }
     LabDesk.narrow #story { height: 2; }
+    LabDesk.troubled #story { height: 4; }
     LabDesk.narrow.short #story { display: none; }
     """
 
@@ -140,6 +143,8 @@ class LabDesk(LiveScreen[None], Generic[B]):
         for each in LAYOUTS:
             self.set_class(each == layout, each)
         self.set_class(self.app.size.height < 24, "short")
+        self.set_class(bench.ready and any(ink == "rose" for _, ink in self.story()), "troubled")
+        self.set_class(self.CHARTED and bench.rooms and self.app.size.height >= 24, "charted")
         for box in self.board, *self.panes.values():
             box.set_class(layout == "narrow", "ruled").set_class(layout != "narrow", "framed")
         view = self.VIEWS[self.view]

@@ -1,6 +1,7 @@
 """One lesson, page by page. PgDn alone gets through it."""
 # ruff: noqa: E501 (a command is one line)
 
+from collections.abc import Callable
 from functools import partial
 
 from textual import events
@@ -23,6 +24,10 @@ from hatter_tui.ui.widgets.painted import Drawing
 
 def _guessing(screen: "LessonScreen") -> bool:
     return screen.visit.phase is Phase.GUESSING
+
+
+def _guessing_among(count: int) -> Callable[["LessonScreen"], bool]:
+    return lambda screen: _guessing(screen) and len(screen.visit.page.choices) == count
 
 
 def _walking(screen: "LessonScreen") -> bool:
@@ -52,7 +57,7 @@ class LessonScreen(LiveScreen[bool]):
 
     # fmt: off
     KEYS = (
-        Command("1,2,3,4", "guess({key})", "answer", "Answer (or click), and run it", "Predict", _guessing, "1-4"),
+        *(Command(",".join("1234"[:count]), "guess({key})", "answer", "Answer (or click), and run it", "Predict", _guessing_among(count), f"1-{count}") for count in (2, 3, 4)),
         Command("down,up", "choose({key})", "choose", "Choose an answer; enter runs it", "Predict", _guessing, "↑↓"),
         Command(ARROWS, "move({key})", "move", "Move", "Play", _walking, "←↑↓→"),
         Command(DIGITS, "move({key})", "", "Move as on a keypad, diagonals too", "Play", _walking, "1-9"),

@@ -30,7 +30,7 @@ def last_step(session: Session, width: int, height: int) -> list[Line]:
 
 
 def _lines(session: Session, width: int, height: int) -> list[Line]:
-    game, run = session.game, session.game.run
+    game, run, place = session.game, session.game.run, session.game.place
     if session.controls.trouble:
         return wrapped(session.controls.trouble, "rose bold", width)
     if session.cursor:
@@ -64,14 +64,21 @@ def _lines(session: Session, width: int, height: int) -> list[Line]:
         return [*about, [(how, "honey")]]
     move: Line = [(step.move, "rose bold" if session.fell(session.episode(1)) else "text")]
     update: Line = [(step.rule, "lilac"), ("    " * bool(step.rule) + step.numbers, "text")]
-    if width_of(update) > width and " ← " in step.numbers:
+    if step.numbers and (run.pending or step.updated != (place.last_state, place.last_action)):
+        # The sum is for another step than the one above it, so it keeps its state and action.
+        sum_: Line = [("earlier step: ", "lilac"), (step.numbers, "text")]
+        choices = [(f"{step.rule}    ", "lilac"), *sum_], sum_
+        update = next((each for each in choices if width_of(each) <= width), sum_[1:])
+    elif width_of(update) > width and " ← " in step.numbers:
         update[1] = f" = {step.numbers.partition(' ← ')[2]}", "text"
         update = update if width_of(update) <= width else [(step.numbers, "text")]
     if height > 2:
         return [move, update, [(step.note, "muted")]]
     if not step.numbers:
         return [move, [(step.note or step.rule, "muted")]]
-    return [[*move, (f" · {step.note}" * bool(step.note), "muted")], update]
+    fits = width_of(move) + len(step.note) + 3 <= width
+    note = step.note if fits else step.note.partition(":")[0]
+    return [[*move, (f" · {note}" * bool(note), "muted")], update]
 
 
 def _inspected(session: Session, spot: Spot) -> list[Line]:

@@ -36,7 +36,7 @@ def _paint(session: Session, area: Area) -> list[Line]:
     columns = {name: row for name, row in tables.items() if np.ndim(row)}
     names = session.game.level.world.action_names[state]
     margin = min(max(map(len, names)) + 1, 10)
-    length = area.width - margin - 5 - 8 * len(columns)
+    length = area.width - margin - 6 - 8 * len(columns)
     heads = "".join(right(name, 8) for name in columns)
     where = f"π in {explain.state_label(session.game.level, state)}"
     lines.append([(left(where, area.width - len(heads)) + heads, "muted")])
@@ -46,7 +46,13 @@ def _paint(session: Session, area: Area) -> list[Line]:
             for name, row in columns.items()
         )
         shown = [(left(names[action], margin), "text"), *bar(chance, max(0, length), "mint")]
-        lines.append([*shown, (f"{chance:5.0%}", "text"), (cells, "lilac")])
+        lines.append(
+            [
+                *shown,
+                (right(f"{explain.number(round(100 * chance, 1), 1)}%", 6), "text"),
+                (cells, "lilac"),
+            ]
+        )
     for name in tables.keys() - columns.keys():
         lines.append(
             [(f"the critic's {name} ", "muted"), (figure(float(tables[name]), 9), "lilac")]

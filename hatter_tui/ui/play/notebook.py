@@ -28,7 +28,8 @@ def _paint(session: Session, area: Area) -> list[Line]:
                 ", ".join(cards) or "untried", "text" if cards else "faint", area.width - NAME
             )
             for y, row in enumerate(rows):
-                label = left("" if y else f"{machine + 1} {name}", NAME - 1) + " "
+                title = f"action {name}" if name.isdecimal() else f"{machine + 1} {name}"
+                label = left("" if y else title, NAME - 1) + " "
                 lines.append([(label, "muted"), (row[0][0].replace("\u00a0", " "), row[0][1])])
         if len(lines) > area.down + 3 * area.height:
             break

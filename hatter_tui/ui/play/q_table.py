@@ -9,6 +9,8 @@ from hatter_tui.ui.play.session import Session
 from hatter_tui.ui.text import Line, figure, left, right
 from hatter_tui.world import Bools, Floats
 
+NARROWEST = 5  # columns for a machine, if that shows them all
+
 
 def _paint(session: Session, area: Area) -> list[Line]:
     world, focus = session.game.level.world, session.state
@@ -19,6 +21,8 @@ def _paint(session: Session, area: Area) -> list[Line]:
     names = world.state_names[first : first + rows]
     margin = min(max(5, *map(len, names), len(world.state_names[-1])) + 2, area.width // 4 + 1)
     count = max(1, min(world.width, (area.width - margin) // 7))
+    if not session.grid and area.width - margin >= NARROWEST * world.width:
+        count = world.width
     wide = min((area.width - margin) // count, 11)
     report = session.game.run.mind.report
     lit = None if session.racing else (int(report[mind.STATE]), int(report[mind.ACTION]))
@@ -53,6 +57,8 @@ def _heading(session: Session, action: int, width: int) -> str:
     names = session.game.level.world.action_names[session.state]
     if session.grid:
         return names[action] if len(names[action]) < width else ARROWS[action]
+    if action < len(names) and names[action].isdecimal():  # it has a number of its own
+        return names[action]
     return f"no. {action + 1}" if width > 6 else str(action + 1)
 
 

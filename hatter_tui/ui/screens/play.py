@@ -118,6 +118,7 @@ class PlayScreen(Outings):
 
     def action_undo_fresh(self) -> None:
         self._fresh_at = None
+        self.app.clear_notifications()
         self._change(Game.undo_fresh_learner)
 
     def action_rewind(self, by: int) -> None:

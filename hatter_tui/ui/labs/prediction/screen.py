@@ -33,13 +33,13 @@ def _scene(bench: PredictionBench, values: Floats) -> Scene:
         arrows = preferred(policy, bench.world.real[states])
         return Figures(values[states], arrows, policy if bench.rooms else None)
 
-    return Scene(bench.level, None, figures, 2)
+    return Scene(bench.level, None, figures, 2, chances=True)
 
 
 def _whose(bench: PredictionBench) -> str:
     now = bench.now
     after = f"mean of {now.seeds:,} seeds" if now.study else counted(now.episodes, "episode")
-    return f"{bench.entrants[bench.shown].label} · {after}{' · π under each machine' * bench.rooms}"
+    return f"{bench.entrants[bench.shown].label} · {after}"
 
 
 def _estimate(bench: PredictionBench) -> tuple[str, Scene]:
@@ -58,8 +58,8 @@ def _error(bench: PredictionBench) -> tuple[str, Scene]:
 
 
 class PredictionLab(LabScreen[PredictionBench]):
-    BENCH = PredictionBench
-    VIEWS = View("estimate", _estimate), View("exact V", _exact), View("error", _error)
+    BENCH, CHARTED = PredictionBench, True
+    VIEWS = View("estimated V", _estimate), View("exact V", _exact), View("error", _error)
     ABOUT = (
         "Prediction asks what a fixed policy is worth, from its episodes alone. Monte Carlo (MC) "
         "waits for each whole return, which is fair but noisy. TD leans on its own next estimate, "
