@@ -105,6 +105,8 @@ def _run(model: Model, method: str, pace: Pace, skip_sweeps: bool = False) -> _R
         # What is left is rounding, and only a small world's exact evaluation would have less of it.
         if bound <= TOLERANCE or (bound < np.inf and model.n_states > DENSE):
             return _Run(plan.values[place], len(watch.changes), bound)
+    elif method == "value-iteration":
+        plan.choice[:] = sound  # where its values never spread, its policy is worse than the guess
     policy_iteration(model, plan, sound, watch, pace)
     return _Run(
         plan.values[place], len(watch.changes), _error_bound(model, plan, watch, pace), sweeps
