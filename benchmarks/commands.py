@@ -1,9 +1,10 @@
 """Every command that needs no terminal, from its start to its exit, and saves."""
 
+import sys
 from collections.abc import Iterator
 from functools import partial
 
-from benchmarks.report import LEVELS, Bench, Row, clocked, hatter
+from benchmarks.report import LEVELS, Bench, Row, clocked, hatter, peak_megabytes
 from hatter_tui import api
 
 QUICK = {
@@ -42,11 +43,9 @@ def rows(bench: Bench) -> Iterator[Row]:
             jobs["evaluate, td0"] = "evaluate", level, "--method", "td0"
             jobs["compare"] = "compare", level, "sarsa", "q-learning"
         for what, arguments in jobs.items():
-            peaks: list[float] = []
-            seconds = clocked(lambda a=arguments, p=peaks: p.append(hatter(*a)), 3 if short else 1)
-            yield Row(what, name, seconds, "s")
-            if what.startswith("fit"):
-                yield Row(what, name, max(peaks), "MB", "under 500")
+            yield Row(what, name, clocked(partial(hatter, *arguments), 3 if short else 1), "s")
+            if what.startswith("fit") and sys.platform == "linux":
+                yield Row(what, name, peak_megabytes(*arguments), "MB", "under 500")
         yield Row("load a level, API", name, clocked(partial(api.load_level, level)), "s")
 
     game = api.Game(api.load_level("cliff"))

@@ -1,6 +1,5 @@
 """What every benchmark shares: its rows, its levels, and running a command."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from benchmarks.worlds import write_level
 
 LEVELS = ("casino", "cliff", "slip100", "maze300", "grid1000")
+HATTER = sys.executable, "-m", "hatter_tui"
 
 
 class Row(NamedTuple):
@@ -47,15 +47,16 @@ def clocked(job: Callable[[], object], runs: int = 3) -> float:
     return statistics.median(times)
 
 
-def hatter(*arguments: object) -> float:
-    """Run a command. Gives its peak memory in MB, where the system says."""
-    command = [sys.executable, "-m", "hatter_tui", *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    if not hasattr(os, "wait4"):
-        status, megabytes = process.wait(), float("nan")
-    else:
-        _, status, usage = os.wait4(process.pid, 0)
-        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return megabytes
+def hatter(*arguments: object) -> None:
+    subprocess.run([*HATTER, *map(str, arguments)], stdout=subprocess.DEVNULL, check=True)
+
+
+def peak_megabytes(*arguments: object) -> float:
+    """Of a command, on Linux. A small process starts it, since a child inherits a parent's peak."""
+    starter = (
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-c", starter, *HATTER, *map(str, arguments)]
+    return int(subprocess.check_output(command)) / 1000

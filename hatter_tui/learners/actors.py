@@ -86,7 +86,8 @@ def policy(mind: Mind, state: int) -> None:
     if mind.actor == BOLTZMANN and amount > 0:
         best, total = best_value(mind, mind.guide, state), 0.0
         for action in range(count):
-            pi[action] = math.exp((pi[action] - best) / amount)  # at most 1, so it cannot overflow
+            gap = pi[action] - best  # at most 0, so nothing can overflow
+            pi[action] = 1.0 if gap == 0 else math.exp(gap / amount)
             total += pi[action]
         for action in range(count):
             pi[action] /= total

@@ -24,9 +24,11 @@ MOST_MARKS = 500
 
 def arrays_in(memory: Any, prefix: str = "") -> Iterator[tuple[str, np.ndarray[Any, Any]]]:
     for name, part in zip(getattr(memory, "_fields", ()), memory, strict=True):
+        if name == "scratch" or isinstance(part, Dynamics):
+            continue
         if isinstance(part, np.ndarray):
             yield prefix + name, part
-        elif isinstance(part, tuple) and not isinstance(part, Dynamics) and name != "scratch":
+        elif isinstance(part, tuple):
             yield from arrays_in(part, f"{prefix}{name}.")
 
 
