@@ -42,7 +42,7 @@ def command(
     world, settings = level.world, fit_settings(level, learner, given(flags))
     with progress_bar("Fitting") as progress:
         result = fit(level, read_experience(file, level), learner, settings, progress=progress)
-    learned = Knowledge(result.q, result.q, result.known, world.real, result.covered * 1)
+    learned = Knowledge.of_fit(world, result, result.q)
     greedy_value = start_value(world, learned.policy)
     if as_json:
         print_json(

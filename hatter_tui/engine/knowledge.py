@@ -1,11 +1,15 @@
 """What a learner knows, as panels and reports show it."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hatter_tui.world import Bools, Floats, Ints
+from hatter_tui.world import Bools, Floats, Ints, World
 from hatter_tui.world.policies import TIE, greedy_actions, uniform_over
+
+if TYPE_CHECKING:
+    from hatter_tui.learners.offline.fit import Fit
 
 
 class Knowledge:
@@ -20,6 +24,11 @@ class Knowledge:
         self.diverged = not np.isfinite(q[tried]).all()
         self.q: Floats = np.where(tried & np.isfinite(q), q, np.nan)  # NaN: nothing is known
         self._ranking = self.q if guide is q else guide.copy()
+
+    @classmethod
+    def of_fit(cls, world: World, fit: "Fit", q: Floats) -> "Knowledge":
+        """`q` is the fit's own, or that of one of its iterations."""
+        return cls(q, q, fit.known, world.real, fit.covered.astype(np.int64))
 
     @cached_property
     def greedy(self) -> Bools:

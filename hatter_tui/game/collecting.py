@@ -9,10 +9,11 @@ from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError, did_you_mean
 from hatter_tui.game.history import RECENT_STEPS, History
 from hatter_tui.game.saves.shelf import find_save
-from hatter_tui.game.seeds import Progress, quietly
+from hatter_tui.game.seeds import quietly
 from hatter_tui.game.training import Budget
 from hatter_tui.learners.prediction import FOLLOWER
 from hatter_tui.solvers.exact import solve
+from hatter_tui.solvers.pace import Progress
 from hatter_tui.world import Floats, World
 from hatter_tui.world.matching import Matching
 from hatter_tui.world.policies import uniform_over

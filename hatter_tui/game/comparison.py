@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from hatter_tui.game.plotting import Series
-from hatter_tui.game.seeds import Progress, Spread, quietly
+from hatter_tui.game.seeds import Spread, quietly
 from hatter_tui.game.training import Budget, Entrant, train_seeds
+from hatter_tui.solvers.pace import Progress
 from hatter_tui.world import Floats, Ints, World
 
 

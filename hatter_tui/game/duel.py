@@ -7,7 +7,8 @@ import numpy as np
 from hatter_tui.engine.gears import Compile
 from hatter_tui.engine.run import Run
 from hatter_tui.game.game import YOU, Game
-from hatter_tui.game.seeds import Progress, quietly
+from hatter_tui.game.seeds import quietly
+from hatter_tui.solvers.pace import Progress
 from hatter_tui.world import Floats, World
 from hatter_tui.world.sampling import draw_start, draw_step, dynamics_of
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from hatter_tui.engine.run import Run
-from hatter_tui.game.seeds import Progress, Spread, in_parallel, quietly
+from hatter_tui.game.seeds import Spread, in_parallel, quietly
 from hatter_tui.game.training import Budget, Entrant
+from hatter_tui.solvers.pace import Progress
 from hatter_tui.world import Bools, Floats, Ints, World
 
 MOST_STAGES = 50

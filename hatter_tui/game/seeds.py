@@ -5,15 +5,15 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
+from hatter_tui.solvers.pace import Progress
 from hatter_tui.world import Floats
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-Progress: TypeAlias = Callable[[float], object]  # takes the share done, and may raise to cancel
 
 
 def quietly(share: float) -> None:

@@ -13,9 +13,10 @@ from hatter_tui.engine.run import HEAVY, Advance, Run
 from hatter_tui.errors import HatterError
 from hatter_tui.game.explain import tables
 from hatter_tui.game.score import Score
-from hatter_tui.game.seeds import Progress, in_parallel, quietly
+from hatter_tui.game.seeds import in_parallel, quietly
 from hatter_tui.learners.learner import Learner
 from hatter_tui.solvers.evaluation import start_value
+from hatter_tui.solvers.pace import Progress
 from hatter_tui.world import Floats, World
 
 

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from hatter_tui.game.seeds import Progress, quietly
+from hatter_tui.game.seeds import quietly
 from hatter_tui.lessons.claims import Claim, Facts
 from hatter_tui.lessons.lesson import Lesson, Page
 from hatter_tui.lessons.sitting import Sitting
+from hatter_tui.solvers.pace import Progress
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from hatter_tui.jit import Kernel
 P = ParamSpec("P")
 R = TypeVar("R")
 
-Progress: TypeAlias = Callable[[float], None]  # takes the share done, and may raise to cancel
+Progress: TypeAlias = Callable[[float], object]  # takes the share done, and may raise to cancel
 
 # Work is counted in outcomes visited.
 WORTH_COMPILING = 600_000  # as long, interpreted, as loading the compiler

@@ -9,14 +9,13 @@ from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.game import fitting
 from hatter_tui.game.collecting import collect
 from hatter_tui.game.plotting import Series
-from hatter_tui.learners.offline.fit import Fit
 from hatter_tui.lessons.experiments.frames import STEP, Frame, Job, Picture, conclusion
 from hatter_tui.lessons.experiments.playing import Play
 from hatter_tui.lessons.experiments.policies import policy_of
 from hatter_tui.lessons.words import written
 from hatter_tui.solvers.evaluation import start_value
 from hatter_tui.solvers.exact import solve
-from hatter_tui.world import Floats, World
+from hatter_tui.world import World
 
 SECONDS = 4.0  # for all the iterations
 
@@ -50,23 +49,19 @@ def fit(job: Job, plays: Sequence[Play]) -> Iterator[Frame]:
         stages = [each.history[min(at, len(each.history) - 1)] for each in fits if each.history]
         if len(stages) == len(fits):
             pictures = [
-                _picture(_knowledge(world, each, stage.q), f"iteration {stage.number:,}")
+                _picture(Knowledge.of_fit(world, each, stage.q), f"iteration {stage.number:,}")
                 for each, stage in zip(fits, stages, strict=True)
             ]
             yield frame(pictures, min(SECONDS / longest, 6 * STEP), (at + 1) / longest)
     shared = {"best": solution.start_value, "played": _best_episode(world, data)}
     pictures, found = [], []
     for each in fits:
-        known = _knowledge(world, each, each.q)
+        known = Knowledge.of_fit(world, each, each.q)
         value = start_value(world, known.policy, job.progress)
         pictures.append(_picture(known, f"greedy policy worth {written(value)}"))
         counts = {"samples": each.samples, "coverage": each.coverage, "iterations": each.iterations}
         found.append({"value": value, "status": each.status.value, **counts, **shared})
     yield from conclusion(job, frame(pictures, 0.0, 1.0), found)
-
-
-def _knowledge(world: World, fitted: Fit, q: Floats) -> Knowledge:
-    return Knowledge(q, q, fitted.known, world.real, fitted.covered.astype(np.int64))
 
 
 def _picture(known: Knowledge, caption: str) -> Picture:

@@ -172,7 +172,7 @@ class OfflineBench(Bench):
     def _stage(self, found: Fit, at: int) -> Stage:
         history = found.history or [Iteration(found.iterations, found.q, found.weights)]
         q, world = history[at].q, self.world
-        knowledge = Knowledge(q, q, found.known, world.real, found.covered * 1)
+        knowledge = Knowledge.of_fit(world, found, q)
         return Stage(
             at, history[at], knowledge, start_value(world, knowledge.policy, self.progress)
         )
