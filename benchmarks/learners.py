@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from benchmarks.report import LEVELS, Bench, Row, clocked, hatter
-from hatter_tui.engine.gears import Compile
 from hatter_tui.engine.run import Run
+from hatter_tui.jit import Compile
 from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.levels.load import load_level
 
@@ -36,7 +36,7 @@ def _rates(run: Run) -> tuple[float, float]:
     while (seconds := time.perf_counter() - began) < SECONDS:
         before = run.steps
         run.advance(seconds=0.002)
-        traces = getattr(run.mind.memory, "live", None)
+        traces = getattr(run.agent.memory, "live", None)
         each = 1 + run.settings.get("planning", 0) + (traces.size[0] if traces else 0)
         updates += each * (run.steps - before)
     return run.steps / seconds, updates / seconds

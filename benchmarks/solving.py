@@ -10,7 +10,8 @@ import numpy as np
 
 from benchmarks.peers.common import TOL, tiles, timed
 from benchmarks.report import LEVELS, Bench, Row, clocked, hatter
-from hatter_tui.levels.level import GridLayout, Level
+from hatter_tui.levels.grid.layout import GridLayout
+from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import load_level
 from hatter_tui.solvers.exact import METHODS, solve, warm_up
 from hatter_tui.world import World

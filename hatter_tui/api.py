@@ -10,13 +10,15 @@ import numpy as np
 from hatter_tui.engine.experience import Experience
 from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
-from hatter_tui.game import collecting, comparison, fitting, predicting
-from hatter_tui.game.entrants import read_entrants
-from hatter_tui.game.experience_csv import read_experience, write_experience
+from hatter_tui.experiments import collecting, comparison, fitting, prediction
+from hatter_tui.experiments.entrants import Entrant, read_entrants
+from hatter_tui.experiments.experience_csv import read_experience, write_experience
+from hatter_tui.experiments.seeds import Budget, SeedBatch
+from hatter_tui.experiments.training import Trained, train_run
 from hatter_tui.game.game import Game
+from hatter_tui.game.policies import policy_named
 from hatter_tui.game.saves.reading import load_game
 from hatter_tui.game.saves.writing import save_game
-from hatter_tui.game.training import Budget, Entrant, Trained, train_run
 from hatter_tui.learners.learner import Learner
 from hatter_tui.learners.offline.fit import Fit
 from hatter_tui.learners.own_rule import load_rule
@@ -75,13 +77,16 @@ def predict(
     runs: int = 1,
     seed: int = 0,
     **settings: Any,
-) -> predicting.Prediction:
+) -> prediction.Prediction:
     """V as `mc`, `td0` or `n-step-td` estimates it, and its error over time."""
     world, learner = as_level(level).world, find_predictor(method)
     entrant = Entrant(learner.name, learner, resolve(learner, _named(settings)))
     followed = _policy(policy, world)
     truth = evaluation.evaluate(world, followed)
-    return predicting.predict(world, followed, truth, entrant, _some(episodes), _seeds(seed, runs))
+    batch = SeedBatch(
+        world, entrant, Budget(episodes=_some(episodes)), _seeds(seed, runs), followed
+    )
+    return prediction.predict(batch, truth)
 
 
 def train(
@@ -111,15 +116,14 @@ def compare(
     level = as_level(level)
     specs = [learners] if isinstance(learners, str | Learner) else learners
     entrants = read_entrants(specs, _named(settings), level.settings)
-    return comparison.compare(
-        level.world, entrants, _some(episodes), _seeds(seed, runs), whole=True
-    )
+    seeds = _seeds(seed, runs)
+    return list(comparison.compare(level.world, entrants, _some(episodes), seeds, whole=True))
 
 
 def collect(level: AnyLevel, steps: int, policy: AnyPolicy = "random", seed: int = 0) -> Experience:
     world = as_level(level).world
     chunks = collecting.collect(world, _policy(policy, world), _some(steps), _seeds(seed, 1)[0])
-    return Experience(*map(np.concatenate, zip(*chunks, strict=True)))
+    return Experience.joined(chunks)
 
 
 def fit(
@@ -134,7 +138,7 @@ def fit(
 
 def _policy(policy: AnyPolicy, world: World) -> Floats:
     if isinstance(policy, str | Path):
-        return collecting.policy_named(str(policy), world)
+        return policy_named(str(policy), world)
     given = np.asarray(policy, np.float64)
     if given.shape != world.real.shape:
         raise HatterError(f"A policy here has the shape {world.real.shape}, not {given.shape}.")

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple, cast
 
 import platformdirs
 
@@ -42,7 +42,7 @@ def user_saves() -> Path:
 
 def confine(named: Iterable[Path]) -> None:
     """From now on, read and write only in the home folder and these files."""
-    _allowed[:] = [Path(os.path.realpath(path)) for path in (home(), *named)]
+    _allowed[:] = [real_path(path) for path in (home(), *named)]
     with suppress(OSError):  # so that a bare file name means one that is allowed
         home().mkdir(parents=True, exist_ok=True)
         if os.environ.get("HATTER_HOME"):  # which may be relative
@@ -53,7 +53,7 @@ def confine(named: Iterable[Path]) -> None:
 def is_allowed(path: Path, *, writing: bool = False) -> bool:
     if not _allowed:
         return True
-    real, built_in = Path(os.path.realpath(path)), () if writing else (_PACKAGE, BUILTIN_LEVELS)
+    real, built_in = real_path(path), () if writing else (_PACKAGE, BUILTIN_LEVELS)
     return any(real.is_relative_to(place) for place in (*_allowed, *built_in))
 
 
@@ -87,7 +87,7 @@ class _RehearsalError(Exception):
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write a file whole or not at all: what was there stays until the block has succeeded."""
     check_allowed(path, writing=True)
-    target = Path(os.path.realpath(path))  # through a link, not over it
+    target = real_path(path)  # through a link, not over it
     draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
         a_stream = str(path).startswith(("/dev/std", "/dev/fd/"))  # may lead to the shell's file
@@ -126,3 +126,42 @@ def _remove_stale_drafts(folder: Path) -> None:
                 with draft.open("rb") as stream:
                     _hold(stream)
                 draft.unlink()
+
+
+class Stamp(NamedTuple):
+    """Differs once anyone has written the file."""
+
+    written_ns: int
+    size: int
+    inode: int
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return Stamp(status.st_mtime_ns, status.st_size, status.st_ino)
+
+
+def typed_path(text: str) -> Path:
+    """With ~ expanded. Unlike `Path.expanduser`, it raises nothing for an unknown user."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
+def real_path(path: Path | str) -> Path:
+    """With links followed. Unlike `Path.resolve`, it raises nothing for a loop of them."""
+    return Path(os.path.realpath(path))
+
+
+class FileWatch:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._seen = self._reported = cast(Stamp | None, Stamp(-1, -1, -1))
+
+    def changed(self) -> bool:
+        """True once for each save, when two looks in a row agree: the writer has finished."""
+        before, self._seen = self._seen, stamp_of(self.path)
+        if news := before == self._seen != self._reported:
+            self._reported = self._seen
+        return news

@@ -1,4 +1,4 @@
-"""The one module that knows numba. It runs a plain Python function interpreted or compiled.
+"""Runs a plain Python function interpreted, or compiled by numba, and decides which.
 
 A kernel and the functions that it calls by name are ordinary functions over arrays, numbers and
 NamedTuples of them. They allocate nothing, and they keep to loops, arithmetic and `math`, because
@@ -8,12 +8,18 @@ NamedTuples of them. They allocate nothing, and they keep to loops, arithmetic a
 import hashlib
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from enum import Enum
 from functools import cache, partial
 from pathlib import Path
 from types import CodeType, FunctionType
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar, cast
+
+import numpy as np
+
+from hatter_tui.threads import in_background
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -21,15 +27,36 @@ R = TypeVar("R")
 _registered: set[FunctionType] = set()
 _lock = threading.Lock()
 
+PATIENCE = 0.25  # seconds of interpreting, after which the compiler is worth its wait
+
+
+class Compile(Enum):
+    WHEN_WORTH_IT = "wait for the compiler once a job proves long"
+    IN_BACKGROUND = "never wait: interpret until the compiler is ready"
+    AT_ONCE = "always wait for the compiler"
+    NEVER = "always interpret"
+
+    @property
+    def waiting(self) -> "Compile":
+        """For work that cannot be sliced, and would take longer to interpret than to compile."""
+        return Compile.WHEN_WORTH_IT if self is Compile.IN_BACKGROUND else self
+
 
 class Kernel(Generic[P, R]):
     """A function, and its compiled twin. numba is imported only when the twin is asked for."""
 
-    def __init__(self, function: Callable[P, R], *, trusted: bool = True) -> None:
-        """Code that is not `trusted` has its bounds checked, may allocate, and is never cached."""
+    def __init__(
+        self, function: Callable[P, R], *, builtin: bool = True, uncompilable: str = ""
+    ) -> None:
+        """Code that is not `builtin` has its bounds checked, may allocate, and is never cached."""
         self.interpreted = function
-        self.trusted = trusted
+        self.builtin = builtin
+        self.fast: Callable[[tuple[Any, ...]], R] | None = None  # once `engage` has compiled it
+        self.refusal = ""  # why a student's rule could not be compiled
+        self._uncompilable = uncompilable
         self._dispatcher: Any = None
+        self._interpreted_seconds = 0.0
+        self._compiling = threading.Lock()
 
     @property
     def ready(self) -> bool:
@@ -41,23 +68,55 @@ class Kernel(Generic[P, R]):
         """The compiled twin, which releases the GIL. Its first call waits for the compiler."""
         with _lock:
             if self._dispatcher is None:
-                self._dispatcher = _dispatcher(self.interpreted, self.trusted)
+                self._dispatcher = _dispatcher(self.interpreted, self.builtin)
         return self._dispatcher  # type: ignore[no-any-return]
-
-    def prepare(self, *args: P.args, **_: P.kwargs) -> Callable[[tuple[Any, ...]], R]:
-        """Compile for arguments like these, without running or touching them.
-
-        What it returns takes the arguments as one tuple. It skips the check of their types, which
-        can cost more than the call, and so must only be given the same types.
-        """
-        import numba
-
-        dispatcher: Any = self.compiled
-        return partial(_uninterrupted, dispatcher.compile((numba.typeof(args),)))
 
     def pick(self, *, heavy: bool) -> Callable[P, R]:
         """The twin if it is ready or the job is worth the wait, else the function itself."""
         return self.compiled if heavy or self.ready else self.interpreted
+
+    def engage(self, mode: Compile, arguments: tuple[Any, ...], heavy: bool = False) -> bool:
+        """Whether to `call` it compiled, always with arguments of these types.
+
+        A `heavy` job is worth the compiler from its start.
+        """
+        if mode is Compile.NEVER or self.refusal:
+            return False
+        worth_it = heavy or self._interpreted_seconds > PATIENCE
+        if self.fast is None and (worth_it or mode is Compile.AT_ONCE):
+            if mode is not Compile.IN_BACKGROUND:
+                self._compile(arguments)
+            elif not self._compiling.locked():
+                in_background(partial(self._compile, arguments))
+        return self.fast is not None
+
+    def call(self, compiled: bool, own: "Kernel[P, R]", arguments: tuple[Any, ...]) -> R:
+        """`own` is interpreted in its place: for a student's rule it has globals of its own."""
+        if compiled and self.fast:
+            return self.fast(arguments)
+        began, interpreted = time.perf_counter(), cast(Callable[..., R], own.interpreted)
+        with np.errstate(all="ignore"):  # as in compiled code; panels report a run that diverges
+            result = interpreted(*arguments)
+        self._interpreted_seconds += time.perf_counter() - began
+        return result
+
+    def _compile(self, arguments: tuple[Any, ...]) -> None:
+        """`fast` skips the check of its arguments' types, which can cost more than the call."""
+        with self._compiling:
+            self.refusal = self.refusal or self._uncompilable
+            if self.fast or self.refusal:
+                return
+            import numba
+
+            try:
+                entry = cast(Any, self.compiled).compile((numba.typeof(arguments),))
+                self.fast = partial(_uninterrupted, entry)
+            except Exception as error:
+                if self.builtin:
+                    raise
+                lines = [line for line in str(error).splitlines() if line.strip()]
+                causes = [line for line in lines if not line.startswith("Failed in")]
+                self.refusal = causes[0] if causes else type(error).__name__
 
 
 def _uninterrupted(entry: Callable[[tuple[Any, ...]], R], arguments: tuple[Any, ...]) -> R:
@@ -77,7 +136,7 @@ def _uninterrupted(entry: Callable[[tuple[Any, ...]], R], arguments: tuple[Any, 
             signal.raise_signal(signal.SIGINT)
 
 
-def _dispatcher(function: Any, trusted: bool) -> Any:
+def _dispatcher(function: Any, builtin: bool) -> Any:
     import numba
     from numba.extending import register_jitable
 
@@ -85,7 +144,7 @@ def _dispatcher(function: Any, trusted: bool) -> Any:
     for each in reached:
         if each not in _registered:
             _registered.add(each)
-            if trusted or each.__module__.startswith("hatter_tui"):
+            if builtin or each.__module__.startswith("hatter_tui"):
                 # Reference counting and calls between functions cost five times the work itself.
                 register_jitable(_nrt=False, forceinline=True, error_model="numpy")(each)
             else:
@@ -94,7 +153,7 @@ def _dispatcher(function: Any, trusted: bool) -> Any:
     def entry(*args: Any) -> Any:
         return function(*args)
 
-    if not trusted:
+    if not builtin:
         return numba.njit(nogil=True)(entry)
     # numba names its cache after the function, and would miss edits to the ones that it calls.
     entry.__qualname__ = f"{function.__name__}_{_fingerprint(reached)}"

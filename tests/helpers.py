@@ -5,7 +5,7 @@ import numpy as np
 from click.testing import CliRunner
 
 from hatter_tui.cli.main import hatter
-from hatter_tui.levels.level import Source
+from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.load import build_level
 
 CASES = Path(__file__).parent / "cases"
@@ -62,7 +62,7 @@ def walk(game, actions):
 def assert_same_run(one, other):
     """Bit for bit, apart from the note of the last update."""
     first, second = one.state(), other.state()
-    assert first.place == second.place
+    assert first.position == second.position
     np.testing.assert_equal(first.rng, second.rng)
     assert first.arrays.keys() == second.arrays.keys()
     for name in first.arrays.keys() - {"report"}:

@@ -1,4 +1,4 @@
-"""`hatter check`."""
+"""`hatter check`: finds the mistakes in level files."""
 
 import json
 from dataclasses import asdict
@@ -7,15 +7,15 @@ from typing import Any
 import click
 
 from hatter_tui.cli.options import gamma_option, json_flag
-from hatter_tui.cli.output import print_json, say_assumed_rules
+from hatter_tui.cli.output import print_json
+from hatter_tui.cli.reports import say_assumed_rules
 from hatter_tui.errors import HatterError
-from hatter_tui.levels.diagnostics import LevelError, Problem, file_label
-from hatter_tui.levels.level import GridLayout, Level
+from hatter_tui.levels.checks import find_warnings
+from hatter_tui.levels.format.diagnostics import LevelError, Problem, file_label
 from hatter_tui.levels.load import load_level
-from hatter_tui.levels.printing import printable
-from hatter_tui.levels.schema import json_schema
-from hatter_tui.levels.warnings import find_warnings
+from hatter_tui.levels.registry import json_schema
 from hatter_tui.solvers.exact import solve
+from hatter_tui.text.printable import printable
 
 
 @click.command("check")
@@ -53,7 +53,8 @@ def _check(name: str, gamma: float | None, quiet: bool) -> dict[str, Any]:
         for warning in warnings:
             click.echo(warning.describe(file_label(level.source, level.path)))
         best = f"best return {solution.start_value:,.6g} at gamma {world.gamma:.10g}"
-        click.echo(f"{printable(name)}: ok. {_size(level)}, {best}.")
+        size = ", ".join(level.layout.size_in_words(world, brief=False))
+        click.echo(f"{printable(name)}: ok. {size}, {best}.")
     return {
         "level": printable(name),
         "ok": True,
@@ -65,15 +66,3 @@ def _check(name: str, gamma: float | None, quiet: bool) -> dict[str, Any]:
         "max_steps": world.max_steps,
         "start_value": solution.start_value,
     }
-
-
-def _size(level: Level) -> str:
-    world = level.world
-    if isinstance(level.layout, GridLayout):
-        rows, columns = level.layout.tile_at.shape
-        return f"{columns}x{rows} cells, {_count(world.n_states, 'state')}, {world.width} moves"
-    return f"{_count(world.n_states, 'room')}, {_count(int(world.n_actions.sum()), 'machine')}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,9 +1,15 @@
+"""`hatter collect`: records experience as a CSV file."""
+
 from pathlib import Path
 
 import click
 
 from hatter_tui.cli import options
-from hatter_tui.cli.output import print_json, progress_bar, say_assumed_rules
+from hatter_tui.cli.output import print_json, progress_bar
+from hatter_tui.cli.reports import open_level
+from hatter_tui.experiments.collecting import collect
+from hatter_tui.experiments.experience_csv import write_experience
+from hatter_tui.game.policies import policy_named
 
 
 @click.command("collect")
@@ -27,12 +33,8 @@ def command(
     as_json: bool,
 ) -> None:
     """Example: hatter collect cliff --steps 20000 -o cliff.csv"""
-    from hatter_tui.game.collecting import collect, policy_named
-    from hatter_tui.game.experience_csv import write_experience
-    from hatter_tui.levels.load import load_level
 
-    level = load_level(level_name, gamma)
-    say_assumed_rules(level, as_json)
+    level = open_level(level_name, gamma, as_json)
     policy = policy_named(policy_name, level.world, mine=mine)
     with progress_bar("Collecting") as progress:
         chunks = collect(level.world, policy, steps, seed, progress)

@@ -1,19 +1,27 @@
+"""`hatter compare`: compares learners and settings over many seeds."""
+
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from hatter_tui.cli import options
-from hatter_tui.cli.output import print_json, progress_bar, say_assumed_rules
+from hatter_tui.cli.charts import draw_curves, with_margin
+from hatter_tui.cli.output import print_json, progress_bar
+from hatter_tui.cli.reports import open_level
 from hatter_tui.errors import HatterError
-
-if TYPE_CHECKING:
-    from hatter_tui.game.comparison import Standing
-    from hatter_tui.game.training import Entrant
-    from hatter_tui.levels.level import Level
-    from hatter_tui.world import World
+from hatter_tui.experiments.comparison import Standing, compare
+from hatter_tui.experiments.entrants import Entrant, read_entrants, split_spec
+from hatter_tui.experiments.figures import FIGURE, check_figure, write_figure
+from hatter_tui.experiments.outputs import as_text, check_outputs, csv_file, table_kind
+from hatter_tui.learners.own_rule import is_rule_file, learner_from_command_line
+from hatter_tui.learners.registry import active
+from hatter_tui.levels.level import Level
+from hatter_tui.text.numbers import share_words, value_words
+from hatter_tui.text.tables import plain_table
+from hatter_tui.world import World
 
 COLUMNS = ("learner", "episode", "mean_return", "low", "high")
 
@@ -47,30 +55,23 @@ def command(
 
     Example: hatter compare cliff sarsa q-learning:alpha=0.1,0.5 --epsilon 0.1
     """
-    from hatter_tui.game.comparison import compare
-    from hatter_tui.game.figures import FIGURE, check_figure, write_figure
-    from hatter_tui.game.outputs import check_distinct, check_output, table_kind
-    from hatter_tui.levels.load import load_level
 
-    level = load_level(level_name, gamma)
-    say_assumed_rules(level, as_json)
+    level = open_level(level_name, gamma, as_json)
     failed: dict[str, str] = {}
 
     def fail(label: str, error: HatterError) -> None:
         failed[label] = str(error)
 
     entrants = _entrants(specs, options.given(flags), level, fail)
-    check_distinct(csv_to, plot_to)
     if plot_to:
         check_figure(plot_to)
-        check_output(plot_to, FIGURE, force)
-    if csv_to:
-        check_output(csv_to, table_kind(COLUMNS), force)
+    check_outputs([(csv_to, table_kind(COLUMNS)), (plot_to, FIGURE)], force)
     with progress_bar("Comparing") as progress:
         seeds, whole = range(seed, seed + runs), as_json or bool(csv_to)
-        standings = compare(
+        found = compare(
             level.world, entrants, episodes, seeds, whole=whole, progress=progress, on_error=fail
         )
+        standings = list(found)
     if not standings:
         raise HatterError("\n".join(failed.values()))
     about = f"mean of {runs:,} seeds, with 95% bands" if runs > 1 else f"seed {seed}"
@@ -94,12 +95,10 @@ def command(
 def _entrants(
     specs: Sequence[str],
     shared: dict[str, Any],
-    level: "Level",
+    level: Level,
     fail: Callable[[str, HatterError], None],
-) -> list["Entrant"]:
+) -> list[Entrant]:
     """A student's file that does not load costs only its own row."""
-    from hatter_tui.game.entrants import read_entrants, split_spec
-    from hatter_tui.learners.own_rule import is_rule_file, learner_from_command_line
 
     find, sound = cache(learner_from_command_line), []
     for spec in specs:
@@ -115,8 +114,7 @@ def _entrants(
     return read_entrants(sound, shared, level.settings, find) if sound else []
 
 
-def _write_csv(path: Path, standings: list["Standing"]) -> None:
-    from hatter_tui.cli.curves import as_text, csv_file
+def _write_csv(path: Path, standings: list[Standing]) -> None:
 
     with csv_file(path, COLUMNS) as table:
         for each in standings:
@@ -127,8 +125,7 @@ def _write_csv(path: Path, standings: list["Standing"]) -> None:
                 table.writerow((label, episode, mean, *band))
 
 
-def _as_json(each: "Standing") -> dict[str, Any]:
-    from hatter_tui.learners.registry import active
+def _as_json(each: Standing) -> dict[str, Any]:
 
     return {
         "label": each.entrant.label,
@@ -143,9 +140,7 @@ def _as_json(each: "Standing") -> dict[str, Any]:
     }
 
 
-def _for_people(title: str, standings: list["Standing"], world: "World", episodes: int) -> str:
-    from hatter_tui.cli.curves import draw_curves, draw_table, with_margin
-    from hatter_tui.game.explain import share_words, value_words
+def _for_people(title: str, standings: list[Standing], world: World, episodes: int) -> str:
 
     rows: list[tuple[str, ...]] = [
         ("", "Return while", "", "Greedy", "", "Never"),
@@ -161,6 +156,6 @@ def _for_people(title: str, standings: list["Standing"], world: "World", episode
     notes = [f"Return includes exploring. The greedy value is exact, at gamma {world.gamma:g}."]
     if any(each.mean_covers for each in standings):
         notes.append("A mean with a count is of those seeds only: the others have no finite value.")
-    table = draw_table(rows if world.can_end else [row[:-1] for row in rows])
+    table = plain_table(rows if world.can_end else [row[:-1] for row in rows])
     curves = draw_curves(title, [each.series for each in standings])
     return "\n\n".join([curves, table, "\n".join(notes)])

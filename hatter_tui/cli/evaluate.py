@@ -1,14 +1,24 @@
-from typing import TYPE_CHECKING, Any
+"""`hatter evaluate`: finds or estimates the values of a fixed policy."""
+
+from typing import Any
 
 import click
 
 from hatter_tui.cli import options
-from hatter_tui.cli.output import by_state, print_json, progress_bar, say_assumed_rules
+from hatter_tui.cli.charts import draw_curves
+from hatter_tui.cli.output import print_json, progress_bar
+from hatter_tui.cli.reports import by_state, describe_policy, open_level
 from hatter_tui.errors import HatterError
-
-if TYPE_CHECKING:
-    from hatter_tui.game.predicting import Prediction
-    from hatter_tui.world import World
+from hatter_tui.experiments.entrants import read_entrants
+from hatter_tui.experiments.prediction import Prediction, predict
+from hatter_tui.experiments.seeds import Budget, SeedBatch
+from hatter_tui.game.policies import policy_named
+from hatter_tui.learners.prediction import find_predictor
+from hatter_tui.solvers.evaluation import evaluate, never_ends
+from hatter_tui.text.numbers import number, value_words
+from hatter_tui.text.plot import Series
+from hatter_tui.text.tables import plain_table
+from hatter_tui.world import World
 
 DEFAULT_EPISODES = 1000
 
@@ -47,17 +57,8 @@ def command(
 
     Example: hatter evaluate random-walk --method mc --method td0 --episodes 100 --runs 100
     """
-    from hatter_tui.cli.drawing import describe_policy
-    from hatter_tui.game.collecting import policy_named
-    from hatter_tui.game.entrants import read_entrants
-    from hatter_tui.game.explain import value_words
-    from hatter_tui.game.predicting import predict
-    from hatter_tui.learners.prediction import find_predictor
-    from hatter_tui.levels.load import load_level
-    from hatter_tui.solvers.evaluation import evaluate, never_ends
 
-    level = load_level(level_name, gamma)
-    say_assumed_rules(level, as_json)
+    level = open_level(level_name, gamma, as_json)
     world, sampled = level.world, [method for method in methods if method != "exact"]
     if not sampled and (idle := [*options.given({**flags, "episodes": episodes})]):
         raise HatterError(f"The exact method samples nothing, so it does not use {idle[0]}.")
@@ -65,10 +66,9 @@ def command(
     with progress_bar("Evaluating") as progress:
         policy = policy_named(policy_name, world, mine=mine)
         exact, seeds = evaluate(world, policy, progress), range(seed, seed + runs)
-        found = [
-            predict(world, policy, exact, each, episodes or DEFAULT_EPISODES, seeds, progress)
-            for each in entrants
-        ]
+        budget = Budget(episodes=episodes or DEFAULT_EPISODES)
+        batches = (SeedBatch(world, each, budget, seeds, policy) for each in entrants)
+        found = [predict(batch, exact, progress) for batch in batches]
     values = found[0].values if found else exact
     if as_json:
         report: dict[str, Any] = {
@@ -89,7 +89,7 @@ def command(
     click.echo(f"Exact start value, at gamma {world.gamma:g}: {start}")
 
 
-def _as_json(world: "World", found: "Prediction") -> dict[str, Any]:
+def _as_json(world: World, found: Prediction) -> dict[str, Any]:
     return {
         "method": found.entrant.label,
         "settings": found.entrant.settings,
@@ -102,10 +102,7 @@ def _as_json(world: "World", found: "Prediction") -> dict[str, Any]:
     }
 
 
-def _errors(world: "World", found: list["Prediction"], runs: int) -> str:
-    from hatter_tui.cli.curves import draw_curves, draw_table
-    from hatter_tui.game.explain import number
-    from hatter_tui.game.plotting import Series
+def _errors(world: World, found: list[Prediction], runs: int) -> str:
 
     columns = 5 if runs > 1 else 3  # one run cannot tell bias from variance
     rows = [["Method", "Start value", "Error", "Bias", "Deviation"][:columns]]
@@ -113,4 +110,4 @@ def _errors(world: "World", found: list["Prediction"], runs: int) -> str:
         figures = world.start_value(each.values), each.error[-1], each.bias[-1], each.deviation[-1]
         rows.append([each.entrant.label, *(number(figure, 4) for figure in figures)][:columns])
     series = [Series(each.entrant.label, each.episodes, each.error) for each in found]
-    return f"{draw_curves('Root mean square error of V', series)}\n\n{draw_table(rows)}"
+    return f"{draw_curves('Root mean square error of V', series)}\n\n{plain_table(rows)}"

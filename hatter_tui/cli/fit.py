@@ -1,25 +1,19 @@
-"""`hatter fit`."""
+"""`hatter fit`: learns from a CSV file of experience."""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
-from hatter_tui.cli.drawing import describe_policy, number
 from hatter_tui.cli.options import gamma_option, given, json_flag, setting_options
-from hatter_tui.cli.output import (
-    by_pair,
-    chosen_by_state,
-    print_json,
-    progress_bar,
-    say_assumed_rules,
-)
+from hatter_tui.cli.output import print_json, progress_bar
+from hatter_tui.cli.reports import by_state_and_action, chosen_by_state, describe_policy, open_level
 from hatter_tui.engine.knowledge import Knowledge
-from hatter_tui.game.experience_csv import read_experience
-from hatter_tui.game.fitting import FIT_SETTINGS, fit, fit_settings
-from hatter_tui.learners.offline.fit import Fit, counted
-from hatter_tui.levels.load import load_level
+from hatter_tui.experiments.experience_csv import read_experience
+from hatter_tui.experiments.fitting import FIT_SETTINGS, fit, fit_settings
+from hatter_tui.learners.offline.fit import Fit
 from hatter_tui.solvers.evaluation import policy_value
+from hatter_tui.text.numbers import counted, fixed_point
 from hatter_tui.world import World
 
 _FLAGS = dict.fromkeys(name for names in FIT_SETTINGS.values() for name in names)
@@ -44,8 +38,7 @@ def command(
     """The file has the header state,action,reward,next_state,ended, as `collect` writes it."""
     if level_name.lower().endswith(".csv"):
         raise click.UsageError("The level comes first, and then the CSV file.")
-    level = load_level(level_name, gamma)
-    say_assumed_rules(level, as_json)
+    level = open_level(level_name, gamma, as_json)
     world, settings = level.world, fit_settings(level, learner, given(flags))
     with progress_bar("Fitting") as progress:
         result = fit(level, read_experience(file, level), learner, settings, progress=progress)
@@ -66,7 +59,7 @@ def command(
                 "pessimistic_value": result.pessimistic,
                 "greedy_value": greedy.value,
                 "never_ends": greedy.never_ends,
-                "q": by_pair(world, learned.q),
+                "q": by_state_and_action(world, learned.q),
                 "policy": chosen_by_state(world, learned.greedy),
                 **_generalisation(world, result),
             }
@@ -78,14 +71,12 @@ def command(
     click.echo(f"The data has {counted(result.samples, 'step')}, and covers {pairs}.\n")
     if result.samples:
         everywhere = result.covered.any(axis=1).all()
-        shown = describe_policy(
-            level, learned.greedy & result.known, learned.values if everywhere else None
-        )
+        shown = describe_policy(level, learned.arrows, learned.values if everywhere else None)
         click.echo(f"{shown}\n")
     click.echo(result.note)
     kind = "return" if world.gamma == 1 else "discounted return"
     endless = " (never ends)" * (greedy.never_ends and world.can_end)
-    value = number(greedy.value, 4) + endless
+    value = fixed_point(greedy.value, 4) + endless
     click.echo(f"The greedy policy's true {kind} from the start: {value}")
 
 
@@ -93,7 +84,7 @@ def _generalisation(world: World, result: Fit) -> dict[str, Any]:
     """What features or trees make of every pair, tried or not, and the weights behind it."""
     if not result.generalises:
         return {}
-    report: dict[str, Any] = {"estimates": by_pair(world, result.q)}
+    report: dict[str, Any] = {"estimates": by_state_and_action(world, result.q)}
     if result.weights is not None:
         report["weights"] = dict(zip(result.feature_names, result.weights, strict=True))
     return report

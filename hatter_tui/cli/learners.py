@@ -1,3 +1,5 @@
+"""`hatter learners`: lists the learners and their settings."""
+
 import shutil
 import textwrap
 
@@ -6,6 +8,7 @@ import click
 from hatter_tui.cli import options
 from hatter_tui.cli.output import print_json
 from hatter_tui.errors import HatterError
+from hatter_tui.learners.registry import REGISTRY, find_learner, resolve
 from hatter_tui.settings import SETTINGS
 
 
@@ -14,7 +17,6 @@ from hatter_tui.settings import SETTINGS
 @options.json_flag
 def command(name: str | None, as_json: bool) -> None:
     """With a NAME, gives that learner's rule and explains its settings."""
-    from hatter_tui.learners.registry import REGISTRY, find_learner, resolve
 
     if name and name not in REGISTRY:
         _point_elsewhere(name)

@@ -1,18 +1,18 @@
-"""`hatter lesson`."""
+"""`hatter lesson`: opens, lists or checks lessons."""
 
 import sys
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from hatter_tui.cli.options import json_flag, was_given
-from hatter_tui.cli.output import print_json, progress_bar
+from hatter_tui.cli.output import open_app, print_json, progress_bar
 from hatter_tui.errors import HatterError
-from hatter_tui.lessons.shelf import find_lesson, shelf, user_lessons
-from hatter_tui.levels.printing import printable
+from hatter_tui.lessons.catalogue import find_lesson, lesson_catalogue, user_lessons
+from hatter_tui.lessons.prose import format_fact
+from hatter_tui.text.printable import printable
 
 if TYPE_CHECKING:
     from hatter_tui.lessons.checking import Checked
@@ -48,26 +48,23 @@ def command(name: str | None, listing: bool, check: bool, seeds: int, as_json: b
 
 def _open(path: Path | None) -> None:
     from hatter_tui.lessons.reading import load_lesson
-    from hatter_tui.ui.app import HatterApp, run_app
-    from hatter_tui.ui.lessons.contents import Contents
 
-    first = (path, load_lesson(path)) if path else None
-    ascii_only = click.get_current_context().find_root().params["ascii_only"]
-    run_app(HatterApp(partial(Contents, first), ascii_only=ascii_only))
+    open_app(("lessons", (path, load_lesson(path)) if path else None))
 
 
 def _list(as_json: bool) -> None:
-    entries, folder = shelf(), printable(str(user_lessons()))
+    entries, folder = lesson_catalogue(), printable(str(user_lessons()))
     if as_json:
         lessons = [
-            asdict(entry) | {"key": printable(entry.key), "path": printable(str(entry.path))}
+            {"key": printable(entry.key), "title": entry.name, "summary": entry.description}
+            | {"path": printable(str(entry.path)), "builtin": entry.builtin}
             for entry in entries
         ]
         print_json({"lessons": lessons, "folder": folder})
         return
     for number, entry in enumerate(entries, 1):
         key = click.style(printable(entry.key).ljust(16), bold=True)
-        click.echo(f"{number if entry.builtin else '':>2}  {key}  {entry.title}")
+        click.echo(f"{number if entry.builtin else '':>2}  {key}  {entry.name}")
     click.echo(f"\nTake one with: hatter lesson NAME\nYour own lessons go in {folder}")
 
 
@@ -100,12 +97,11 @@ def _report(checked: "Checked") -> dict[str, Any]:
 
 
 def _describe(checked: "Checked") -> None:
-    from hatter_tui.lessons.words import written
 
     click.secho(f"Page {checked.number}  {checked.page.title}".rstrip(), bold=True)
     for part in checked.page.cast:
         own = {k: v for k, v in checked.facts.items() if k.startswith(f"{part.name}.")}
-        facts = ", ".join(f"{k.partition('.')[2]} {written(v, k)}" for k, v in own.items())
+        facts = ", ".join(f"{k.partition('.')[2]} {format_fact(v, k)}" for k, v in own.items())
         click.secho(f"  {part.name}: {facts}", dim=True)
     for verdict in checked.verdicts:
         mark = click.style("holds", "green") if verdict.holds else click.style("FAILS", "red")

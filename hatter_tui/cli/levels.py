@@ -1,4 +1,4 @@
-"""`hatter levels`."""
+"""`hatter levels`: lists the levels."""
 
 import shutil
 import textwrap
@@ -11,7 +11,7 @@ from hatter_tui import files
 from hatter_tui.cli.options import json_flag
 from hatter_tui.cli.output import print_json
 from hatter_tui.levels.catalogue import catalogue
-from hatter_tui.levels.printing import printable
+from hatter_tui.text.printable import printable
 
 
 @click.command("levels")

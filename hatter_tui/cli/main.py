@@ -10,8 +10,8 @@ from typing import NoReturn
 
 import click
 
-from hatter_tui.ascii import replace_with_ascii
 from hatter_tui.errors import HatterError
+from hatter_tui.text.ascii import replace_with_ascii
 
 # Summaries stand here so that `--help` imports none of the commands.
 COMMANDS = {
@@ -92,9 +92,9 @@ def hatter(ctx: click.Context, ascii_only: bool, confined: bool, allowed: tuple[
 
         confine(allowed)
     if ctx.invoked_subcommand is None:
-        from hatter_tui.cli.play import open_picker
+        from hatter_tui.cli.output import open_app
 
-        open_picker(ascii_only)
+        open_app()
 
 
 def main() -> None:

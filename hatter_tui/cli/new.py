@@ -1,4 +1,4 @@
-"""`hatter new`."""
+"""`hatter new`: writes a new level file."""
 
 import os
 import re
@@ -10,9 +10,7 @@ import click
 from hatter_tui.cli.options import seed_option
 from hatter_tui.errors import HatterError
 from hatter_tui.files import BUILTIN_LEVELS, replacing
-from hatter_tui.levels import generators
-
-MAZE_SIZE = (21, 11)
+from hatter_tui.levels.registry import TEMPLATES
 
 
 def _parse_size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -24,7 +22,7 @@ def _parse_size(_: click.Context, __: click.Parameter, text: str | None) -> tupl
 
 
 @click.command("new")
-@click.argument("kind", type=click.Choice(["grid", "rooms", "maze", "casino"]))
+@click.argument("kind", type=click.Choice(list(TEMPLATES)))
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--size", metavar="WxH", callback=_parse_size, help="Cells of a grid or maze.")
 @seed_option
@@ -35,12 +33,10 @@ def command(kind: str, file: Path, size: tuple[int, int] | None, seed: int, forc
         raise HatterError(f"{file} exists already. Choose another name, or add --force.")
     if file.suffix.lower() == ".txt":
         raise HatterError(f"A .txt file holds only a bare map. Use {file.with_suffix('.toml')}.")
-    if size and kind in ("rooms", "casino"):
-        raise HatterError(f"--size is for a grid or a maze, not for {kind}.")
-    if kind == "maze":
-        text = generators.maze(*(size or MAZE_SIZE), seed)
-    else:
-        text = generators.deal_casino(seed) if kind == "casino" else generators.starter(kind, size)
+    if size and not TEMPLATES[kind].sized:
+        sized = " or ".join(f"a {name}" for name, each in TEMPLATES.items() if each.sized)
+        raise HatterError(f"--size is for {sized}, not for {kind}.")
+    text = TEMPLATES[kind].write(size, seed)
     with replacing(file) as stream:
         stream.write(text.encode())
     # A bare name would mean the built-in level.

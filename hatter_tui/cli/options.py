@@ -20,6 +20,9 @@ PLAYING = [name for name in SETTINGS if name != "passes"]  # which only a replay
 json_flag = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object.", callback=reserve_stdout
 )
+ascii_flag = click.option(
+    "--ascii", "ascii_only", is_flag=True, help="Draw with ASCII characters only."
+)
 force_flag = click.option("--force", is_flag=True, help="Let an output replace any file.")
 gamma_option = click.option("--gamma", type=float, help="Discount, in place of the level's.")
 seed_option = click.option(

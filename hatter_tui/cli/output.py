@@ -6,14 +6,12 @@ import textwrap
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 import msgspec
 
-if TYPE_CHECKING:
-    from hatter_tui.levels.level import Level
-    from hatter_tui.world import Bools, Floats, World
+from hatter_tui.text.ascii import shows_unicode
 
 PATIENCE = 0.5  # seconds of work before a progress bar is worth drawing
 
@@ -32,31 +30,8 @@ def print_json(report: dict[str, Any]) -> None:
     click.echo(text, click.get_current_context().meta["stdout"])
 
 
-def wrapped(text: str) -> str:
+def fill_terminal(text: str) -> str:
     return textwrap.fill(text, min(100, max(40, shutil.get_terminal_size().columns)))
-
-
-def say_assumed_rules(level: "Level", as_json: bool) -> None:
-    """A bare map's result means little without them."""
-    if level.source.kind == "txt":
-        click.echo(wrapped(level.description), err=as_json)
-
-
-def by_state(world: "World", values: "Floats") -> dict[str, float]:
-    return dict(zip(world.state_names, values.tolist(), strict=True))
-
-
-def by_pair(world: "World", table: "Floats") -> dict[str, dict[str, float]]:
-    rows = zip(world.state_names, world.action_names, table.tolist(), strict=True)
-    return {state: dict(zip(actions, row, strict=False)) for state, actions, row in rows}
-
-
-def chosen_by_state(world: "World", chosen: "Bools") -> dict[str, list[str]]:
-    rows = zip(world.state_names, world.action_names, chosen.tolist(), strict=True)
-    return {
-        state: [action for action, taken in zip(actions, row, strict=False) if taken]
-        for state, actions, row in rows
-    }
 
 
 @contextmanager
@@ -76,3 +51,20 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
                 bar.update(int(share * ticks) - bar.pos)
 
         yield show
+
+
+def is_plain() -> bool:
+    """Whether to print ASCII only."""
+    return asked_for_ascii() or not shows_unicode(sys.stdout)
+
+
+def asked_for_ascii() -> bool:
+    context = click.get_current_context(silent=True)
+    return bool(context and any(c.params.get("ascii_only") for c in (context, context.find_root())))
+
+
+def open_app(first: Any = None, **options: Any) -> None:
+    """With the arguments of `HatterApp`."""
+    from hatter_tui.ui import app
+
+    app.run_app(app.HatterApp(first, ascii_only=asked_for_ascii(), **options))

@@ -1,23 +1,34 @@
-"""`hatter play`, and `hatter` alone."""
+"""`hatter play`: opens a level or a save in the app."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from hatter_tui.cli.options import gamma_option, given, seed_option, setting_options, was_given
+from hatter_tui.cli.options import (
+    ascii_flag,
+    gamma_option,
+    given,
+    seed_option,
+    setting_options,
+    was_given,
+)
+from hatter_tui.cli.output import open_app
 from hatter_tui.errors import HatterError
-
-if TYPE_CHECKING:
-    from hatter_tui.game.game import Game
-    from hatter_tui.game.saves.shelf import Slot
-    from hatter_tui.learners.learner import Learner
+from hatter_tui.game.game import Game
+from hatter_tui.game.saves.reading import load_game
+from hatter_tui.game.saves.store import SaveSlot, find_save
+from hatter_tui.jit import Compile
+from hatter_tui.learners.learner import Learner
+from hatter_tui.learners.own_rule import learner_from_command_line
+from hatter_tui.learners.registry import DEFAULT_LEARNER, resolve
+from hatter_tui.levels.load import load_level
 
 
 @click.command("play")
 @click.argument("name", metavar="LEVEL|SAVE")
 @click.option("--learner", metavar="NAME|FILE.py", help="The learner, or your own update rule.")
 @click.option("--watch", is_flag=True, help="Let the learner drive from the start.")
-@click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII characters only.")
+@ascii_flag
 @seed_option
 @gamma_option
 @setting_options()
@@ -31,34 +42,23 @@ def command(
     **flags: Any,
 ) -> None:
     """LEVEL is a built-in name, one of your levels, a file, or gym:ID. SAVE is a .hatter file."""
-    from hatter_tui.learners.own_rule import learner_from_command_line
-    from hatter_tui.ui.app import HatterApp, run_app
-
     chosen = learner_from_command_line(learner) if learner else None
     game, slot = open_game(name, chosen, given(flags), seed if was_given("seed") else None, gamma)
-    ascii_only = ascii_only or click.get_current_context().find_root().params["ascii_only"]
-    own_rules = [chosen] if chosen else []
-    run_app(HatterApp(game, watch=watch, ascii_only=ascii_only, slot=slot, own_rules=own_rules))
+    open_app(game, watch=watch, slot=slot, own_rules=[chosen] if chosen else [])
 
 
 def open_game(
     name: str,
-    learner: "Learner | None" = None,
+    learner: Learner | None = None,
     settings: dict[str, Any] | None = None,
     seed: int | None = None,
     gamma: float | None = None,
     waits: bool = False,
-) -> "tuple[Game, Slot | None]":
+) -> tuple[Game, SaveSlot | None]:
     """A new game on a level, or the game of a save with the slot that it is kept in.
 
     Only a game that `waits` ever stops for the compiler.
     """
-    from hatter_tui.engine.gears import Compile
-    from hatter_tui.game.game import Game
-    from hatter_tui.game.saves.reading import load_game
-    from hatter_tui.game.saves.shelf import Slot, find_save
-    from hatter_tui.learners.registry import DEFAULT_LEARNER, resolve
-    from hatter_tui.levels.load import load_level
 
     mode = Compile.WHEN_WORTH_IT if waits else Compile.IN_BACKGROUND
     if (path := find_save(name)) is None:
@@ -66,16 +66,10 @@ def open_game(
         return Game(level, chosen, settings, seed or 0, mode), None
     if gamma is not None or seed is not None:
         raise HatterError("A save goes on with its own seed and gamma: leave those flags out.")
-    slot = Slot(path)
+    slot = SaveSlot(path)
     game = load_game(path, [learner] if learner else [], mode)
     game.choose(learner or game.run.learner, catch_up="nothing")
     if settings:  # one that would do nothing is an error here too
         resolve(game.run.learner, settings, game.run.settings)
         game.run.configure(settings)
     return game, slot
-
-
-def open_picker(ascii_only: bool) -> None:
-    from hatter_tui.ui.app import HatterApp, run_app
-
-    run_app(HatterApp(ascii_only=ascii_only))

@@ -1,4 +1,4 @@
-"""`hatter serve`."""
+"""`hatter serve`: serves the app to a browser."""
 
 import errno
 import ipaddress
@@ -7,7 +7,10 @@ import sys
 
 import click
 
+from hatter_tui.cli.output import asked_for_ascii
+from hatter_tui.cli.play import open_game
 from hatter_tui.errors import HatterError, import_extra
+from hatter_tui.levels.editing.draft import is_builtin
 
 
 @click.command("serve")
@@ -19,13 +22,11 @@ from hatter_tui.errors import HatterError, import_extra
 def command(name: str | None, host: str, port: int) -> None:
     """Each tab gets an app of its own, on LEVEL (or a save) or else on the picker."""
     import_extra("textual_serve.server", "serve")
-    from hatter_tui.cli.play import open_game
-    from hatter_tui.levels.editing.draft import is_builtin
     from hatter_tui.ui.serving import HatterServer
 
     # With -P, a file in the current folder is never imported in place of a library.
     app = [sys.executable, "-P", "-m", "hatter_tui", "--confined"]
-    if click.get_current_context().find_root().params["ascii_only"]:
+    if asked_for_ascii():
         app.append("--ascii")
     if name is not None:
         game, slot = open_game(name)  # a mistake is told here, and not in a blank tab

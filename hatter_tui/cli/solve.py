@@ -1,24 +1,23 @@
-"""`hatter solve`."""
+"""`hatter solve`: finds the best policy and its values."""
 
 import gc
 
 import click
 
-from hatter_tui.cli.drawing import describe_policy, number
 from hatter_tui.cli.options import gamma_option, json_flag
-from hatter_tui.cli.output import (
-    by_pair,
+from hatter_tui.cli.output import fill_terminal, print_json, progress_bar
+from hatter_tui.cli.reports import (
     by_state,
+    by_state_and_action,
     chosen_by_state,
-    print_json,
-    progress_bar,
-    say_assumed_rules,
-    wrapped,
+    describe_policy,
+    open_level,
 )
-from hatter_tui.levels.load import load_level
-from hatter_tui.levels.warnings import outlook_warnings
+from hatter_tui.levels.format.diagnostics import Report
+from hatter_tui.levels.registry import kind_of
 from hatter_tui.solvers.exact import METHODS, solve
-from hatter_tui.solvers.horizon import par_of
+from hatter_tui.solvers.finite_horizon import par_of
+from hatter_tui.text.numbers import fixed_point
 
 
 @click.command()
@@ -31,8 +30,7 @@ def command(level_name: str, method: str | None, gamma: float | None, as_json: b
     # A large report is a million containers with no cycles, and collecting triples its cost.
     gc.disable()
     click.get_current_context().call_on_close(gc.enable)
-    level = load_level(level_name, gamma)
-    say_assumed_rules(level, as_json)
+    level = open_level(level_name, gamma, as_json)
     world = level.world
     with progress_bar("Solving") as progress:
         solution = solve(world, method, progress)
@@ -49,7 +47,7 @@ def command(level_name: str, method: str | None, gamma: float | None, as_json: b
                 "start_value": solution.start_value,
                 "par": par,
                 "values": by_state(world, solution.values),
-                "q": by_pair(world, solution.q),
+                "q": by_state_and_action(world, solution.q),
                 "policy": chosen_by_state(world, solution.best),
             }
         )
@@ -58,8 +56,9 @@ def command(level_name: str, method: str | None, gamma: float | None, as_json: b
     method = solution.method + (", finished by policy-iteration" if solution.handed_over else "")
     click.echo(f"{level.name} (states: {world.n_states:,}, gamma: {world.gamma})\n")
     click.echo(describe_policy(level, solution.best, solution.values))
-    click.echo(f"\nBest {kind} from the start: {number(solution.start_value, 4)}")
-    for warning in outlook_warnings(level, solution):
-        click.echo(wrapped(f"Warning: {warning.message}"))
+    click.echo(f"\nBest {kind} from the start: {fixed_point(solution.start_value, 4)}")
+    kind_of(level).explain(level, solution, report := Report(level.source, level.path))
+    for warning in report.located():
+        click.echo(fill_terminal(f"Warning: {warning.message}"))
     bound = f"error: {solution.error_bound:.1g} at most"
     click.echo(f"By {method} (iterations: {solution.iterations:,}, {bound})")

@@ -1,18 +1,28 @@
+"""`hatter train`: lets a learner learn, from one seed or many."""
+
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from hatter_tui.cli import options
-from hatter_tui.cli.output import by_pair, by_state, print_json, progress_bar, say_assumed_rules
+from hatter_tui.cli.output import print_json, progress_bar
 from hatter_tui.cli.play import open_game
+from hatter_tui.cli.reports import by_state, by_state_and_action, say_assumed_rules
+from hatter_tui.cli.train_report import describe_training
 from hatter_tui.errors import HatterError
-
-if TYPE_CHECKING:
-    from hatter_tui.game.training import Trained
-    from hatter_tui.world import World
+from hatter_tui.experiments.entrants import Entrant
+from hatter_tui.experiments.outputs import check_outputs, csv_file, table_kind
+from hatter_tui.experiments.seeds import Budget, SeedBatch
+from hatter_tui.experiments.training import Trained, train_run, train_seeds
+from hatter_tui.game.saves.reading import load_game, read_contents
+from hatter_tui.game.saves.store import find_save
+from hatter_tui.game.saves.writing import SAVE, save_game
+from hatter_tui.learners.own_rule import learner_from_command_line
+from hatter_tui.learners.registry import active
+from hatter_tui.world import World
 
 COLUMNS = ("seed", "episode", "return")
 
@@ -45,25 +55,14 @@ def command(
     **flags: Any,
 ) -> None:
     """Example: hatter train cliff --learner sarsa --episodes 500"""
-    from hatter_tui.cli.curves import csv_file
-    from hatter_tui.cli.train_report import describe_training
-    from hatter_tui.game.outputs import check_distinct, check_output, table_kind
-    from hatter_tui.game.saves.shelf import find_save
-    from hatter_tui.game.saves.writing import SAVE, save_game
-    from hatter_tui.game.training import Budget, Entrant, train_run, train_seeds
-    from hatter_tui.learners.own_rule import learner_from_command_line
 
     if runs > 1 and (save_to or find_save(source)):
         raise HatterError("A save holds one run, so it does not go with --runs.")
     if save_to == Path(source):  # a bare name may be that of one of the user's saves
         save_to = find_save(source) or save_to
-    check_distinct(save_to, csv_to)
-    if save_to:
-        check_output(save_to, SAVE, force)
-        if not force:
-            _spare_played_game(save_to, find_save(source))
-    if csv_to:
-        check_output(csv_to, table_kind(COLUMNS), force)
+    check_outputs([(save_to, SAVE), (csv_to, table_kind(COLUMNS))], force)
+    if save_to and not force:
+        _spare_played_game(save_to, find_save(source))
     chosen = learner_from_command_line(learner) if learner else None
     own_seed = seed if options.was_given("seed") else None
     game, _ = open_game(source, chosen, options.given(flags), own_seed, gamma, waits=True)
@@ -81,7 +80,8 @@ def command(
         if runs == 1:
             results = [train_run(run, budget, advance=game.advance if save_to else None, **how)]
         else:
-            results = train_seeds(level.world, entrant, budget, range(seed, seed + runs), **how)
+            batch = SeedBatch(level.world, entrant, budget, range(seed, seed + runs))
+            results = train_seeds(batch, **how)
         if save_to:
             save_game(game, save_to, force=force)
         results = (_recorded(result, table) for result in results)
@@ -90,8 +90,6 @@ def command(
     if run.refusal:
         click.echo(f"{entrant.label}: {run.refusal}", err=True)
     if as_json:
-        from hatter_tui.learners.registry import active
-
         settings = {**active(run.settings), "gamma": level.world.gamma}
         print_json(
             {"level": level.name, "learner": entrant.label, "settings": settings, "runs": report}
@@ -102,7 +100,6 @@ def command(
 
 def _spare_played_game(path: Path, continued: Path | None) -> None:
     """Training can be done again from its command. A person's play cannot."""
-    from hatter_tui.game.saves.reading import load_game, read_contents
 
     if not path.exists() or not path.stat().st_size:
         return
@@ -117,16 +114,16 @@ def _spare_played_game(path: Path, continued: Path | None) -> None:
         raise HatterError(f"{path} holds a game that was played by hand or in the app, {advice}")
 
 
-def _recorded(result: "Trained", table: Any) -> "Trained":
+def _recorded(result: Trained, table: Any) -> Trained:
     if table:
         first = result.episodes - len(result.returns) + 1
         table.writerows((result.seed, n, r) for n, r in enumerate(result.returns.tolist(), first))
     return result
 
 
-def _as_json(world: "World", result: "Trained") -> dict[str, Any]:
+def _as_json(world: World, result: Trained) -> dict[str, Any]:
     tables = {
-        name: (by_state if table.ndim == 1 else by_pair)(world, table[: world.n_states])
+        name: (by_state if table.ndim == 1 else by_state_and_action)(world, table[: world.n_states])
         for name, table in result.tables.items()
     }
     return {
@@ -134,7 +131,7 @@ def _as_json(world: "World", result: "Trained") -> dict[str, Any]:
         "steps": result.steps,
         "episodes": result.episodes,
         "returns": result.returns,
-        "q": by_pair(world, result.knowledge.q),
+        "q": by_state_and_action(world, result.knowledge.q),
         "greedy_value": result.greedy_value,
         "never_ends": result.never_ends,
         **({"tables": tables} if tables else {}),

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 
-from hatter_tui.cli.curves import draw_curves, draw_table
-from hatter_tui.cli.drawing import describe_policy
-from hatter_tui.game.explain import number, value_words
-from hatter_tui.game.plotting import Series
-from hatter_tui.game.seeds import median
-from hatter_tui.game.training import Entrant, Trained
+from hatter_tui.cli.charts import draw_curves
+from hatter_tui.cli.reports import describe_policy
+from hatter_tui.experiments.entrants import Entrant
+from hatter_tui.experiments.statistics import median
+from hatter_tui.experiments.training import Trained
 from hatter_tui.learners.registry import active
 from hatter_tui.levels.level import Level
+from hatter_tui.text.numbers import number, value_words
+from hatter_tui.text.plot import Series
+from hatter_tui.text.tables import plain_table
 
 MOST_ROWS = 10
 
@@ -38,8 +40,8 @@ def describe_training(level: Level, entrant: Entrant, results: Iterable[Trained]
         parts.append(
             draw_curves(f"Return per episode{whose}", [Series("", earlier + episodes, returns)])
         )
-    policy = describe_policy(level, knowledge.greedy & knowledge.tried, None)
-    parts += [policy, draw_table(rows)]
+    policy = describe_policy(level, knowledge.arrows, None)
+    parts += [policy, plain_table(rows)]
     if len(values) > 1:
         middle = value_words(world, median(values), False)
         circling = f" ({endless:,} never end)" if endless and world.can_end else ""

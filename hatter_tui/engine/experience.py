@@ -1,5 +1,6 @@
 """Steps that were played, and the bounded log that keeps the latest."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,10 @@ class Experience(NamedTuple):
         cut |= np.append(next_state[:-1] != state[1:], True)
         return Experience(state, action, reward, next_state, cut)
 
+    @classmethod
+    def joined(cls, chunks: Iterable["Experience"]) -> "Experience":
+        return cls(*map(np.concatenate, zip(*chunks, strict=True)))
+
 
 class Log(NamedTuple):
     """A ring that the loop writes: step `i` is entry `i % capacity`. It may have no room at all."""
@@ -53,8 +58,3 @@ def new_log(world: World, capacity: int) -> Log:
         np.zeros(len(world.reward) if capacity else 0, np.int64),
         np.zeros(1, np.int64),
     )
-
-
-def experience_of(world: World, outcome: Ints, reward: Floats, cut: Bools) -> Experience:
-    state, action = np.divmod(world.pair_of_outcome[outcome], world.width)
-    return Experience(state, action, reward, world.next_state[outcome], cut)

@@ -18,7 +18,7 @@ class Knowledge:
     def __init__(
         self,
         q: Floats,
-        guide: Floats,
+        preferences: Floats,
         tried: Bools,
         failed: Bools,
         real: Bools,
@@ -30,13 +30,13 @@ class Knowledge:
         self.tried, self.real, self.visits = tried, real, visits.copy()
         self.diverged = not np.isfinite(q[tried]).all()
         self.q: Floats = np.where(tried & np.isfinite(q), q, np.nan)  # NaN: nothing is known
-        self._ranking = self.q if guide is q else guide.copy()
+        self._ranking = self.q if preferences is q else preferences.copy()
 
     @classmethod
     def of_fit(cls, world: World, fit: "Fit", q: Floats) -> "Knowledge":
         """`q` is the fit's own, or that of one of its iterations."""
-        failed = np.zeros_like(fit.known) if fit.failed is None else fit.failed
-        return cls(q, q, fit.known, failed, world.real, fit.covered.astype(np.int64))
+        failed = np.zeros_like(fit.covered) if fit.failed is None else fit.failed
+        return cls(q, q, fit.covered, failed, world.real, fit.covered.astype(np.int64))
 
     def rows(self, rows: Ints) -> "Knowledge":
         """The knowledge of some of its states, by their places here."""
@@ -52,6 +52,11 @@ class Knowledge:
     @property
     def policy(self) -> Floats:
         return uniform_over(self.greedy)
+
+    @property
+    def arrows(self) -> Bools:
+        """The greedy actions that are worth showing: those that were tried."""
+        return self.greedy & self.tried
 
     @cached_property
     def values(self) -> Floats:

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from hatter_tui.learners.agent import Agent
 from hatter_tui.learners.learner import Learner, Settings
-from hatter_tui.learners.mind import Mind
 from hatter_tui.world import World
 from hatter_tui.world.policies import best_actions
 
@@ -31,31 +31,31 @@ class Refitter:
     def steps_to_next(self, steps: int) -> int:
         return max(0, int(self._due[0]) - steps)
 
-    def refit(self, mind: Mind, settings: Settings, steps: int) -> None:
+    def refit(self, agent: Agent, settings: Settings, steps: int) -> None:
         """Fit, and let the actor follow the result."""
-        self.latest = self._fit(mind, settings, keep=False)
-        q, real = mind.q[:-1], self._world.real
+        self.latest = self._fit(agent, settings, keep=False)
+        q, real = agent.q[:-1], self._world.real
         q[:] = np.where(real, self.latest.q, -np.inf)
-        seen = self.latest.known.any(axis=1)  # there, what ties but for rounding must tie exactly
+        seen = self.latest.covered.any(axis=1)  # there, what ties but for rounding must tie exactly
         rows = q[seen]
         q[seen] = np.where(best_actions(rows, real[seen]), rows.max(axis=1, keepdims=True), rows)
         self._due[0] = steps + max(settings["refit_every"], steps // GROWTH, self._least)
 
-    def report(self, mind: Mind, settings: Settings) -> "Fit":
+    def report(self, agent: Agent, settings: Settings) -> "Fit":
         """A fit on all the samples so far, of which the run itself knows nothing."""
-        samples = int(mind.memory.times.sum())
+        samples = int(agent.memory.times.sum())
         if self._report is None or self._report[:2] != (samples, settings):
-            self._report = samples, settings, self._fit(mind, settings, keep=True)
+            self._report = samples, settings, self._fit(agent, settings, keep=True)
         self.latest = self._report[2]
         return self.latest
 
     def forget(self) -> None:
         self._report = self.latest = None
 
-    def _fit(self, mind: Mind, settings: Settings, keep: bool) -> "Fit":
+    def _fit(self, agent: Agent, settings: Settings, keep: bool) -> "Fit":
         from hatter_tui.learners.offline.samples import Samples
 
         assert self._learner.fit
-        samples = Samples.from_counts(self._world, mind.memory.times, mind.memory.reward_sum)
-        start = None if keep or not np.any(mind.q[:-1], where=self._world.real) else mind.q[:-1]
+        samples = Samples.from_counts(self._world, agent.memory.times, agent.memory.reward_sum)
+        start = None if keep or not np.any(agent.q[:-1], where=self._world.real) else agent.q[:-1]
         return self._learner.fit(self._world, samples, settings, start, keep)

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from hatter_tui.engine.agents import arrays_of, new_agent, retuned, same_shapes
 from hatter_tui.engine.experience import Experience, Log, new_log
-from hatter_tui.engine.gears import Compile, gears_for
 from hatter_tui.engine.knowledge import Knowledge
-from hatter_tui.engine.loop import NOBODY, Place, loops_for, new_loops
-from hatter_tui.engine.minds import arrays_of, new_mind, retuned, same_shapes
+from hatter_tui.engine.loop import NONE, Position, loops_for, new_loops
 from hatter_tui.engine.refitting import Refitter
 from hatter_tui.errors import HatterError
+from hatter_tui.jit import Compile
 from hatter_tui.learners import actors
-from hatter_tui.learners.learner import Learner, Settings
-from hatter_tui.learners.mind import STATE, Step
+from hatter_tui.learners.agent import STATE, Step
+from hatter_tui.learners.learner import Learner, Mark, Settings, Timing
 from hatter_tui.learners.registry import active, find_learner, parse_settings, resolve
-from hatter_tui.learners.script import RuleError, Script
+from hatter_tui.learners.rule_file import RuleError, Script
 from hatter_tui.world import Floats, Ints, World
 from hatter_tui.world.policies import TIE
 from hatter_tui.world.sampling import draw_start, dynamics_of
@@ -38,7 +38,7 @@ class RunState(NamedTuple):
     """All that a run needs to go on exactly as it would have."""
 
     settings: dict[str, Any]
-    place: Place
+    position: Position
     rng: dict[str, Any]
     arrays: dict[str, np.ndarray[Any, Any]]
     variables: dict[str, Any]  # the globals of a student's rule
@@ -60,45 +60,43 @@ class Run:
         self.world, self.learner, self.seed = world, find_learner(learner), seed
         self.compile = compile
         self.settings = self._checked(settings or {})
-        self.mind = new_mind(world, self.learner, self.settings, seed, policy)
+        self.agent = new_agent(world, self.learner, self.settings, seed, policy)
         self.dynamics = dynamics_of(world)
-        self.place = Place(draw_start(self.dynamics, self.mind.rng))
+        self.position = Position(draw_start(self.dynamics, self.agent.rng))
         self.refitter = Refitter(world, self.learner) if self.learner.fit else None
         self._shared = self._loops = loops_for(self.learner, world.width)
         self._script: Script | None = None
         if self.learner.for_run:
             own, self._script = self.learner.for_run(seed)
             self._loops = new_loops(own)
-        self._failure: tuple[Place, RuleError] | None = None  # of the step that comes next
-        self.gears = gears_for(self._shared.play, self.learner.uncompilable)
+        self._failure: tuple[Position, RuleError] | None = None  # of the step that comes next
+        self.kernel = self._shared.play
         self._no_log = new_log(world, 0)
         self._pace: dict[bool, float] = {}  # steps a second, compiled and not
 
     @property
     def steps(self) -> int:
-        return self.place.steps
+        return self.position.steps
 
     @property
     def episodes(self) -> int:
-        return int(self.mind.episodes[0])
+        return int(self.agent.episodes[0])
 
     @property
     def pending(self) -> bool:
         """Whether the last step's update is waiting for a′."""
-        return self.learner.waits and self.place.open
+        return self.learner.needs_next_action and self.position.open
 
     @property
     def refusal(self) -> str:
         """Why a student's rule is slow, if it is."""
         words = "It could not be compiled, so it ran interpreted"
-        return f"{words}: {self.gears.refusal}" if self.gears.refusal else ""
+        return f"{words}: {self.kernel.refusal}" if self.kernel.refusal else ""
 
     @property
     def effort(self) -> int:
         """Roughly, the table updates or imagined steps behind one real step."""
-        settings = self.settings
-        imagined = settings.get("simulations", 0) * settings.get("depth", 0)
-        return int(1 + imagined + settings.get("planning", 0) + settings.get("n", 0) // 8)
+        return 1 + self.learner.extra_work(self.settings)
 
     def advance(
         self,
@@ -106,16 +104,16 @@ class Run:
         episodes: int = FOR_EVER,
         *,
         seconds: float = 0.05,
-        action: int = NOBODY,
+        action: int = NONE,
         log: Log | None = None,
     ) -> Floats:
         """One slice: at most so many steps or episodes, in about `seconds`. Gives its returns."""
-        if action != NOBODY and not 0 <= action < self.world.n_actions[self.place.state]:
+        if action != NONE and not 0 <= action < self.world.n_actions[self.position.state]:
             raise HatterError(f"There is no action number {action} in this state.")
         log = log or self._no_log
         job = min(steps, episodes * min(self.world.max_steps, 20)) * self.effort
-        mode = self._waiting_mode() if self.effort > HEAVY and action == NOBODY else self.compile
-        compiled = self.gears.engage(mode, self._arguments(log), job > HEAVY)
+        mode = self.compile.waiting if self.effort > HEAVY and action == NONE else self.compile
+        compiled = self.kernel.engage(mode, self._arguments(log), job > HEAVY)
         guess = (1e6 if compiled else 1e3) / self.effort
         paced = max(1, int(seconds * self._pace.get(compiled, guess)))
         budget = max(1, min(steps, paced))
@@ -130,7 +128,7 @@ class Run:
         if (taken := self.steps - before) == paced or taken * self.effort > 1000:
             self._pace[compiled] = taken / max(time.perf_counter() - began, 1e-6)
         if self.refitter and not self.refitter.steps_to_next(self.steps):
-            self.refitter.refit(self.mind, self.settings, self.steps)
+            self.refitter.refit(self.agent, self.settings, self.steps)
         return returns[:finished]
 
     def slices(
@@ -155,107 +153,126 @@ class Run:
         if len(past.state):
             self.learn_from(past)
             wrong = self.world.is_setback(past.state, past.action, past.next_state)
-            np.add.at(self.mind.setbacks, (past.state[wrong], past.action[wrong]), 1)
+            np.add.at(self.agent.setbacks, (past.state[wrong], past.action[wrong]), 1)
 
     def learn_from(self, past: Experience) -> None:
         """The updates of `replay` alone, for going over the same steps many times."""
         self.break_off()
         past = past.checked(self.world)
-        gears, effort = gears_for(self._shared.replay), self.effort
+        kernel, effort = self._shared.replay, self.effort
         size, stride = len(past.state), max(1, 1_000_000 // effort)
-        compiled = self.learner.trusted and gears.engage(
-            self._waiting_mode(), (self.mind, past, 0, 0), size * effort > HEAVY
+        compiled = self.learner.builtin and kernel.engage(
+            self.compile.waiting, (self.agent, past, 0, 0), size * effort > HEAVY
         )
         for start in range(0, size, stride):
-            arguments = self.mind, past, start, min(size, start + stride)
-            self._call(partial(gears.call, compiled, self._loops.replay, arguments))
+            arguments = self.agent, past, start, min(size, start + stride)
+            self._call(partial(kernel.call, compiled, self._loops.replay, arguments))
         if self.refitter:
-            self.refitter.refit(self.mind, self.settings, self.steps)
+            self.refitter.refit(self.agent, self.settings, self.steps)
 
     def break_off(self) -> None:
         """Let the learner settle what it has in hand, as at a cut. The episode itself goes on."""
-        place = self.place
-        if place.open:
+        position = self.position
+        if position.open:
             last = Step(
-                place.last_state, place.last_action, place.last_reward, place.state, 0, False
+                position.last_state,
+                position.last_action,
+                position.last_reward,
+                position.state,
+                0,
+                False,
             )
-            self.place = place._replace(open=False)  # first, or a broken rule could never be left
-            self._call(partial(np.errstate(all="ignore")(self._loops.close), self.mind, last))
+            self.position = position._replace(
+                open=False
+            )  # first, or a broken rule could never be left
+            self._call(partial(np.errstate(all="ignore")(self._loops.close), self.agent, last))
 
     def restart(self, state: int | None = None, steps: int = 0, score: float = 0.0) -> None:
         """Abandon the episode for a new one, or for one that is already under way."""
         self.break_off()
-        state = draw_start(self.dynamics, self.mind.rng) if state is None else state
-        self.place = Place(state, self.steps, steps, score)
+        state = draw_start(self.dynamics, self.agent.rng) if state is None else state
+        self.position = Position(state, self.steps, steps, score)
 
     def configure(self, changes: Settings) -> None:
         """Change settings, keeping what was learned. A new `initial_q` goes to untried pairs."""
         settings = self._checked({**self.settings, **changes})
         memory = self.learner.memory(self.world, settings)
-        if not same_shapes(self.mind.memory, memory):
+        if not same_shapes(self.agent.memory, memory):
             self.break_off()
-        mind = retuned(self.mind, self.learner, settings, memory)
+        agent = retuned(self.agent, self.learner, settings, memory)
         if settings.get("initial_q") != self.settings.get("initial_q"):
-            fresh = arrays_of(new_mind(self.world, self.learner, settings, 0, None))
-            untried = mind.updates == 0
-            for name, table in arrays_of(mind).items():
-                if table.shape == mind.q.shape and table.dtype == np.float64:
+            fresh = arrays_of(new_agent(self.world, self.learner, settings, 0, None))
+            untried = agent.updates == 0
+            for name, table in arrays_of(agent).items():
+                if table.shape == agent.q.shape and table.dtype == np.float64:
                     table[untried] = fresh[name][untried]
-        self.mind, self.settings, self._pace = mind, settings, {}
+        self.agent, self.settings, self._pace = agent, settings, {}
 
     def forget_report(self) -> None:
-        self.mind.report[STATE] = NOBODY
+        self.agent.report[STATE] = NONE
 
     def warm_up(self) -> None:
         """Start on the compiler now, so that it is ready when speed is asked for."""
-        self.gears.engage(self.compile, self._arguments(self._no_log), heavy=True)
+        self.kernel.engage(self.compile, self._arguments(self._no_log), heavy=True)
 
     def knowledge(self, states: Ints | slice | None = None, *, fresh: bool = True) -> Knowledge:
         """What it knows of some states, or all. See `fit` for `fresh`."""
-        rows, mind = slice(self.world.n_states) if states is None else states, self.mind
-        q, tried = mind.q[rows], mind.updates[rows] > 0
+        rows, agent = slice(self.world.n_states) if states is None else states, self.agent
+        q, tried = agent.q[rows], agent.updates[rows] > 0
         if fit := self.fit(fresh=fresh):
-            q, tried = fit.q[rows], fit.known[rows]
-        guide = mind.guide[rows] if self.learner.guide else q
+            q, tried = fit.q[rows], fit.covered[rows]
+        preferences = agent.preferences[rows] if self.learner.preferences else q
         tie = TIE if fit else 0.0  # as the actor sees it
-        visits = mind.visits[rows]
-        failed = (visits > 0) & (mind.setbacks[rows] == visits)
-        return Knowledge(q, guide, tried, failed, self.world.real[rows], visits, tie)
+        visits = agent.visits[rows]
+        failed = (visits > 0) & (agent.setbacks[rows] == visits)
+        return Knowledge(q, preferences, tried, failed, self.world.real[rows], visits, tie)
 
     def fit(self, *, fresh: bool = True) -> "Fit | None":
         """An offline method's fit: a `fresh` one on all its samples, or else the latest made."""
         if self.refitter is None:
             return None
-        return self.refitter.report(self.mind, self.settings) if fresh else self.refitter.latest
+        return self.refitter.report(self.agent, self.settings) if fresh else self.refitter.latest
 
     def probabilities(self, state: int) -> Floats:
         """The actor's π(a|s). It spends no random number."""
-        mind, count = self.mind._replace(pi=np.zeros(self.world.width)), self.world.n_actions[state]
-        untried = mind.updates[state, :count] == 0
+        agent, count = (
+            self.agent._replace(pi=np.zeros(self.world.width)),
+            self.world.n_actions[state],
+        )
+        untried = agent.updates[state, :count] == 0
         if self.refitter and untried.any():
             return np.asarray(untried / untried.sum())
-        if "simulations" in self.settings:  # a planner explores only in its imagination
-            mind = mind._replace(exploration=mind.alpha)
+        if self.learner.timing is Timing.PLANNING:  # it explores only in its imagination
+            agent = agent._replace(exploration=agent.alpha)
         with np.errstate(all="ignore"):
-            actors.policy(mind, state)
-        return np.nan_to_num(mind.pi[:count])
+            actors.policy(agent, state)
+        return np.nan_to_num(agent.pi[:count])
+
+    def marks(self) -> tuple[str, list[Mark]]:
+        """A word for the pairs that it holds (traces, a window, what it imagined), and those."""
+        memory = self.agent.memory
+        return memory.marks() if hasattr(memory, "marks") else ("", [])
+
+    def tables(self) -> dict[str, Floats]:
+        """Its other estimates by name, a row for each state: V and H, Q1 and Q2, futures."""
+        return self.agent.memory.tables() if hasattr(self.agent.memory, "tables") else {}
 
     def state(self, *, copy: bool = True, variables: bool = False) -> RunState:
-        arrays = arrays_of(self.mind) | (self.refitter.arrays() if self.refitter else {})
+        arrays = arrays_of(self.agent) | (self.refitter.arrays() if self.refitter else {})
         copies = {name: array.copy() if copy else array for name, array in arrays.items()}
         own = self._script.variables() if self._script and variables else {}
-        rng = dict(self.mind.rng.bit_generator.state)
-        return RunState(self.settings, self.place, rng, copies, own)
+        rng = dict(self.agent.rng.bit_generator.state)
+        return RunState(self.settings, self.position, rng, copies, own)
 
     def restore(self, state: RunState) -> None:
         """Go back, or on, to a state that this run or one like it was in."""
         if state.settings != self.settings:
             memory = self.learner.memory(self.world, state.settings)
-            self.mind = retuned(self.mind, self.learner, state.settings, memory)
+            self.agent = retuned(self.agent, self.learner, state.settings, memory)
             self.settings, self._pace = state.settings, {}
         for name, array in self.state(copy=False).arrays.items():
             array[...] = state.arrays[name]
-        self.place, self.mind.rng.bit_generator.state = state.place, state.rng
+        self.position, self.agent.rng.bit_generator.state = state.position, state.rng
         if self.refitter:
             self.refitter.forget()
         if self._script:
@@ -266,18 +283,14 @@ class Run:
         idle = {name: value for name, value in parsed.items() if name in self.learner.settings}
         return resolve(self.learner, active(parsed)) | idle
 
-    def _waiting_mode(self) -> Compile:
-        """For work that cannot be sliced, and would take longer to interpret than to compile."""
-        return Compile.WHEN_WORTH_IT if self.compile is Compile.IN_BACKGROUND else self.compile
-
     def _arguments(self, log: Log) -> tuple[Any, ...]:
-        return self.dynamics, self.mind, self.place, log, log.reward[:0], 0, NOBODY
+        return self.dynamics, self.agent, self.position, log, log.reward[:0], 0, NONE
 
     def _step(self, compiled: bool, log: Log, returns: Floats, steps: int, action: int) -> int:
-        arguments = self.dynamics, self.mind, self.place, log, returns, steps, action
-        call = partial(self.gears.call, compiled, self._loops.play, arguments)
-        place, finished = self._call(call, compiled)
-        self.place = place if compiled else place.plain()
+        arguments = self.dynamics, self.agent, self.position, log, returns, steps, action
+        call = partial(self.kernel.call, compiled, self._loops.play, arguments)
+        position, finished = self._call(call, compiled)
+        self.position = position if compiled else position.plain()
         return int(finished)
 
     def _step_own_rule(
@@ -285,21 +298,21 @@ class Run:
     ) -> int:
         """If the rule fails, the steps before the failing one count, and the next call raises."""
         failure, self._failure = self._failure, None
-        if failure and failure[0] == self.place and action == NOBODY:
+        if failure and failure[0] == self.position and action == NONE:
             raise failure[1]
         # A call that cannot be stopped keeps what it was given, so that must not be the game's.
         before, draft = self.state(), Log._make(part.copy() for part in log)
         try:
             finished = self._step(compiled, draft, returns, steps, action)
         except RuleError as error:
-            sound = int(self.mind.visits.sum() - before.arrays["visits"].sum()) - 1
-            self.mind = new_mind(self.world, self.learner, self.settings, self.seed, None)
+            sound = int(self.agent.visits.sum() - before.arrays["visits"].sum()) - 1
+            self.agent = new_agent(self.world, self.learner, self.settings, self.seed, None)
             self.restore(before)
             if compiled and error.stuck:
-                self.gears.refusal = "once compiled, it got stuck."
+                self.kernel.refusal = "once compiled, it got stuck."
             if sound > 0:
                 finished = self._step_own_rule(compiled, log, returns, sound, action)
-                self._failure = None if compiled else (self.place, error)
+                self._failure = None if compiled else (self.position, error)
                 return finished
             if compiled:  # only the interpreter can name the line
                 return self._step_own_rule(False, log, returns, 1, action)
@@ -311,4 +324,4 @@ class Run:
     def _call(self, job: Callable[[], T], compiled: bool = False) -> T:
         if self._script is None:
             return job()
-        return self._script.call(job, self.mind.updates.sum, compiled=compiled)
+        return self._script.call(job, self.agent.updates.sum, compiled=compiled)

@@ -1,5 +1,6 @@
 """Who drives a game and how fast. A thread does the learner's stepping, in short slices."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import Enum
@@ -10,10 +11,12 @@ from hatter_tui.engine.run import FOR_EVER
 from hatter_tui.errors import HatterError
 from hatter_tui.game.demonstration import Demonstration
 from hatter_tui.game.game import SOLVED, Game
-from hatter_tui.game.pacer import SLICE, TURBO, Allowance, Pacer
-from hatter_tui.game.timeline import Timeline
+from hatter_tui.game.pacer import SLICE, TURBO, Pacer
+from hatter_tui.game.rewind import Timeline
 from hatter_tui.levels.level import Level
+from hatter_tui.threads import OnError, do_nothing, reraise
 from hatter_tui.world import Floats
+from hatter_tui.world.policies import draw_action
 
 DEFAULT_SPEED = 300
 WATCHABLE = 8  # steps a second: the most at which a policy is shown, unless its walk is long
@@ -29,19 +32,22 @@ class Driver(Enum):
 class Controls(Pacer):
     """Every change to the game goes through here, or happens inside `with controls.held()`.
 
-    Panels may read the game at any time. `version` grows whenever there is something new to
-    draw, and `on_change` is then called, from either thread.
+    Panels may read the game at any time. `on_change` is called, from either thread, whenever
+    there is something new to draw.
     """
 
-    def __init__(self, game: Game, on_change: Callable[[], object] = lambda: None) -> None:
-        super().__init__(self._play_due, DEFAULT_SPEED, self._changed)
-        self.game, self.on_change = game, on_change
+    def __init__(
+        self, game: Game, on_change: Callable[[], object] = do_nothing, on_error: OnError = reraise
+    ) -> None:
+        super().__init__(DEFAULT_SPEED, on_change, on_error)
+        self.game = game
         self.timeline = Timeline(game)
         self.driver = Driver.YOU
         self.demonstration: Demonstration | None = None  # the one under way, or the last
         self.handed_over = game.run.steps > len(game.history.own)  # has a learner ever driven?
         self.trouble: str | None = None  # an error of a student's rule or a fit, which paused play
-        self.version = 0
+        self._turn = threading.RLock()
+        self._queue = threading.Lock()  # held by whoever is next in line, so none is starved
         self._policy: Floats | None = None
         self._dice = np.random.default_rng(game.seed)  # the solved policy's, not the run's
         self.episodes_left: int | None = None  # until it pauses
@@ -67,8 +73,12 @@ class Controls(Pacer):
     @contextmanager
     def held(self) -> Iterator[Game]:
         """Keep the learner still, to read the game whole. Not to be nested."""
-        with self._still():
+        with self._queue:
+            self._turn.acquire()
+        try:
             yield self.game
+        finally:
+            self._turn.release()
 
     @contextmanager
     def changing(self) -> Iterator[Game]:
@@ -98,12 +108,10 @@ class Controls(Pacer):
             self._policy = policy
             self._drive(Driver.SOLVED)
 
-    def pause(self, paused: bool | None = None) -> None:
-        """With no argument, pause or go on."""
-        with self._acting():
-            self.paused = not self.paused if paused is None else paused
+    def pause(self, paused: bool | None = None, owed: float = 0.0) -> None:
+        with self.held():
+            super().pause(paused, owed)
             self.trouble = self.trouble if self.paused else None
-            self._allowance = Allowance()
 
     def step(self) -> None:
         """One step by the learner, or by the policy that is driving. Then pause."""
@@ -126,10 +134,6 @@ class Controls(Pacer):
                 self._after_showing = self.driver
             self.demonstration = Demonstration(game, int(self._dice.integers(2**62)))
             self._drive(Driver.SHOWING)
-
-    def change_speed(self, rungs: int) -> None:
-        with self._acting():
-            super().change_speed(rungs)
 
     def go_to(self, step: int) -> None:
         """Rewind, or go forward again, to the step or as near as is kept. Play waits there."""
@@ -156,28 +160,31 @@ class Controls(Pacer):
             try:
                 yield game
             finally:
-                self._news.set()
-                self._changed()
-
-    def _changed(self) -> None:
-        self.version += 1
-        self.on_change()
+                self.wake()
+                self.on_change()
 
     def _drive(self, driver: Driver) -> None:
-        self.driver, self.paused, self.episodes_left = driver, False, None
-        self._allowance = Allowance()
+        self.driver, self.episodes_left = driver, None
+        super().pause(False)
         if driver is Driver.LEARNER:
             self.handed_over, self.trouble = True, None
-        if driver is not Driver.YOU:
-            self.start()
 
-    def _fail(self, error: Exception) -> None:
+    def note_error(self, error: Exception) -> None:
         if isinstance(error, HatterError):
             self.trouble = str(error)
         else:
-            super()._fail(error)
+            self.on_error(error)
 
-    def _play_due(self, steps: int) -> tuple[int, float]:
+    def _failed(self, error: Exception) -> None:
+        self.paused = True
+        self.note_error(error)
+        self.on_change()
+
+    def _between_jobs(self) -> float | None:
+        with self.held():
+            return super()._between_jobs()
+
+    def play(self, steps: int) -> tuple[int, float]:
         run, left = self.game.run, self.episodes_left
         before = run.episodes
         played = self._play(steps, left or FOR_EVER)
@@ -185,15 +192,16 @@ class Controls(Pacer):
             self.episodes_left = left - (run.episodes - before) or None
             self.paused = self.episodes_left is None
         # The interpreter holds the GIL, which the screen and the compiler need too.
-        return played, 0.0 if run.gears.fast and self.driver is Driver.LEARNER else SLICE
+        return played, 0.0 if run.kernel.fast and self.driver is Driver.LEARNER else SLICE
 
     def _play(self, steps: int, episodes: int) -> int:
         """Gives the steps that were played."""
         if self.driver is Driver.LEARNER:
             return self.timeline.advance(steps, episodes, SLICE)
         if self.driver is Driver.SOLVED and self._policy is not None:
-            chances = self._policy[self.game.place.state]
-            self.timeline.move(int(self._dice.choice(len(chances), p=chances)), SOLVED)
+            self.timeline.move(
+                draw_action(self._policy, self.game.position.state, self._dice), SOLVED
+            )
             return 1
         assert self.demonstration
         played = self.demonstration.advance(steps, SLICE)

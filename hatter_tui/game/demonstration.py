@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from hatter_tui.engine.loop import Place
+from hatter_tui.engine.history import History
+from hatter_tui.engine.loop import Position
 from hatter_tui.engine.run import Run
 from hatter_tui.game.game import Game
-from hatter_tui.game.history import History
 from hatter_tui.learners.prediction import FOLLOWER
 
 LAPS = 3  # visits to one state that prove a walk with no chance in it to be a circle
 
 
 class Demonstration:
-    """It has a `run`, a `place` and a `history`, as a game has, so a board can draw either."""
+    """It has a `run`, a `position` and a `history`, as a game has, so a board can draw either."""
 
     def __init__(self, game: Game, seed: int) -> None:
         self.level, world = game.level, game.level.world
@@ -25,8 +25,8 @@ class Demonstration:
         self._certain = certain.any(axis=1) & world.can_end
 
     @property
-    def place(self) -> Place:
-        return self.run.place
+    def position(self) -> Position:
+        return self.run.position
 
     @property
     def over(self) -> bool:
@@ -41,6 +41,6 @@ class Demonstration:
         else:
             world = self.run.world
             walk = world.pair_of_outcome[self.history.last_outcomes(1_000)] // world.width
-            here = np.flatnonzero(walk == self.run.place.state)
+            here = np.flatnonzero(walk == self.run.position.state)
             self.circles = len(here) >= LAPS and bool(self._certain[walk[here[-LAPS] :]].all())
         return self.run.steps - before

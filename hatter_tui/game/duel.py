@@ -1,22 +1,29 @@
-"""The person against a learner, a move each, from stacks that are shuffled alike."""
+"""The duel's rules: the person against a learner, a move each, with the same luck for both."""
 
+import random
 from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 
-from hatter_tui.engine.gears import Compile
 from hatter_tui.engine.run import Run
+from hatter_tui.errors import HatterError
 from hatter_tui.game.game import YOU, Game
-from hatter_tui.game.seeds import quietly
-from hatter_tui.solvers.pace import Progress
+from hatter_tui.game.pacer import Pacer
+from hatter_tui.threads import OnError, Progress, do_nothing
 from hatter_tui.world import Floats, World
+from hatter_tui.world.policies import draw_action
 from hatter_tui.world.sampling import draw_start, draw_step, dynamics_of
 
 PRACTICE = (30, 300, 3_000)  # episodes, for the rungs above the person's own
 TRIALS, LONGEST_TRIAL = 3, 1_000  # episodes and steps, to see whether a rival finds an end
+FINISHING_SPEED, MOST_AT_ONCE = (
+    15,
+    400,
+)  # turns a second and steps a turn, as a rival finishes alone
 
 
-class Side:
+class Duellist:
     """One episode of a deal. The nth try of an action has the same luck, whoever makes it."""
 
     def __init__(self, world: World, deal: int) -> None:
@@ -45,7 +52,7 @@ class Side:
 
 class Duel:
     def __init__(self, world: World, policy: Floats, deal: int) -> None:
-        self.you, self.rival = Side(world, deal), Side(world, deal)
+        self.you, self.rival = Duellist(world, deal), Duellist(world, deal)
         self._policy, self._dice = policy, np.random.default_rng([deal, 1])
 
     @property
@@ -65,8 +72,7 @@ class Duel:
 
     def answer(self) -> None:
         if not self.rival.over:
-            chances = self._policy[self.rival.state]
-            self.rival.move(int(self._dice.choice(len(chances), p=chances)))
+            self.rival.move(draw_action(self._policy, self.rival.state, self._dice))
 
 
 def wanders(world: World, policy: Floats) -> bool:
@@ -88,10 +94,70 @@ def practice_ladder(game: Game) -> list[int]:
     return [own, *(episodes for episodes in PRACTICE if episodes > own)]
 
 
-def practised(game: Game, episodes: int, progress: Progress = quietly) -> Floats:
+def practised(game: Game, episodes: int, progress: Progress = do_nothing) -> Floats:
     """The greedy policy of the game's learner, if it starts from nothing and plays so long."""
-    mode = Compile.WHEN_WORTH_IT if game.compile is Compile.IN_BACKGROUND else game.compile
+    mode = game.compile.waiting
     run = Run(game.level.world, game.run.learner, game.run.settings, game.seed, compile=mode)
     for _ in run.slices(None, episodes):
         progress(run.episodes / episodes)
     return run.knowledge().policy
+
+
+class Ladder(Pacer):
+    """Duels against ever more practised rivals. Its thread trains them, and lets them finish."""
+
+    def __init__(self, game: Game, on_change: Callable[[], object], on_error: OnError) -> None:
+        super().__init__(FINISHING_SPEED, on_change, on_error)
+        self.game, self.rungs, self.rung = game, practice_ladder(game), 0
+        self.duel: Duel | None = None  # once the rival has practised
+        self.trouble = ""  # why it could not
+        self.seeking = True  # a first rival that is a contest
+        self._policies: dict[int, Floats] = {}  # by rung
+
+    @property
+    def moving(self) -> bool:
+        return self.duel is not None and self.duel.you.over and not self.duel.over
+
+    @property
+    def promoted(self) -> bool:
+        return bool(self.duel and self.duel.lead > 0 and self.rung + 1 < len(self.rungs))
+
+    def climb(self, rungs: int, seeking: bool = False) -> None:
+        """A new duel, so many rungs further up."""
+        self.seeking = seeking
+        if 0 <= self.rung + rungs < len(self.rungs):
+            self.cancel()
+            self.rung, self.duel, self.share, self.trouble = self.rung + rungs, None, 0.0, ""
+            self.do(self._prepare_rival)
+
+    def rematch(self) -> None:
+        self.climb(self.promoted)
+
+    def move(self, action: int | None) -> None:
+        if self.duel and action is not None:
+            self.duel.move(action)
+            self.wake()
+
+    def play(self, steps: int) -> tuple[int, float]:
+        """The rival finishes alone, faster and faster."""
+        if duel := self.duel:
+            alone = len(duel.rival.outcomes) - len(duel.you.outcomes)
+            for _ in range(min(1 + alone // 2, MOST_AT_ONCE)):
+                duel.answer()
+        return 1, 0.0
+
+    def _prepare_rival(self) -> None:
+        world, rung = self.game.level.world, self.rung
+        self.progress(0.0)
+        try:
+            if rung not in self._policies:
+                self._policies[rung] = practised(self.game, self.rungs[rung], self.progress)
+        except HatterError as error:
+            self.trouble = str(error)
+            return
+        lost = self.seeking and rung + 1 < len(self.rungs) and wanders(world, self._policies[rung])
+        self.check_cancelled()
+        if lost and self.seeking:
+            self.climb(1, seeking=True)
+        else:
+            self.duel = Duel(world, self._policies[rung], random.getrandbits(32))

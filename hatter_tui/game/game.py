@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from hatter_tui.engine.carrying import carried
-from hatter_tui.engine.gears import Compile
-from hatter_tui.engine.loop import Place
+from hatter_tui.engine.history import Bookmark, History
+from hatter_tui.engine.loop import Position
 from hatter_tui.engine.run import FOR_EVER, Run, RunState
+from hatter_tui.engine.transfer import transfer
 from hatter_tui.errors import HatterError, did_you_mean
-from hatter_tui.game.history import Bookmark, History
-from hatter_tui.game.score import Score
+from hatter_tui.experiments.score import Score
+from hatter_tui.jit import Compile
 from hatter_tui.learners.learner import Learner, Settings
 from hatter_tui.learners.registry import DEFAULT_LEARNER, find_learner, resolve
 from hatter_tui.levels.level import Level
@@ -44,7 +44,7 @@ class SetAside(NamedTuple):
     falls: int
 
 
-class Moment(NamedTuple):
+class GameState(NamedTuple):
     """A game as it was, to go back to. Its level and its history are kept elsewhere."""
 
     learner: Learner
@@ -83,8 +83,8 @@ class Game:
         self.set_aside: list[SetAside] = []  # the next to be brought back comes first
 
     @property
-    def place(self) -> Place:
-        return self.run.place
+    def position(self) -> Position:
+        return self.run.position
 
     @property
     def steps(self) -> int:
@@ -96,7 +96,7 @@ class Game:
     def move(self, action: int | str, player: str = YOU) -> None:
         """Take an action, by number or name. The chosen learner learns from it."""
         if isinstance(action, str):
-            names = self.level.world.action_names[self.place.state]
+            names = self.level.world.action_names[self.position.state]
             if action not in names:
                 raise HatterError(
                     f'There is no action "{action}" here.{did_you_mean(action, names)}'
@@ -158,9 +158,9 @@ class Game:
         """The same learner, settings and seed, knowing nothing, on a new episode."""
         old, name = self.run, self.run.learner.name
         self.restart()
-        if old.mind.visits.any():  # the most practised first, so that a second press hides none
+        if old.agent.visits.any():  # the most practised first, so that a second press hides none
             self.set_aside.append(self._taken_out(name))
-            self.set_aside.sort(key=lambda each: -each.run.mind.visits.sum())
+            self.set_aside.sort(key=lambda each: -each.run.agent.visits.sum())
             del self.set_aside[MOST_SET_ASIDE:]
         self.run = self.runs[name] = self._like(old.learner, old.settings)
 
@@ -182,12 +182,12 @@ class Game:
 
         Settings follow the level's, unless they were chosen otherwise. No best score carries over.
         """
-        matching, place = Matching(self.level.world, level.world), self.place
+        matching, position = Matching(self.level.world, level.world), self.position
 
         def edited(run: Run) -> Run:
             before, after = (resolve(run.learner, None, at.settings) for at in (self.level, level))
             changes = {k: v for k, v in after.items() if v != before[k] == run.settings[k]}
-            run = carried(run, matching)
+            run = transfer(run, matching)
             if changes:
                 run.configure(changes)
             return run
@@ -201,25 +201,29 @@ class Game:
         self.player = self.player and UNSCORED
         self.level, self.run = level, self.runs[self.run.learner.name]
         self.history, self.finished = self.history.carried(matching), None
-        if matching.state[place.state] == GONE:
+        if matching.state[position.state] == GONE:
             self.restart()
 
-    def moment(self, *, copy: bool = True) -> Moment:
+    def state(self, *, copy: bool = True) -> GameState:
         runs = {run.learner: run.state(copy=copy, variables=copy) for run in self.runs.values()}
         progress = self.player, self.began_at, self.finished, self.history.bookmark()
         left_at, scores, falls = dict(self.left_at), dict(self.scores), dict(self.falls)
-        return Moment(self.run.learner, runs, left_at, scores, falls, *progress)
+        return GameState(self.run.learner, runs, left_at, scores, falls, *progress)
 
-    def restore(self, moment: Moment) -> None:
+    def restore(self, game_state: GameState) -> None:
         runs = {}
-        for learner, state in moment.runs.items():
+        for learner, state in game_state.runs.items():
             runs[learner.name] = self.runs.get(learner.name) or self._like(learner, state.settings)
             runs[learner.name].restore(state)
-        self.runs, self.run = runs, runs[moment.learner.name]
-        self.left_at, self.scores = dict(moment.left_at), dict(moment.scores)
-        self.falls = dict(moment.falls)
-        self.player, self.began_at, self.finished = moment.player, moment.began_at, moment.finished
-        self.history.go_back(moment.bookmark)
+        self.runs, self.run = runs, runs[game_state.learner.name]
+        self.left_at, self.scores = dict(game_state.left_at), dict(game_state.scores)
+        self.falls = dict(game_state.falls)
+        self.player, self.began_at, self.finished = (
+            game_state.player,
+            game_state.began_at,
+            game_state.finished,
+        )
+        self.history.go_back(game_state.bookmark)
 
     def _new_run(self, learner: Learner, given: Settings | None) -> Run:
         return self._like(learner, resolve(learner, given, self.level.settings))
@@ -240,7 +244,7 @@ class Game:
     def _seat(self, run: Run) -> None:
         """Give a run the board as it stands."""
         run.break_off()
-        run.place = self.place._replace(steps=run.steps, open=False)
+        run.position = self.position._replace(steps=run.steps, open=False)
         run.forget_report()
         self.run = self.runs[run.learner.name] = run
 
@@ -255,7 +259,7 @@ class Game:
         for name, theirs in (first, returns[:shared]), (player, returns[shared:]):
             if len(theirs) and name != UNSCORED:
                 self.scores[name] = self.score(name).after(np.asarray(theirs))
-        under_way = self.place.episode_steps
+        under_way = self.position.episode_steps
         self.player, self.began_at = player if under_way else None, self.steps - under_way
         log = self.history.log
         ended = not log.cut[(self.began_at - 1) % len(log.cut)]

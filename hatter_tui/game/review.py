@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hatter_tui.engine.history import Moves, last_episode
 from hatter_tui.game.game import YOU, Game
-from hatter_tui.game.history import Moves
 from hatter_tui.solvers.exact import AIM, Solution
-from hatter_tui.solvers.horizon import backward_induction
+from hatter_tui.solvers.finite_horizon import backward_induction
 from hatter_tui.solvers.model import model_of
-from hatter_tui.solvers.pace import Pace
+from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.world import Bools, Floats, Ints, World
 from hatter_tui.world.policies import best_actions
 
@@ -106,7 +106,7 @@ def _q_at_each_move(world: World, solution: Solution, states: Ints) -> Floats:
     """A row for each move. An episode that ended far from its limit is judged as if it had none."""
     rows = solution.q[states]
     if world.max_steps - len(states) <= FAR_FROM_THE_LIMIT:
-        tables = backward_induction(model_of(world), Pace())
+        tables = backward_induction(model_of(world), WorkMeter())
         for move, (q, _) in zip(range(world.max_steps - 1, -1, -1), tables, strict=False):
             if move < len(states):
                 rows[move] = q.reshape(world.real.shape)[states[move]]
@@ -118,10 +118,7 @@ def own_episode(game: Game) -> Moves:
     own, finished, world = game.history.own, game.finished, game.level.world
     if finished is None or finished.player != YOU:
         return own[:0]
-    moves = own[own["step"] < finished.at_step]
-    over = moves["cut"] | (world.next_state[moves["outcome"]] == world.end)
-    breaks = np.flatnonzero(over[:-1] | (np.diff(moves["step"]) != 1))
-    return moves[breaks[-1] + 1 if len(breaks) else 0 :]
+    return last_episode(world, own[own["step"] < finished.at_step])
 
 
 def lures(world: World, solution: Solution) -> Bools:

@@ -2,10 +2,10 @@
 
 import math
 
-from hatter_tui.learners.mind import Mind, best_value
+from hatter_tui.learners.agent import Agent, max_value
 from hatter_tui.settings.schedule import counts_visits, rate
 from hatter_tui.world import Floats
-from hatter_tui.world.sampling import draw_below, natural
+from hatter_tui.world.sampling import draw_below, non_negative
 
 EPSILON_GREEDY, BOLTZMANN, UCB, EPSILON_OTHER, FIXED = range(5)
 
@@ -21,49 +21,49 @@ ACTORS = {
 YOURS, GREEDY, EXPLORING, UNTRIED, PLANNED = range(5)
 
 
-def state_visits(mind: Mind, state: int) -> int:
+def state_visits(agent: Agent, state: int) -> int:
     total = 0
-    for action in range(len(mind.columns)):
-        total += mind.visits[state, action]
+    for action in range(len(agent.columns)):
+        total += agent.visits[state, action]
     return total
 
 
-def exploration(mind: Mind, state: int) -> float:
-    if mind.exploration.start == mind.exploration.end:
-        return mind.exploration.start
-    visit = 1 + state_visits(mind, state) if counts_visits(mind.exploration) else 1
-    return rate(mind.exploration, mind.episodes[0], visit)
+def exploration(agent: Agent, state: int) -> float:
+    if agent.exploration.start == agent.exploration.end:
+        return agent.exploration.start
+    visit = 1 + state_visits(agent, state) if counts_visits(agent.exploration) else 1
+    return rate(agent.exploration, agent.episodes[0], visit)
 
 
-def as_good_as(mind: Mind, table: Floats, state: int, value: float) -> int:
+def as_good_as(agent: Agent, table: Floats, state: int, value: float) -> int:
     count = 0
-    for action in range(len(mind.columns)):
+    for action in range(len(agent.columns)):
         count += 1 if table[state, action] >= value else 0
     return count
 
 
-def best_action(mind: Mind, table: Floats, state: int) -> int:
+def best_action(agent: Agent, table: Floats, state: int) -> int:
     """An action of highest value. Ties break at random."""
     best, chosen = table[state, 0], 0
-    for action in range(1, len(mind.columns)):
+    for action in range(1, len(agent.columns)):
         value = table[state, action]
         chosen = action if value > best else chosen
         best = value if value > best else best
-    ties = as_good_as(mind, table, state, best)
+    ties = as_good_as(agent, table, state, best)
     if ties > 1:
-        skip = draw_below(ties, mind.rng)
-        for action in range(len(mind.columns)):
+        skip = draw_below(ties, agent.rng)
+        for action in range(len(agent.columns)):
             if table[state, action] >= best:
                 chosen = action if skip == 0 else chosen
                 skip -= 1
         # Values that have diverged to −∞ tie with the actions that are not there.
-        chosen = min(chosen, mind.n_actions[state] - 1)
+        chosen = min(chosen, agent.n_actions[state] - 1)
     return chosen
 
 
-def _share_out(mind: Mind, count: int, epsilon: float, others_only: bool) -> None:
-    """Turn the scores in `mind.pi` into probabilities: 1 − ε to the best, ε to chance."""
-    pi, best, ties = mind.pi, -math.inf, 0
+def _share_out(agent: Agent, count: int, epsilon: float, others_only: bool) -> None:
+    """Turn the scores in `agent.pi` into probabilities: 1 − ε to the best, ε to chance."""
+    pi, best, ties = agent.pi, -math.inf, 0
     for action in range(count):
         best = pi[action] if pi[action] > best else best
     for action in range(count):
@@ -76,15 +76,15 @@ def _share_out(mind: Mind, count: int, epsilon: float, others_only: bool) -> Non
             pi[action] = (1.0 - epsilon) / ties + (0.0 if others_only else epsilon / count)
 
 
-def policy(mind: Mind, state: int) -> None:
-    """Write the actor's π(a|s) to `mind.pi`."""
-    pi, count, amount = mind.pi, int(mind.n_actions[state]), exploration(mind, state)
+def policy(agent: Agent, state: int) -> None:
+    """Write the actor's π(a|s) to `agent.pi`."""
+    pi, count, amount = agent.pi, int(agent.n_actions[state]), exploration(agent, state)
     for action in range(count):
-        pi[action] = mind.guide[state, action]
-    if mind.actor == FIXED:
+        pi[action] = agent.preferences[state, action]
+    if agent.actor == FIXED:
         return
-    if mind.actor == BOLTZMANN and amount > 0:
-        best, total = best_value(mind, mind.guide, state), 0.0
+    if agent.actor == BOLTZMANN and amount > 0:
+        best, total = max_value(agent, agent.preferences, state), 0.0
         for action in range(count):
             gap = pi[action] - best  # at most 0, so nothing can overflow
             pi[action] = 1.0 if gap == 0 else math.exp(gap / amount)
@@ -92,34 +92,34 @@ def policy(mind: Mind, state: int) -> None:
         for action in range(count):
             pi[action] /= total
         return
-    if mind.actor == UCB:
-        log_visits = math.log(max(1, state_visits(mind, state)))
+    if agent.actor == UCB:
+        log_visits = math.log(max(1, state_visits(agent, state)))
         for action in range(count):
-            tries = mind.visits[state, action]
+            tries = agent.visits[state, action]
             pi[action] = pi[action] + amount * math.sqrt(log_visits / tries) if tries else math.inf
         amount = 0.0
-    _share_out(mind, count, amount, mind.actor == EPSILON_OTHER)
+    _share_out(agent, count, amount, agent.actor == EPSILON_OTHER)
 
 
-def epsilon_greedy(mind: Mind, state: int, epsilon: float) -> tuple[int, int]:
-    if mind.rng.random() < epsilon:
-        return draw_below(mind.n_actions[state], mind.rng), EXPLORING
+def epsilon_greedy(agent: Agent, state: int, epsilon: float) -> tuple[int, int]:
+    if agent.rng.random() < epsilon:
+        return draw_below(agent.n_actions[state], agent.rng), EXPLORING
     # Checking a guess is as much work as finding the best, but the processor can run ahead on it.
-    action = natural(int(mind.favourite[state]))
-    if as_good_as(mind, mind.guide, state, mind.guide[state, action]) != 1:
-        action = mind.favourite[state] = best_action(mind, mind.guide, state)
+    action = non_negative(int(agent.last_greedy[state]))
+    if as_good_as(agent, agent.preferences, state, agent.preferences[state, action]) != 1:
+        action = agent.last_greedy[state] = best_action(agent, agent.preferences, state)
     return action, GREEDY
 
 
-def choose(mind: Mind, state: int) -> tuple[int, int]:
+def choose(agent: Agent, state: int) -> tuple[int, int]:
     """The actor's action, and why."""
-    if mind.actor == EPSILON_GREEDY:  # the usual actor needs no table of probabilities
-        return epsilon_greedy(mind, state, exploration(mind, state))
-    policy(mind, state)
-    chance, action = mind.rng.random(), 0
-    for candidate in range(mind.n_actions[state]):
-        if chance >= 0 and mind.pi[candidate] > 0:
+    if agent.actor == EPSILON_GREEDY:  # the usual actor needs no table of probabilities
+        return epsilon_greedy(agent, state, exploration(agent, state))
+    policy(agent, state)
+    chance, action = agent.rng.random(), 0
+    for candidate in range(agent.n_actions[state]):
+        if chance >= 0 and agent.pi[candidate] > 0:
             action = candidate
-        chance -= mind.pi[candidate]
-    greedy = mind.guide[state, action] == best_value(mind, mind.guide, state)
+        chance -= agent.pi[candidate]
+    greedy = agent.preferences[state, action] == max_value(agent, agent.preferences, state)
     return action, GREEDY if greedy else EXPLORING

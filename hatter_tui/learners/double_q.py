@@ -3,17 +3,17 @@
 from typing import NamedTuple
 
 from hatter_tui.learners.actors import best_action
+from hatter_tui.learners.agent import Agent, Step, td_update
 from hatter_tui.learners.learner import Learner, Settings, new_table
-from hatter_tui.learners.mind import Mind, Step, nudge
 from hatter_tui.world import Floats, World
 from hatter_tui.world.matching import Matching
 
 
-class Twins(NamedTuple):
+class TwoTables(NamedTuple):
     first: Floats
     second: Floats
 
-    def carry(self, old: "Twins", matching: Matching) -> None:
+    def carry(self, old: "TwoTables", matching: Matching) -> None:
         matching.carry_pairs(old.first, self.first)
         matching.carry_pairs(old.second, self.second)
 
@@ -21,19 +21,21 @@ class Twins(NamedTuple):
         return {"Q1": self.first, "Q2": self.second}
 
 
-def new_twins(world: World, settings: Settings) -> Twins:
-    return Twins(new_table(world, settings["initial_q"]), new_table(world, settings["initial_q"]))
+def new_tables(world: World, settings: Settings) -> TwoTables:
+    return TwoTables(
+        new_table(world, settings["initial_q"]), new_table(world, settings["initial_q"])
+    )
 
 
-def update(mind: Mind, step: Step) -> None:
-    first, second = mind.memory
-    chooser, judge = (first, second) if mind.rng.random() < 0.5 else (second, first)
-    ahead = 0.0
+def update(agent: Agent, step: Step) -> None:
+    first, second = agent.memory
+    chooser, judge = (first, second) if agent.rng.random() < 0.5 else (second, first)
+    next_value = 0.0
     if not step.ended:
-        ahead = judge[step.next_state, best_action(mind, chooser, step.next_state)]
+        next_value = judge[step.next_state, best_action(agent, chooser, step.next_state)]
     state, action = step.state, step.action
-    nudge(mind, chooser, state, action, step.reward, mind.gamma, ahead)
-    mind.q[state, action] = 0.5 * (first[state, action] + second[state, action])
+    td_update(agent, chooser, (state, action), step.reward, agent.gamma, next_value)
+    agent.q[state, action] = 0.5 * (first[state, action] + second[state, action])
 
 
 LEARNER = Learner(
@@ -44,6 +46,6 @@ LEARNER = Learner(
     kind=("model-free", "off-policy", "online", "incremental"),
     rule="Qi ← Qi + α(r + γ Qj(argmax Qi′) − Qi)",
     update=update,
-    memory=new_twins,
+    memory=new_tables,
     defaults={"alpha": "2/sqrt(n) to 0.01"},  # each table has half of the n updates
 )

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from hatter_tui.learners import q_learning
+from hatter_tui.learners.agent import Agent, Step, max_value, step_size
 from hatter_tui.learners.learner import LEARNING, Learner, Mark, Settings
 from hatter_tui.learners.memory import Pairs, add, find, new_pairs, within
-from hatter_tui.learners.mind import Mind, Step, best_value, step_size
 from hatter_tui.learners.q_learning import update as learn_from_step
 from hatter_tui.world import Floats, Ints, World
 from hatter_tui.world.matching import GONE, Matching
@@ -22,7 +22,7 @@ MOST_IN_ALL = 250_000  # larger worlds keep fewer for each pair, down to one
 SHOWN = 64
 
 
-class Model(NamedTuple):
+class SampleModel(NamedTuple):
     known: Pairs
     seen: Ints  # by place in `known`: the outcomes so far
     next_state: Ints  # by place in `known`: a ring of the latest
@@ -30,15 +30,15 @@ class Model(NamedTuple):
     imagined: Ints  # the places last planned from
     planning: int
 
-    def sound(self, world: World) -> bool:
+    def is_valid(self, world: World) -> bool:
         return (
-            self.known.sound(world)
+            self.known.is_valid(world)
             and within(self.seen, 2**62)
             and within(self.next_state, world.end + 1)
             and within(self.imagined, len(self.seen))
         )
 
-    def carry(self, old: "Model", matching: Matching) -> None:
+    def carry(self, old: "SampleModel", matching: Matching) -> None:
         room, old_room = self.reward.shape[1], old.reward.shape[1]
         for before in range(old.known.size[0]):
             state, action = old.known.state[before], old.known.action[before]
@@ -56,18 +56,18 @@ class Model(NamedTuple):
         return "imagined", [Mark(int(known.state[i]), int(known.action[i]), 1.0) for i in places]
 
 
-def new_model(world: World, settings: Settings) -> Model:
+def new_model(world: World, settings: Settings) -> SampleModel:
     pairs = world.n_states * world.width
     shape = pairs, max(1, min(MOST_PER_PAIR, MOST_IN_ALL // pairs))
     outcomes = np.zeros(pairs, np.int64), np.zeros(shape, np.uint32), np.zeros(shape)
     imagined = np.zeros(SHOWN, np.uint32)
-    return Model(new_pairs(world, pairs), *outcomes, imagined, settings["planning"])
+    return SampleModel(new_pairs(world, pairs), *outcomes, imagined, settings["planning"])
 
 
-def update(mind: Mind, step: Step) -> None:
-    learn_from_step(mind, step)
+def update(agent: Agent, step: Step) -> None:
+    learn_from_step(agent, step)
 
-    known, seen, next_state, reward, imagined, planning = mind.memory
+    known, seen, next_state, reward, imagined, planning = agent.memory
     room = reward.shape[1]
     at = find(known, step.state, step.action)
     if at < 0:
@@ -75,13 +75,13 @@ def update(mind: Mind, step: Step) -> None:
     next_state[at, seen[at] % room], reward[at, seen[at] % room] = step.next_state, step.reward
     seen[at] += 1
 
-    for thought in range(planning):
-        at = imagined[thought % SHOWN] = draw_below(known.size[0], mind.rng)
+    for update_number in range(planning):
+        at = imagined[update_number % SHOWN] = draw_below(known.size[0], agent.rng)
         state, action = known.state[at], known.action[at]
-        recalled = draw_below(min(seen[at], room), mind.rng)
-        ahead = best_value(mind, mind.q, next_state[at, recalled])
-        error = reward[at, recalled] + mind.gamma * ahead - mind.q[state, action]
-        mind.q[state, action] += step_size(mind, state, action) * error
+        recalled = draw_below(min(seen[at], room), agent.rng)
+        next_value = max_value(agent, agent.q, next_state[at, recalled])
+        error = reward[at, recalled] + agent.gamma * next_value - agent.q[state, action]
+        agent.q[state, action] += step_size(agent, state, action) * error
 
 
 LEARNER = Learner(
@@ -92,5 +92,7 @@ LEARNER = Learner(
     rule=q_learning.LEARNER.rule,
     update=update,
     memory=new_model,
+    extra_work=lambda settings: settings["planning"],
+    remark="then {planning:,} imagined steps from its model",
     settings=(*LEARNING, "planning"),
 )

@@ -1,17 +1,17 @@
 """Expected SARSA (Sutton and Barto, section 6.6)."""
 
 from hatter_tui.learners.actors import policy
+from hatter_tui.learners.agent import Agent, Step, td_update
 from hatter_tui.learners.learner import Learner
-from hatter_tui.learners.mind import Mind, Step, nudge
 
 
-def update(mind: Mind, step: Step) -> None:
-    ahead = 0.0
+def update(agent: Agent, step: Step) -> None:
+    next_value = 0.0
     if not step.ended:
-        policy(mind, step.next_state)
-        for action in range(mind.n_actions[step.next_state]):
-            ahead += mind.pi[action] * mind.q[step.next_state, action]
-    nudge(mind, mind.q, step.state, step.action, step.reward, mind.gamma, ahead)
+        policy(agent, step.next_state)
+        for action in range(agent.n_actions[step.next_state]):
+            next_value += agent.pi[action] * agent.q[step.next_state, action]
+    td_update(agent, agent.q, (step.state, step.action), step.reward, agent.gamma, next_value)
 
 
 LEARNER = Learner(

@@ -2,23 +2,31 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from enum import Enum
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from hatter_tui.learners import actors
-from hatter_tui.learners.mind import Mind, Step
+from hatter_tui.learners.agent import Agent, Step
 from hatter_tui.settings import Value
 from hatter_tui.world import Floats, World
 
 if TYPE_CHECKING:
     from hatter_tui.learners.offline.fit import Fit
-    from hatter_tui.learners.script import Script
+    from hatter_tui.learners.rule_file import Script
 
 Settings: TypeAlias = Mapping[str, Any]
-
+Update: TypeAlias = Callable[[Agent, Step], None]
 ACTING = ("actor", "epsilon", "temperature", "c")
 LEARNING = (*ACTING, "alpha", "initial_q")
+
+
+class Timing(Enum):
+    EACH_STEP = "it learns from each step"
+    EACH_EPISODE = "it learns when an episode is over"
+    IN_BATCHES = "it keeps samples, and now and then calls `fit`"
+    PLANNING = "it imagines futures before each of its own moves"
 
 
 class Mark(NamedTuple):
@@ -36,7 +44,7 @@ def new_table(world: World, initial: float) -> Floats:
     return table
 
 
-def _nothing_to_finish(mind: Mind, state: int, action: int) -> None:
+def _nothing_to_finish(agent: Agent, state: int, action: int) -> None:
     pass
 
 
@@ -45,26 +53,31 @@ class Learner:
     name: str
     title: str
     summary: str
-    kind: tuple[str, ...]
-    rule: str  # in symbols, with the names that `Mind.report` gives numbers to
-    update: Callable[[Mind, Step], None]
+    kind: tuple[str, ...]  # words for people. Like `rule`, they are only ever shown
+    rule: str  # in symbols, with the names that `Agent.report` gives numbers to
+    update: Update
     settings: tuple[str, ...] = LEARNING
     defaults: Mapping[str, Value] = field(default_factory=dict)  # where not the table's own
+    timing: Timing = Timing.EACH_STEP
+    estimates: Literal["Q", "V"] = "Q"  # what `rule` updates
+    bootstraps: bool = True  # its target has a discounted estimate in it
+    actor: str = "epsilon-greedy"  # unless that is among its settings
+    # The imagined steps or further updates that one real step costs, roughly.
+    extra_work: Callable[[Settings], int] = lambda settings: 0
+    remark: str = ""  # on the screen after a step, with any {setting} filled in
     # Its update needs a′, so a step stays pending until the next action is taken.
-    waits: bool = False
+    needs_next_action: bool = False
     # Called when an episode ends or is cut, with the last state and, if it waits, a′.
-    finish: Callable[[Mind, int, int], None] = _nothing_to_finish
-    choose: Callable[[Mind, int], tuple[int, int]] = actors.choose
+    finish: Callable[[Agent, int, int], None] = _nothing_to_finish
+    choose: Callable[[Agent, int], tuple[int, int]] = actors.choose
     # Makes its own arrays, as a NamedTuple. See `memory.py` for the methods that it may have.
     memory: Callable[[World, Settings], Any] = lambda world, settings: ()
     # Where the actor follows another table than Q: picks it from the memory.
-    guide: Callable[[Any], Floats] | None = None
-    # It estimates V for a policy that it is given, and keeps it in the first column of Q.
-    predicts: bool = False
+    preferences: Callable[[Any], Floats] | None = None
     # An offline method: fits a table to all the samples so far.
     fit: "Callable[..., Fit] | None" = None
     # A student's own rule is not trusted to stay inside its arrays.
-    trusted: bool = True
+    builtin: bool = True
     # For a student's rule: the learner that one seed's run interprets, and its copy of the file.
     for_run: "Callable[[int], tuple[Learner, Script]] | None" = None
     uncompilable: str = ""  # why it is always interpreted

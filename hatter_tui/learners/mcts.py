@@ -1,14 +1,16 @@
 """Monte Carlo tree search by UCT (Kocsis and Szepesvári, 2006; Sutton and Barto, section 8.11)."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from hatter_tui.learners import rollout
 from hatter_tui.learners.actors import PLANNED, best_action
-from hatter_tui.learners.learner import Learner, Settings
-from hatter_tui.learners.mind import Mind
-from hatter_tui.learners.rollout import PLANNING, Plans, conclude, ignore, new_plans, roll_out
+from hatter_tui.learners.agent import Agent
+from hatter_tui.learners.learner import Settings
+from hatter_tui.learners.rollout import Plans, new_plans, record_plan, roll_out
 from hatter_tui.world import Floats, Ints, World
 from hatter_tui.world.matching import Matching
 from hatter_tui.world.sampling import draw_below, draw_step
@@ -56,10 +58,10 @@ def plant(tree: Tree, node: int, state: int, parent: int, sibling: int) -> None:
         tree.child[node, action], tree.tries[node, action], tree.gain[node, action] = NONE, 0, 0.0
 
 
-def most_promising(mind: Mind, tree: Tree, node: int, weight: float) -> int:
+def most_promising(agent: Agent, tree: Tree, node: int, weight: float) -> int:
     """An untried action if there is one, else the one of highest upper confidence bound."""
-    count, total = int(mind.n_actions[tree.state[node]]), 0
-    first = draw_below(count, mind.rng)
+    count, total = int(agent.n_actions[tree.state[node]]), 0
+    first = draw_below(count, agent.rng)
     for action in range(count):
         total += tree.tries[node, action]
     chosen, highest, log_total = first, -math.inf, math.log(max(1, total))
@@ -74,13 +76,13 @@ def most_promising(mind: Mind, tree: Tree, node: int, weight: float) -> int:
     return chosen
 
 
-def simulate(mind: Mind, search: Search, fresh: int, weight: float) -> float:
+def simulate(agent: Agent, search: Search, fresh: int, weight: float) -> float:
     """Walk down the tree, add the node `fresh`, roll out from it, and carry the return up."""
     plans, tree, _ = search
     node, depth = ROOT, 0
     while True:
-        action = tree.chosen[node] = most_promising(mind, tree, node, weight)
-        _, tree.reward[node], state = draw_step(plans.model, tree.state[node], action, mind.rng)
+        action = tree.chosen[node] = most_promising(agent, tree, node, weight)
+        _, tree.reward[node], state = draw_step(plans.model, tree.state[node], action, agent.rng)
         depth += 1
         if state == plans.model.end or depth == plans.depth:
             break
@@ -92,41 +94,39 @@ def simulate(mind: Mind, search: Search, fresh: int, weight: float) -> float:
             tree.child[node, action] = fresh
             break
         node = child
-    gain = roll_out(mind, plans, state, plans.depth - depth)
+    gain = roll_out(agent, plans, state, plans.depth - depth)
     for _level in range(depth):
-        gain = tree.reward[node] + mind.gamma * gain
+        gain = tree.reward[node] + agent.gamma * gain
         tree.tries[node, tree.chosen[node]] += 1
         tree.gain[node, tree.chosen[node]] += gain
         node = tree.parent[node]
     return gain
 
 
-def choose(mind: Mind, state: int) -> tuple[int, int]:
-    search: Search = mind.memory
+def choose(agent: Agent, state: int) -> tuple[int, int]:
+    search: Search = agent.memory
     tree = search.scratch
     plant(tree, ROOT, state, ROOT, NONE)
     mean = squares = deviation = 0.0
     for fresh in range(1, len(tree.state)):
         # The bonus is measured in deviations of the returns, so one c suits any scale of reward.
-        gain = simulate(mind, search, fresh, search.c * deviation)
+        gain = simulate(agent, search, fresh, search.c * deviation)
         surprise = gain - mean
         mean += surprise / fresh
         squares += surprise * (gain - mean)
         deviation = math.sqrt(squares / fresh) if squares > 0 else 1.0
-    for action in range(mind.n_actions[state]):
+    for action in range(agent.n_actions[state]):
         tries = tree.tries[ROOT, action]
-        conclude(mind, search.plans, state, action, tree.gain[ROOT, action], tries)
-    return best_action(mind, mind.q, state), PLANNED
+        record_plan(agent, search.plans, state, action, tree.gain[ROOT, action], tries)
+    return best_action(agent, agent.q, state), PLANNED
 
 
-LEARNER = Learner(
+LEARNER = replace(
+    rollout.LEARNER,
     name="mcts",
     title="MCTS",
     summary="Grows a tree of futures before each move, spending most on the promising branches.",
-    kind=("model-based", "on-policy", "online", "planning"),
-    rule="Q ← mean return of the futures that begin with a",
-    update=ignore,
     choose=choose,
     memory=new_search,
-    settings=(*PLANNING, "c"),
+    settings=(*rollout.LEARNER.settings, "c"),
 )

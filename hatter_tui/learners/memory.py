@@ -4,7 +4,7 @@ A memory is a NamedTuple of arrays, numbers and other memories. Its arrays are s
 its numbers come from the settings, and a part called `scratch` holds nothing between steps.
 It may have these methods:
 
-- `sound(world)`: whether the indices in it are safe to give to compiled code, as after loading.
+- `is_valid(world)`: whether the indices in it are safe to give to compiled code, as after loading.
 - `carry(old, matching)`: take over what still holds from the memory of a level since edited.
 - `marks()`: a word for the pairs that the board should show, and those pairs.
 - `tables()`: its own estimates by name, each with a row for every state, for panels and reports.
@@ -44,7 +44,7 @@ class Pairs(NamedTuple):
     place: Ints  # by pair: where in the list it is, if it is
     size: Ints  # one number
 
-    def sound(self, world: World) -> bool:
+    def is_valid(self, world: World) -> bool:
         return (
             within(self.state, world.n_states)
             and within(self.action, world.width)

@@ -4,28 +4,44 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hatter_tui.learners.learner import Learner, Mark, Settings
+from hatter_tui.learners.agent import Agent, Step, begin_update, end_update, max_value
+from hatter_tui.learners.learner import Learner, Mark, Settings, Timing
 from hatter_tui.learners.memory import Pairs, add, find, new_pairs
-from hatter_tui.learners.mind import Mind, Step, best_value, nudge
 from hatter_tui.world import Floats, World
 
 
 class Episode(NamedTuple):
-    """The first visits so far, each with the stretch of play up to the next one.
+    """The first visit to each pair, with the part of its return that came before the next one.
 
     Kept this way, an episode needs no more room than the table, however long it is.
     """
 
     first_visits: Pairs
-    reward: Floats  # discounted, over the stretch
-    discount: Floats  # γ to the length of the stretch
+    reward: Floats  # r + γr′ + …, over the k steps up to the next first visit
+    discount: Floats  # γᵏ
 
-    def sound(self, world: World) -> bool:
-        return self.first_visits.sound(world)
+    def is_valid(self, world: World) -> bool:
+        return self.first_visits.is_valid(world)
 
     def marks(self) -> tuple[str, list[Mark]]:
         everywhere = np.broadcast_to(0.5, len(self.reward))
         return "awaiting their return", self.first_visits.marked(everywhere)
+
+
+def learn_returns(agent: Agent, value_after_cut: float) -> None:
+    """Go back through the episode, and move each first visit towards its return G.
+
+    With α = 1/N, as by default at first, Q is the mean of the returns.
+    """
+    q, (first_visits, reward, discount) = agent.q, agent.memory
+    g = value_after_cut  # 0 if the episode ended
+    for visit in range(first_visits.size[0] - 1, -1, -1):
+        s, a = first_visits.state[visit], first_visits.action[visit]
+        g = reward[visit] + discount[visit] * g
+        alpha = begin_update(agent, s, a, q[s, a])
+        q[s, a] += alpha * (g - q[s, a])
+        end_update(agent, q[s, a], g, 0.0, 0.0)
+    first_visits.size[0] = 0
 
 
 def new_episode(world: World, settings: Settings) -> Episode:
@@ -33,32 +49,22 @@ def new_episode(world: World, settings: Settings) -> Episode:
     return Episode(pairs, np.zeros(len(pairs.state)), np.zeros(len(pairs.state)))
 
 
-def remember(mind: Mind, state: int, action: int, reward: float) -> None:
-    episode: Episode = mind.memory
+def remember(agent: Agent, state: int, action: int, reward: float) -> None:
+    episode: Episode = agent.memory
     if find(episode.first_visits, state, action) < 0:
         at = add(episode.first_visits, state, action)
         episode.reward[at], episode.discount[at] = 0.0, 1.0
     last = episode.first_visits.size[0] - 1
     episode.reward[last] += episode.discount[last] * reward
-    episode.discount[last] *= mind.gamma
+    episode.discount[last] *= agent.gamma
 
 
-def learn_returns(mind: Mind, beyond: float) -> None:
-    """Move each first visit towards its return. `beyond` is the worth of what was not played."""
-    episode: Episode = mind.memory
-    visits, gain = episode.first_visits, beyond
-    for at in range(visits.size[0] - 1, -1, -1):
-        gain = episode.reward[at] + episode.discount[at] * gain
-        nudge(mind, mind.q, visits.state[at], visits.action[at], gain, 0.0, 0.0)
-    visits.size[0] = 0
+def update(agent: Agent, step: Step) -> None:
+    remember(agent, step.state, step.action, step.reward)
 
 
-def update(mind: Mind, step: Step) -> None:
-    remember(mind, step.state, step.action, step.reward)
-
-
-def finish(mind: Mind, state: int, action: int) -> None:
-    learn_returns(mind, best_value(mind, mind.q, state))
+def finish(agent: Agent, state: int, action: int) -> None:
+    learn_returns(agent, max_value(agent, agent.q, state))
 
 
 LEARNER = Learner(
@@ -69,6 +75,8 @@ LEARNER = Learner(
     rule="Q ← Q + α(G − Q)",
     update=update,
     finish=finish,
+    timing=Timing.EACH_EPISODE,
+    bootstraps=False,
     memory=new_episode,
     defaults={"alpha": "1/n to 0.01"},
 )

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hatter_tui.learners.agent import Agent, Step, td_update
 from hatter_tui.learners.learner import LEARNING, Learner, Mark, Settings
 from hatter_tui.learners.memory import MOST_MARKS, within
-from hatter_tui.learners.mind import Mind, Step, nudge
 from hatter_tui.world import Floats, Ints, World
 
 OLDEST, SIZE = range(2)
@@ -21,7 +21,7 @@ class Window(NamedTuple):
     discount: Floats  # room to work in, at an episode's end
     extent: Ints  # OLDEST and SIZE
 
-    def sound(self, world: World) -> bool:
+    def is_valid(self, world: World) -> bool:
         return (
             within(self.state, world.n_states)
             and within(self.action, world.width)
@@ -45,9 +45,9 @@ def slot(window: Window, offset: int) -> int:
     return at - len(window.state) if at >= len(window.state) else at
 
 
-def slide(mind: Mind, state: int, action: int, reward: float, ahead: float) -> None:
-    """Take in a step. Once there are n, update the oldest, with `ahead` for what lies beyond."""
-    window: Window = mind.memory
+def slide(agent: Agent, state: int, action: int, reward: float, next_value: float) -> None:
+    """Take in a step. Once there are n, update the oldest, with `next_value` for the rest."""
+    window: Window = agent.memory
     at = slot(window, window.extent[SIZE])
     window.state[at], window.action[at], window.reward[at] = state, action, reward
     if window.extent[SIZE] + 1 < len(window.state):
@@ -56,33 +56,37 @@ def slide(mind: Mind, state: int, action: int, reward: float, ahead: float) -> N
     rewards, discount = 0.0, 1.0
     for offset in range(len(window.state)):
         rewards += discount * window.reward[slot(window, offset)]
-        discount *= mind.gamma
+        discount *= agent.gamma
     oldest = window.extent[OLDEST]
-    nudge(mind, mind.q, window.state[oldest], window.action[oldest], rewards, discount, ahead)
+    td_update(
+        agent, agent.q, (window.state[oldest], window.action[oldest]), rewards, discount, next_value
+    )
     window.extent[OLDEST] = slot(window, 1)
 
 
-def drain(mind: Mind, ahead: float) -> None:
+def drain(agent: Agent, next_value: float) -> None:
     """Make the updates that are left when an episode is over, oldest first."""
-    window: Window = mind.memory
+    window: Window = agent.memory
     rewards, discount = 0.0, 1.0
     for offset in range(window.extent[SIZE] - 1, -1, -1):
         at = slot(window, offset)
-        rewards, discount = window.reward[at] + mind.gamma * rewards, discount * mind.gamma
+        rewards, discount = window.reward[at] + agent.gamma * rewards, discount * agent.gamma
         window.reward[at], window.discount[at] = rewards, discount
     for offset in range(window.extent[SIZE]):
         at = slot(window, offset)
         state, action = window.state[at], window.action[at]
-        nudge(mind, mind.q, state, action, window.reward[at], window.discount[at], ahead)
+        td_update(
+            agent, agent.q, (state, action), window.reward[at], window.discount[at], next_value
+        )
     window.extent[SIZE] = 0
 
 
-def update(mind: Mind, step: Step) -> None:
-    slide(mind, step.state, step.action, step.reward, mind.q[step.next_state, step.next_action])
+def update(agent: Agent, step: Step) -> None:
+    slide(agent, step.state, step.action, step.reward, agent.q[step.next_state, step.next_action])
 
 
-def finish(mind: Mind, state: int, action: int) -> None:
-    drain(mind, mind.q[state, action])
+def finish(agent: Agent, state: int, action: int) -> None:
+    drain(agent, agent.q[state, action])
 
 
 LEARNER = Learner(
@@ -93,7 +97,8 @@ LEARNER = Learner(
     rule="Q ← Q + α(Σγᵏr + γⁿ Q′ − Q)",
     update=update,
     finish=finish,
-    waits=True,
+    extra_work=lambda settings: settings["n"] // 8,
+    needs_next_action=True,
     memory=new_window,
     settings=(*LEARNING, "n"),
 )

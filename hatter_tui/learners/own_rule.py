@@ -7,11 +7,10 @@ from types import FunctionType
 
 from hatter_tui.errors import HatterError
 from hatter_tui.learners.actors import choose as choose_by_actor
+from hatter_tui.learners.agent import Agent, Step, begin_update, end_update, no_update
 from hatter_tui.learners.learner import Learner
-from hatter_tui.learners.mind import ACTION, ALPHA, NEW, OLD, REWARD, STATE, Mind, Step, step_size
 from hatter_tui.learners.registry import find_learner
-from hatter_tui.learners.rollout import ignore
-from hatter_tui.learners.script import Program, Script, seed_generators
+from hatter_tui.learners.rule_file import Program, Script, seed_generators
 from hatter_tui.world.sampling import draw_below
 
 SIGNATURE = "def update(q, step, alpha, gamma)"
@@ -43,36 +42,39 @@ def load_rule(path: Path | str) -> Learner:
 
 def _learner_of(script: Script) -> Learner:
     path, scope, draws = script.program.path, script.scope, script.program.draws
-    rule, waits = scope.get("update"), "next_action" in script.program.names
+    rule, needs_next_action = scope.get("update"), "next_action" in script.program.names
     if not isinstance(rule, FunctionType) or len(signature(rule).parameters) != 4:
         raise HatterError(f"{path}: it must have a function `{SIGNATURE}`.")
 
-    def update(mind: Mind, step: Step) -> None:
-        state, action, report = step.state, step.action, mind.report
-        mind.updates[state, action] += 1
-        alpha, old = step_size(mind, state, action), mind.q[state, action]
-        known = step.next_action if waits else NOT_KNOWN
+    def update(agent: Agent, step: Step) -> None:
+        state, action = step.state, step.action
+        alpha = begin_update(agent, state, action, agent.q[state, action])
+        known = step.next_action if needs_next_action else NOT_KNOWN
         told = Step(state, action, step.reward, step.next_state, known, step.ended)
         if draws:  # at each update, so that no slice, save or rewind changes its numbers
-            seed_generators(draw_below(2**32, mind.rng))
-        rule(mind.q, told, alpha, mind.gamma)
-        report[STATE], report[ACTION], report[REWARD] = state, action, step.reward
-        report[ALPHA], report[OLD], report[NEW] = alpha, old, mind.q[state, action]
+            seed_generators(draw_below(2**32, agent.rng))
+        rule(agent.q, told, alpha, agent.gamma)
+        end_update(agent, agent.q[state, action], step.reward, 0.0, 0.0)
 
-    def choose(mind: Mind, state: int) -> tuple[int, int]:
-        action, why = choose_by_actor(mind, state)
-        return min(action, mind.n_actions[state] - 1), why  # the rule may write anywhere in Q
+    def choose(agent: Agent, state: int) -> tuple[int, int]:
+        action, why = choose_by_actor(agent, state)
+        return min(action, agent.n_actions[state] - 1), why  # the rule may write anywhere in Q
 
     return Learner(
         name=path.name,
         title=path.name,
         summary=(scope.get("__doc__") or "Your own rule.").strip().partition("\n")[0],
-        kind=("your own", "on-policy" if waits else "off-policy", "online", "incremental"),
+        kind=(
+            "your own",
+            "on-policy" if needs_next_action else "off-policy",
+            "online",
+            "incremental",
+        ),
         rule="",
         update=update,
         choose=choose,
-        waits=waits,
-        trusted=False,
+        needs_next_action=needs_next_action,
+        builtin=False,
     )
 
 
@@ -80,10 +82,10 @@ def absent_rule(name: str) -> Learner:
     """Stands in for the rule of a save, so that its tables are kept though it cannot drive."""
     message = f"To let {name} drive, open the save with --learner and the path of that file."
 
-    def choose(mind: Mind, state: int) -> tuple[int, int]:
+    def choose(agent: Agent, state: int) -> tuple[int, int]:
         raise HatterError(message)
 
     kind = ("your own", "not loaded")
     return Learner(
-        name, name, message, kind, "", ignore, choose=choose, trusted=False, uncompilable=message
+        name, name, message, kind, "", no_update, choose=choose, builtin=False, uncompilable=message
     )

@@ -1,34 +1,39 @@
 """Following a fixed policy, and estimating its V (Sutton and Barto, sections 5.1, 6.1 and 7.1).
 
-These are the rules of the control methods, with one estimate for each state.
+These are the rules of the control methods, with one estimate for each state: V is the first
+column of the Q-table.
 """
 
-from hatter_tui.learners.learner import Learner
-from hatter_tui.learners.mind import Mind, Step, nudge
+from hatter_tui.learners import n_step_sarsa
+from hatter_tui.learners.agent import Agent, Step, begin_update, end_update, no_update
+from hatter_tui.learners.learner import Learner, Timing
 from hatter_tui.learners.monte_carlo import learn_returns, new_episode, remember
 from hatter_tui.learners.n_step_sarsa import drain, new_window, slide
 from hatter_tui.learners.registry import find_learner
-from hatter_tui.learners.rollout import ignore
 
 
-def td_update(mind: Mind, step: Step) -> None:
-    nudge(mind, mind.q, step.state, 0, step.reward, mind.gamma, mind.q[step.next_state, 0])
+def td0_update(agent: Agent, step: Step) -> None:
+    v, s, r, gamma = agent.q, step.state, step.reward, agent.gamma  # V is the first column
+    next_v = v[step.next_state, 0]
+    alpha = begin_update(agent, s, 0, v[s, 0])
+    v[s, 0] += alpha * (r + gamma * next_v - v[s, 0])
+    end_update(agent, v[s, 0], r, gamma, next_v)
 
 
-def mc_update(mind: Mind, step: Step) -> None:
-    remember(mind, step.state, 0, step.reward)
+def mc_update(agent: Agent, step: Step) -> None:
+    remember(agent, step.state, 0, step.reward)
 
 
-def mc_finish(mind: Mind, state: int, action: int) -> None:
-    learn_returns(mind, mind.q[state, 0])
+def mc_finish(agent: Agent, state: int, action: int) -> None:
+    learn_returns(agent, agent.q[state, 0])
 
 
-def n_step_update(mind: Mind, step: Step) -> None:
-    slide(mind, step.state, 0, step.reward, mind.q[step.next_state, 0])
+def n_step_update(agent: Agent, step: Step) -> None:
+    slide(agent, step.state, 0, step.reward, agent.q[step.next_state, 0])
 
 
-def n_step_finish(mind: Mind, state: int, action: int) -> None:
-    drain(mind, mind.q[state, 0])
+def n_step_finish(agent: Agent, state: int, action: int) -> None:
+    drain(agent, agent.q[state, 0])
 
 
 FOLLOWER = Learner(
@@ -37,7 +42,7 @@ FOLLOWER = Learner(
     summary="Follows a policy, and learns nothing.",
     kind=(),
     rule="",
-    update=ignore,
+    update=no_update,
     settings=(),
 )
 
@@ -49,8 +54,10 @@ MONTE_CARLO = Learner(
     rule="V ← V + α(G − V)",
     update=mc_update,
     finish=mc_finish,
+    timing=Timing.EACH_EPISODE,
+    bootstraps=False,
     memory=new_episode,
-    predicts=True,
+    estimates="V",
     settings=("alpha", "initial_q"),
     defaults={"alpha": "1/n"},
 )
@@ -61,8 +68,8 @@ TD0 = Learner(
     summary="Moves each state's value towards one reward and the next state's value.",
     kind=("model-free", "on-policy", "online", "incremental"),
     rule="V ← V + α(r + γ V′ − V)",
-    update=td_update,
-    predicts=True,
+    update=td0_update,
+    estimates="V",
     settings=("alpha", "initial_q"),
     defaults={"alpha": "10/n"},
 )
@@ -75,8 +82,9 @@ N_STEP_TD = Learner(
     rule="V ← V + α(Σγᵏr + γⁿ V′ − V)",
     update=n_step_update,
     finish=n_step_finish,
+    extra_work=n_step_sarsa.LEARNER.extra_work,
     memory=new_window,
-    predicts=True,
+    estimates="V",
     settings=("alpha", "initial_q", "n"),
     defaults=TD0.defaults,
 )

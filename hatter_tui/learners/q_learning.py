@@ -1,12 +1,16 @@
 """Q-learning (Watkins, 1989; Sutton and Barto, section 6.5)."""
 
+from hatter_tui.learners.agent import Agent, Step, begin_update, end_update, max_value
 from hatter_tui.learners.learner import Learner
-from hatter_tui.learners.mind import Mind, Step, best_value, nudge
 
 
-def update(mind: Mind, step: Step) -> None:
-    ahead = best_value(mind, mind.q, step.next_state)
-    nudge(mind, mind.q, step.state, step.action, step.reward, mind.gamma, ahead)
+def update(agent: Agent, step: Step) -> None:
+    q, gamma = agent.q, agent.gamma
+    s, a, r, next_s = step.state, step.action, step.reward, step.next_state
+    max_next_q = max_value(agent, q, next_s)  # 0 after an ending
+    alpha = begin_update(agent, s, a, q[s, a])
+    q[s, a] += alpha * (r + gamma * max_next_q - q[s, a])
+    end_update(agent, q[s, a], r, gamma, max_next_q)
 
 
 LEARNER = Learner(

@@ -8,13 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from hatter_tui.learners.actors import PLANNED, best_action, epsilon_greedy, exploration
-from hatter_tui.learners.learner import Learner, Settings
-from hatter_tui.learners.mind import Mind, Step, best_value
+from hatter_tui.learners.agent import Agent, max_value, no_update
+from hatter_tui.learners.learner import Learner, Settings, Timing
 from hatter_tui.world import Floats, World
 from hatter_tui.world.matching import Matching
 from hatter_tui.world.sampling import Dynamics, draw_step, dynamics_of
-
-PLANNING = ("simulations", "depth", "base", "epsilon")
 
 
 class Plans(NamedTuple):
@@ -37,44 +35,42 @@ def new_plans(world: World, settings: Settings) -> Plans:
     return Plans(dynamics_of(world), tries, *sizes, settings["base"] == "learned")
 
 
-def roll_out(mind: Mind, plans: Plans, state: int, steps: int) -> float:
+def roll_out(agent: Agent, plans: Plans, state: int, steps: int) -> float:
     """The return of one future under the base policy, closed with the present estimate."""
     gain, discount = 0.0, 1.0
     for _ in range(steps):
         if state == plans.model.end:
             break
-        epsilon = exploration(mind, state) if plans.learned_base else 1.0
-        action = epsilon_greedy(mind, state, epsilon)[0]
-        _, reward, state = draw_step(plans.model, state, action, mind.rng)
+        epsilon = exploration(agent, state) if plans.learned_base else 1.0
+        action = epsilon_greedy(agent, state, epsilon)[0]
+        _, reward, state = draw_step(plans.model, state, action, agent.rng)
         gain += discount * reward
-        discount *= mind.gamma
-    return gain + discount * best_value(mind, mind.q, state)
+        discount *= agent.gamma
+    return gain + discount * max_value(agent, agent.q, state)
 
 
-def conclude(mind: Mind, plans: Plans, state: int, action: int, gain: float, tries: int) -> None:
+def record_plan(
+    agent: Agent, plans: Plans, state: int, action: int, gain: float, tries: int
+) -> None:
     plans.tries[state, action] = tries
     if tries:
-        mind.q[state, action] = gain / tries
-        mind.updates[state, action] += 1
+        agent.q[state, action] = gain / tries
+        agent.updates[state, action] += 1
 
 
-def choose(mind: Mind, state: int) -> tuple[int, int]:
-    plans: Plans = mind.memory
-    count = int(mind.n_actions[state])
+def choose(agent: Agent, state: int) -> tuple[int, int]:
+    plans: Plans = agent.memory
+    count = int(agent.n_actions[state])
     tries = max(1, plans.simulations // count)
-    gains = mind.pi  # every action is tried before any Q changes, so all meet the same policy
+    gains = agent.pi  # every action is tried before any Q changes, so all meet the same policy
     for action in range(count):
         gains[action] = 0.0
         for _ in range(tries):
-            _, reward, after = draw_step(plans.model, state, action, mind.rng)
-            gains[action] += reward + mind.gamma * roll_out(mind, plans, after, plans.depth - 1)
+            _, reward, after = draw_step(plans.model, state, action, agent.rng)
+            gains[action] += reward + agent.gamma * roll_out(agent, plans, after, plans.depth - 1)
     for action in range(count):
-        conclude(mind, plans, state, action, gains[action], tries)
-    return best_action(mind, mind.q, state), PLANNED
-
-
-def ignore(mind: Mind, step: Step) -> None:
-    pass
+        record_plan(agent, plans, state, action, gains[action], tries)
+    return best_action(agent, agent.q, state), PLANNED
 
 
 LEARNER = Learner(
@@ -83,8 +79,11 @@ LEARNER = Learner(
     summary="Before each move, imagines many futures for each action and takes the best average.",
     kind=("model-based", "on-policy", "online", "planning"),
     rule="Q ← mean return of the futures that begin with a",
-    update=ignore,
+    update=no_update,
     choose=choose,
+    timing=Timing.PLANNING,
+    extra_work=lambda settings: settings["simulations"] * settings["depth"],
+    remark="after imagining {simulations:,} futures",
     memory=new_plans,
-    settings=PLANNING,
+    settings=("simulations", "depth", "base", "epsilon"),
 )

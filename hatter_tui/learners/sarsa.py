@@ -1,12 +1,16 @@
 """SARSA (Rummery and Niranjan, 1994; Sutton and Barto, section 6.4)."""
 
+from hatter_tui.learners.agent import Agent, Step, begin_update, end_update
 from hatter_tui.learners.learner import Learner
-from hatter_tui.learners.mind import Mind, Step, nudge
 
 
-def update(mind: Mind, step: Step) -> None:
-    ahead = mind.q[step.next_state, step.next_action]
-    nudge(mind, mind.q, step.state, step.action, step.reward, mind.gamma, ahead)
+def update(agent: Agent, step: Step) -> None:
+    q, gamma = agent.q, agent.gamma
+    s, a, r, next_s, next_a, _ = step
+    next_q = q[next_s, next_a]  # 0 after an ending
+    alpha = begin_update(agent, s, a, q[s, a])
+    q[s, a] += alpha * (r + gamma * next_q - q[s, a])
+    end_update(agent, q[s, a], r, gamma, next_q)
 
 
 LEARNER = Learner(
@@ -14,7 +18,7 @@ LEARNER = Learner(
     title="SARSA",
     summary="Learns the values of what it really does, exploring included.",
     kind=("model-free", "on-policy", "online", "incremental"),
-    rule="Q ← Q + α(r + γ Q′ − Q)",
+    rule="Q ← Q + α(r + γ Q(s′,a′) − Q)",
     update=update,
-    waits=True,
+    needs_next_action=True,
 )

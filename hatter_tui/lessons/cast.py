@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from hatter_tui.errors import HatterError, did_you_mean
-from hatter_tui.game.fitting import FIT_SETTINGS, fit_settings
+from hatter_tui.experiments.fitting import FIT_SETTINGS, fit_settings
 from hatter_tui.learners.prediction import PREDICTORS
 from hatter_tui.learners.registry import REGISTRY, resolve
 from hatter_tui.lessons import schema
-from hatter_tui.lessons.lesson import Part
-from hatter_tui.levels.diagnostics import Report, listed, shown
-from hatter_tui.levels.document import read_settings, read_table, read_value
+from hatter_tui.lessons.lesson import Participant
+from hatter_tui.levels.format.diagnostics import Report, listed, shown
+from hatter_tui.levels.format.document import read_settings, read_table, read_value
+from hatter_tui.levels.format.scanner import Key
 from hatter_tui.levels.level import Level
-from hatter_tui.levels.locate import Key
 from hatter_tui.settings import SETTINGS
 from hatter_tui.solvers.stepwise import WATCHABLE
 
@@ -27,7 +27,7 @@ _TITLES = {
 
 def read_cast(
     run: str, given: Mapping[str, Any] | None, level: Level | None, key: Key, report: Report
-) -> list[Part]:
+) -> list[Participant]:
     if given and run == "play":
         report.add(key, 'The only player of such a page is "you". Remove cast.')
     given = given or {name: {} for name in schema.EXPERIMENTS[run].cast}
@@ -39,13 +39,15 @@ def read_cast(
     return [_part(run, name, each, level, (*key, name), report) for name, each in given.items()]
 
 
-def _part(run: str, name: str, given: Any, level: Level | None, key: Key, report: Report) -> Part:
+def _part(
+    run: str, name: str, given: Any, level: Level | None, key: Key, report: Report
+) -> Participant:
     if not re.fullmatch(r"[\w-]+", name):
         report.add(key, f"A part's name is letters, digits and dashes, not {shown(name)}.")
     given = read_value(schema.TABLE, given, key, report) or {}
     if run not in _TITLES:
         plan = read_table(schema.PLAN, given, key, report)
-        return Part(name, plan.pop("label") or name.capitalize(), run, plan)
+        return Participant(name, plan.pop("label") or name.capitalize(), run, plan)
     # Whatever is not a setting, nor a misspelt one, is left for the part's own keys to judge.
     own = {
         word: value
@@ -63,7 +65,7 @@ def _part(run: str, name: str, given: Any, level: Level | None, key: Key, report
             _check_settings(run, method, settings, level)
         except HatterError as error:
             report.add(key, str(error))
-    return Part(name, head["label"] or titles.get(method, name), method, settings)
+    return Participant(name, head["label"] or titles.get(method, name), method, settings)
 
 
 def _check_settings(run: str, method: str, settings: dict[str, Any], level: Level) -> None:

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from hatter_tui.game.seeds import quietly
 from hatter_tui.lessons.claims import Claim, Facts
 from hatter_tui.lessons.lesson import Lesson, Page
-from hatter_tui.lessons.sitting import Sitting
-from hatter_tui.solvers.pace import Progress
+from hatter_tui.lessons.lesson_run import LessonRun
+from hatter_tui.threads import Progress, do_nothing
 
 
 @dataclass(frozen=True)
@@ -29,16 +28,16 @@ class Checked:
     verdicts: list[Verdict]
 
 
-def check_lesson(lesson: Lesson, seeds: int, progress: Progress = quietly) -> list[Checked]:
-    sitting = Sitting(lesson)
+def check_lesson(lesson: Lesson, seeds: int, progress: Progress = do_nothing) -> list[Checked]:
+    lesson_run = LessonRun(lesson)
     pages = [page for page in lesson.pages if page.run]
-    takes = {page: [sitting.facts(page)] for page in pages}
+    takes = {page: [lesson_run.facts(page)] for page in pages}
     for take in range(seeds):
         progress((take + 1) / (seeds + 1))
         for page in pages:
-            sitting.retake(page)
+            lesson_run.retake(page)
             if page.claims and not page.exact:
-                takes[page].append(sitting.facts(page))
+                takes[page].append(lesson_run.facts(page))
     return [
         Checked(
             lesson.pages.index(page) + 1,

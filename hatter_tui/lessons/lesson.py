@@ -9,7 +9,7 @@ from hatter_tui.levels.level import Level
 
 
 @dataclass(frozen=True)
-class Part:
+class Participant:
     """One member of a page's cast: a learner, a plan or a method."""
 
     name: str  # its facts are `name.measure`
@@ -29,14 +29,10 @@ class Page:
     explain: str = ""
     run: str | None = None  # the kind of experiment
     options: Mapping[str, Any] = field(default_factory=dict)  # the keys of that kind
-    cast: Sequence[Part] = ()
+    cast: Sequence[Participant] = ()
     boards: Sequence[str] = ()  # the names of the parts that have one
     view: str = "arrows"
     claims: Sequence[Claim] = ()
-
-    @property
-    def episode_word(self) -> str:
-        return "episode" if self.level.world.can_end else "round"
 
     @property
     def exact(self) -> bool:

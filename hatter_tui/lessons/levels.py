@@ -9,11 +9,12 @@ from hatter_tui import files
 from hatter_tui.errors import HatterError, did_you_mean
 from hatter_tui.lessons.schema import MOST_STATES, TABLE
 from hatter_tui.levels.catalogue import SUFFIXES
-from hatter_tui.levels.diagnostics import LevelError, Report, shown
-from hatter_tui.levels.document import read_value
-from hatter_tui.levels.level import Level, Source
+from hatter_tui.levels.format.diagnostics import LevelError, Report, shown
+from hatter_tui.levels.format.document import read_value
+from hatter_tui.levels.format.scanner import Key
+from hatter_tui.levels.format.source import Source
+from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import build_level, load_level
-from hatter_tui.levels.locate import Key
 
 
 class Levels:

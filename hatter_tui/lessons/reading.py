@@ -5,20 +5,22 @@ from pathlib import Path
 from typing import Any
 
 from hatter_tui.errors import did_you_mean
-from hatter_tui.lessons import schema, words
+from hatter_tui.lessons import prose, schema
 from hatter_tui.lessons.cast import read_cast
 from hatter_tui.lessons.claims import RELATIONS, Claim
 from hatter_tui.lessons.lesson import Lesson, Page
 from hatter_tui.lessons.levels import Levels
-from hatter_tui.levels import kinds
-from hatter_tui.levels.diagnostics import Report, listed, shown
-from hatter_tui.levels.document import parse, read_table, read_value
-from hatter_tui.levels.level import Level, Source
+from hatter_tui.levels.format import value_types
+from hatter_tui.levels.format.diagnostics import Report, listed, shown
+from hatter_tui.levels.format.document import parse, read_table, read_value
+from hatter_tui.levels.format.scanner import Key
+from hatter_tui.levels.format.source import Source
+from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import read_source
-from hatter_tui.levels.locate import Key
-from hatter_tui.levels.printing import printable
+from hatter_tui.levels.registry import KINDS
+from hatter_tui.text.printable import printable
 
-_RUN = kinds.choice(*schema.EXPERIMENTS)
+_RUN = value_types.choice(*schema.EXPERIMENTS)
 _AS_GIVEN = ("title", "text", "ask", "choices", "answer", "explain", "run", "view")
 _ANY_FACT = "0" * 5  # as wide as most
 
@@ -29,7 +31,7 @@ def load_lesson(path: Path) -> Lesson:
     if len(text) > schema.MOST_BYTES:
         raise report.fatal((), f"A lesson may have {schema.MOST_BYTES:,} characters at most.", 1)
     given = parse(report)
-    if "page" not in given and ("grid" in given or "rooms" in given):
+    if "page" not in given and not given.keys().isdisjoint(KINDS):
         raise report.fatal((), 'This is a level, not a lesson. "hatter play" opens it.')
     top = read_table(schema.LESSON, given, (), report)
     if "page" not in given:
@@ -42,7 +44,7 @@ def load_lesson(path: Path) -> Lesson:
     pages: list[Page] = []
     for number, table in enumerate(tables):
         key, level = ("page", number), usual
-        if name := kinds.LINE.read(table.get("level")):
+        if name := value_types.LINE.read(table.get("level")):
             level = levels.named(name, (*key, "level"))
         elif "level" not in table and "level" not in given:
             report.add(key, 'Name a level, as in level = "cliff": here, or at the top of the file.')
@@ -71,7 +73,7 @@ def _page(given: Mapping[str, Any], level: Level | None, key: Key, report: Repor
         message = f"runs × episodes may be {schema.MOST_EPISODES:,} at most."
         report.add((*key, "episodes"), message)
     facts = [f"{name}.{measure}" for name in names[:8] for measure in experiment.measures]
-    for name in dict.fromkeys(words.BLANK.findall(values["explain"])):
+    for name in dict.fromkeys(prose.BLANK.findall(values["explain"])):
         _check_known(name, facts, "fact", (*key, "explain"), report)
     claims = [
         claim
@@ -152,18 +154,18 @@ def _check_question(
 
 def _check_words(values: Mapping[str, Any], facts: Sequence[str], key: Key, report: Report) -> None:
     def rows(name: str) -> int:
-        return len(words.lines_of(values[name], words.WIDTH, dict.fromkeys(facts, _ANY_FACT)))
+        return len(prose.lines_of(values[name], prose.WIDTH, dict.fromkeys(facts, _ANY_FACT)))
 
     for name in "text", "ask":
-        if found := words.BLANK.search(values[name]):
+        if found := prose.BLANK.search(values[name]):
             report.add((*key, name), f"{shown(found[0])} is not known yet. Move it to explain.")
     before = rows("text") + rows("ask") + len(values["choices"])
     for name, needed in ("text", before), ("explain", rows("explain") + bool(values["ask"])):
-        if needed > words.ROWS:
-            message = f"These words take {needed} lines at 80x24, and {words.ROWS} fit."
+        if needed > prose.ROWS:
+            message = f"These words take {needed} lines at 80x24, and {prose.ROWS} fit."
             report.add((*key, name), f"{message} Shorten them, or split the page.")
-    if any(len(words.lines_of(each, words.WIDTH - 6)) > 1 for each in values["choices"]):
-        report.add((*key, "choices"), f"A choice must fit in {words.WIDTH - 6} columns.")
+    if any(len(prose.lines_of(each, prose.WIDTH - 6)) > 1 for each in values["choices"]):
+        report.add((*key, "choices"), f"A choice must fit in {prose.WIDTH - 6} columns.")
 
 
 def _check_data(page: Page, earlier: Sequence[Page], key: Key, report: Report) -> None:

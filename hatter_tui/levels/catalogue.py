@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hatter_tui import files
-from hatter_tui.levels.printing import printable
+from hatter_tui.text.printable import printable
 
 SUFFIXES = (".toml", ".txt")
 MINE = "Your levels"

@@ -1,54 +1,43 @@
-"""Mistakes that show only once the world is built."""
+"""Checks of a built level: returns that have no finite value, and what its own kind looks for."""
 
-from collections.abc import Callable
-from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hatter_tui.levels.diagnostics import MAP, Report
-from hatter_tui.levels.level import Event, GridLayout, Level
+from hatter_tui.levels.format.diagnostics import Problem, Report
+from hatter_tui.levels.level import Level
 from hatter_tui.levels.reach import can_end, reachable
-from hatter_tui.world import Bools, World
+from hatter_tui.levels.registry import kind_of
+from hatter_tui.world import World
+
+if TYPE_CHECKING:
+    from hatter_tui.solvers.exact import Solution
 
 
 def check_level(level: Level, report: Report) -> None:
-    world, before = level.world, len(report.found)
-    reached = cache(lambda: reachable(world))
-    if isinstance(level.layout, GridLayout):
-        _check_goals(world, level.layout, reached, report)
-    if world.gamma == 1 and len(report.found) == before and not _plainly_finite(level, reached()):
-        _check_returns(world, report)
+    before = len(report.found)
+    kind_of(level).check(level, report)
+    if level.world.gamma == 1 and len(report.found) == before and not _plainly_finite(level):
+        _check_returns(level.world, report)
     report.stop_if_wrong()
 
 
-def _check_goals(
-    world: World, layout: GridLayout, reached: Callable[[], Bools], report: Report
-) -> None:
-    is_goal = np.array([tile.ends and not (tile.hazard or tile.wall) for tile in layout.tiles])
-    missed = is_goal[layout.tile_at]
-    if not missed.any():
-        return
-    endings = np.flatnonzero(world.next_state == world.end).astype(np.int32)
-    origins = (np.searchsorted(world.first, endings, side="right") - 1) // world.width
-    missed.flat[layout.landing[endings[reached()[origins]]]] = False
-    for row in np.flatnonzero(missed.any(axis=1)).tolist():
-        column = int(missed[row].argmax())
-        message = f"No start can reach the goal at r{row}c{column}. Open a way to it, or remove it."
-        report.add(MAP, message, cell=(row, column))
+def find_warnings(level: Level, solution: "Solution | None" = None) -> list[Problem]:
+    """What is allowed, but probably not meant. Pass the solution if it is at hand."""
+    kind_of(level).warn(level, solution, report := Report(level.source, level.path))
+    return report.located()
 
 
-def _plainly_finite(level: Level, reached: Bools) -> bool:
+def _plainly_finite(level: Level) -> bool:
     """The usual case, far quicker to see: nothing pays twice, and there is always a way out."""
     world = level.world
     paying = np.flatnonzero(world.reward > 0)
-    once = world.next_state[paying] == world.end
-    if isinstance(level.layout, GridLayout):
-        once |= level.layout.events[paying] & np.uint8(Event.PICKED_UP) != 0
-    return bool(once.all() and can_end(world)[reached].all())
+    once = (world.next_state[paying] == world.end) | level.layout.pays_once(paying)
+    return bool(once.all() and ((ends := can_end(world)).all() or ends[reachable(world)].all()))
 
 
 def _check_returns(world: World, report: Report) -> None:
-    from hatter_tui.solvers.undiscounted import unbounded_states
+    from hatter_tui.solvers.numerics.undiscounted import unbounded_states
 
     unbounded = world.starts[unbounded_states(world)[world.starts]]
     if len(unbounded):

@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 
 from hatter_tui.errors import HatterError, did_you_mean, import_extra
-from hatter_tui.levels import schema
-from hatter_tui.levels.diagnostics import shown
+from hatter_tui.levels.format.diagnostics import shown
+from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.from_world import level_from_world
-from hatter_tui.levels.level import Level, Room, RoomsLayout, Source
-from hatter_tui.levels.printing import printable
+from hatter_tui.levels.level import Level
+from hatter_tui.levels.registry import LEVEL
+from hatter_tui.levels.rooms.layout import Room, RoomsLayout
+from hatter_tui.text.printable import printable
 from hatter_tui.world import Floats, World
 from hatter_tui.world.build import world_from_table
 
@@ -47,9 +49,8 @@ def gym_level(source: Source) -> Level:
     level = level_from_world(world, spec.id, " ".join(["From Gymnasium.", *about]), source)
     if not is_taxi:
         return level
-    assert isinstance(level.layout, RoomsLayout)
     rooms = [_taxi_room(state, *environment.decode(state)) for state in range(world.n_states)]
-    return replace(level, layout=replace(level.layout, rooms=rooms))
+    return replace(level, layout=RoomsLayout(world, rooms))
 
 
 def _world_of(wrapped: Any, gamma: float | None) -> World:
@@ -62,7 +63,7 @@ def _world_of(wrapped: Any, gamma: float | None) -> World:
     world = world_from_table(
         environment.P,
         start=environment.initial_state_distrib,
-        gamma=schema.LEVEL["gamma"].default if gamma is None else gamma,
+        gamma=LEVEL["gamma"].default if gamma is None else gamma,
         max_steps=spec.max_episode_steps,
     )
     world = replace(world, reward=_wrapped_rewards(wrapped, world.reward))

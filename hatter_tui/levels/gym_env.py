@@ -10,8 +10,9 @@ import numpy as np
 from gymnasium.envs.registration import WrapperSpec
 
 from hatter_tui.levels.catalogue import catalogue
-from hatter_tui.levels.level import GridLayout, Level
+from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import load_level
+from hatter_tui.levels.registry import kind_of
 from hatter_tui.world import Outcome
 from hatter_tui.world.sampling import draw_start, draw_step, dynamics_of
 
@@ -66,14 +67,9 @@ class LevelEnv(gymnasium.Env[int, int]):
     def render(self) -> Any:
         if self.render_mode != "ansi":
             return None
-        layout = self.level.layout
-        if not isinstance(layout, GridLayout) or self._state == self.world.end:
+        if self._state == self.world.end:
             return f"{self._info()['state']}\n"
-        marks = np.array([tile.symbol for tile in layout.tiles])[layout.tile_at]
-        bag = layout.bag_of[self._state]
-        marks.flat[[cell for bit, cell in enumerate(layout.pickups) if bag >> bit & 1]] = "."
-        marks.flat[layout.cell_of[self._state]] = "@"
-        return "".join("".join(row) + "\n" for row in marks)
+        return kind_of(self.level).draw_state(self.level, self._state) + "\n"
 
     def _info(self) -> dict[str, Any]:
         world, state = self.world, self._state

@@ -2,23 +2,25 @@
 
 import os
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from hatter_tui import files
 from hatter_tui.errors import HatterError, did_you_mean
-from hatter_tui.levels import schema
+from hatter_tui.files import typed_path
 from hatter_tui.levels.catalogue import SUFFIXES, catalogue
 from hatter_tui.levels.checks import check_level
-from hatter_tui.levels.diagnostics import MAP, LevelError, Problem, Report
-from hatter_tui.levels.document import parse, read_settings, read_table
+from hatter_tui.levels.format.diagnostics import LevelError, Problem, Report
+from hatter_tui.levels.format.document import parse, read_settings, read_table
+from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.from_gym import gym_level
 from hatter_tui.levels.from_world import level_from_world
-from hatter_tui.levels.grid import read_grid
-from hatter_tui.levels.grid_world import grid_world
-from hatter_tui.levels.level import GridLayout, Level, RoomsLayout, Source, Tile
-from hatter_tui.levels.printing import printable
-from hatter_tui.levels.rooms import rooms_world
+from hatter_tui.levels.level import Level
+from hatter_tui.levels.registry import HOMES, KINDS, LEVEL
+from hatter_tui.levels.world_kind import WorldKind
+from hatter_tui.text.printable import printable
 from hatter_tui.world import World
 from hatter_tui.world.build import TooLargeError
 
@@ -48,7 +50,7 @@ def load_level(name_or_path: str | Path, gamma: float | None = None) -> Level:
 def find_level(name_or_path: str | Path) -> Path:
     """A bare name is a built-in level first. Anything else is a path first."""
     name, mine = str(name_or_path), files.user_levels()
-    places = [Path(os.path.expanduser(name))]  # noqa: PTH111 (Path's raises for an unknown user)
+    places = [typed_path(name)]
     if name and name == Path(name).name:
         builtin = files.BUILTIN_LEVELS / f"{name}.toml"
         places.insert(0 if isinstance(name_or_path, str) else 1, builtin)
@@ -89,7 +91,7 @@ def build_level(source: Source, path: Path | None = None) -> Level:
     """The level that a text describes. `path` is only remembered, and named in messages."""
     if source.gamma is not None and not 0 <= source.gamma <= 1:
         raise HatterError(f"gamma must be a number from 0 to 1, not {source.gamma}.")
-    report = Report(source, path)
+    report = Report(source, path, HOMES)
     if len(source.text) > MAX_BYTES:
         raise report.fatal((), _TOO_LONG, line=1)
     if source.kind == "gym":
@@ -103,45 +105,29 @@ def build_level(source: Source, path: Path | None = None) -> Level:
 
 def _typed_level(source: Source, path: Path | None, report: Report) -> Level:
     given = parse(report)
-    top = read_table(schema.LEVEL, given, (), report)
+    top = read_table(LEVEL, given, (), report)
     if source.gamma is not None:
         top["gamma"] = float(source.gamma)
     settings = read_settings(top["settings"] or {}, ("settings",), report)
-    if "grid" in given and "rooms" in given:
-        raise report.fatal(("rooms",), "A level has [grid] or [rooms], not both. Remove one.")
-    if "grid" not in given and "rooms" not in given:
-        advice = 'Add one, or get a starter with "hatter new grid FILE".'
-        raise report.fatal((), f"The level has no [grid] and no [rooms]. {advice}")
-    layout: GridLayout | RoomsLayout
+    kind = _kind_in(given, report)
+    if top[kind.name] is None:
+        raise report.error()
     try:
-        if top["grid"] is not None:
-            if "start" in given:
-                report.add(("start",), "start is for rooms. On a grid, put an S on the map.")
-            plan = read_grid(top["grid"], report)
-            world, layout = grid_world(plan, top["gamma"], top["max_steps"])
-        elif top["rooms"] is not None:
-            world, layout = rooms_world(top, report)
-        else:
-            raise report.error()
+        world, layout = kind.build(top, report)
     except TooLargeError as error:
-        key = MAP if "grid" in given else ("rooms",)
-        raise report.fatal(key, f"{error} Make the level smaller.") from None
+        raise report.fatal((kind.name,), f"{error} Make the level smaller.") from None
     name = top["name"] or printable(source.stem)
-    about = _assumed_rules(world, layout) if source.kind == "txt" else top["description"]
-    return Level(name, world, layout, source, path, about, top["hint"], settings)
+    level = Level(name, world, layout, source, path, top["description"], top["hint"], settings)
+    return replace(level, description=kind.assumed_rules(level)) if source.kind == "txt" else level
 
 
-def _assumed_rules(world: World, layout: GridLayout | RoomsLayout) -> str:
-    assert isinstance(layout, GridLayout)
-    tiles = [f"{tile.symbol} {effect}" for tile in layout.tiles_used if (effect := _effect(tile))]
-    rules = [f"each step pays {layout.step_reward:g}", *tiles, "no slip", f"gamma {world.gamma:g}"]
-    return f"A bare map has the default rules: {'; '.join(rules)}. A .toml file can change them."
-
-
-def _effect(tile: Tile) -> str:
-    effects = [
-        tile.reward is not None and f"pays {tile.reward:g}",
-        tile.ends and "ends the episode",
-        tile.send_to and "sends you back to the start",
-    ]
-    return " and ".join(each for each in effects if each)
+def _kind_in(given: Mapping[str, Any], report: Report) -> WorldKind:
+    named = [name for name in KINDS if name in given]
+    if len(named) > 1:
+        message = f"A level has [{named[0]}] or [{named[1]}], not both. Remove one."
+        raise report.fatal((named[1],), message)
+    if not named:
+        lacking = " and ".join(f"no [{name}]" for name in KINDS)
+        advice = f'Add one, or get a starter with "hatter new {next(iter(KINDS))} FILE".'
+        raise report.fatal((), f"The level has {lacking}. {advice}")
+    return KINDS[named[0]]

@@ -1,4 +1,7 @@
-"""Which states an episode can come to, and from which it can end."""
+"""Which states an episode can come to, and from which it can end.
+
+The solvers' search is not used here, so that loading a level never waits for the compiler.
+"""
 
 import numpy as np
 

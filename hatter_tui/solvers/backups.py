@@ -17,14 +17,14 @@ SELDOM = 0.35
 ROUNDING = 2e-15  # values this close, relative to their size, cannot be told apart
 
 
-class Plan(NamedTuple):
+class Estimate(NamedTuple):
     """A solution in the making."""
 
     values: Floats  # by state, and a 0 for the end
     choice: Ints  # by state: the pair that it takes
 
 
-class Rows(NamedTuple):
+class PackedChain(NamedTuple):
     """A policy's updates, packed: V += constant − leak × V + Σ weight × (V[state] − V)."""
 
     first: Ints
@@ -34,20 +34,20 @@ class Rows(NamedTuple):
     leak: Floats
 
 
-def empty_rows(model: Model) -> Rows:
+def empty_rows(model: Model) -> PackedChain:
     n, room = model.n_states, model.n_outcomes
     first, state = np.zeros(n + 1, np.uint32), np.empty(room, np.uint32)
-    return Rows(first, state, np.empty(room), np.empty(n), np.empty(n))
+    return PackedChain(first, state, np.empty(room), np.empty(n), np.empty(n))
 
 
-def _sweep(model: Model, plan: Plan, source: Floats, margin: float) -> float:
+def _sweep(model: Model, estimate: Estimate, source: Floats, margin: float) -> float:
     """Back up each state from `source`, which may be the plan's own values. Returns the top change.
 
     A state keeps its choice unless another beats it by more than the margin.
     """
     gamma, largest = model.gamma, 0.0
-    for state in range(len(plan.choice)):
-        own, chosen = source[state], np.uint32(plan.choice[state])
+    for state in range(len(estimate.choice)):
+        own, chosen = source[state], np.uint32(estimate.choice[state])
         best, held, best_pair = -math.inf, -math.inf, chosen
         for pair in range(np.uint32(model.pairs[state]), np.uint32(model.pairs[state + 1])):
             rise = moving = 0.0
@@ -62,22 +62,24 @@ def _sweep(model: Model, plan: Plan, source: Floats, margin: float) -> float:
             if gain > best:
                 best, best_pair = gain, np.uint32(pair)
         if best - held > margin:
-            plan.choice[state] = best_pair
+            estimate.choice[state] = best_pair
         largest = max(largest, abs(best))
-        plan.values[state] = own + best
+        estimate.values[state] = own + best
     return largest
 
 
-def _follow(model: Model, plan: Plan, rows: Rows, sweeps: int, repack: bool, lean: float) -> None:
+def _follow(
+    model: Model, estimate: Estimate, rows: PackedChain, sweeps: int, repack: bool, lean: float
+) -> None:
     """Evaluation sweeps of the plan's policy.
 
     A state that seldom moves to later ones expects them to change `lean` times as much as it does.
     That carries news down a long slippery path in a few sweeps, but near 1 it can overshoot.
     """
-    values, gamma, n = plan.values, np.float64(model.gamma), len(plan.choice)
+    values, gamma, n = estimate.values, np.float64(model.gamma), len(estimate.choice)
     used = 0
     for state in range(n if repack else 0):
-        pair = plan.choice[state]
+        pair = estimate.choice[state]
         begin, moving, later = used, 0.0, 0.0
         for k in range(np.uint32(model.first[pair]), np.uint32(model.first[pair + 1])):
             onward, weight = model.next_state[k], gamma * model.probability[k]

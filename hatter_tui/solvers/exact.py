@@ -6,16 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from hatter_tui.errors import HatterError, did_you_mean
-from hatter_tui.solvers.backups import Plan
-from hatter_tui.solvers.chains import chain_values
-from hatter_tui.solvers.iteration import Watch, iterate, sweep_until
-from hatter_tui.solvers.linear import DENSE, counting_steps, swept_horizon
+from hatter_tui.solvers.backups import Estimate
+from hatter_tui.solvers.iteration import ConvergenceMonitor, iterate, sweep_until
 from hatter_tui.solvers.model import Model, action_values, following, model_of
-from hatter_tui.solvers.outward import outward
-from hatter_tui.solvers.pace import Pace, Progress
+from hatter_tui.solvers.numerics.chains import chain_values
+from hatter_tui.solvers.numerics.linear import DENSE, counting_steps, swept_horizon
+from hatter_tui.solvers.numerics.ordering import outward
+from hatter_tui.solvers.numerics.ties import best_of
+from hatter_tui.solvers.numerics.undiscounted import LoopAnalysis
 from hatter_tui.solvers.policy_iteration import policy_iteration
-from hatter_tui.solvers.ties import best_of
-from hatter_tui.solvers.undiscounted import Survey
+from hatter_tui.solvers.work_meter import WorkMeter
+from hatter_tui.threads import Progress
 from hatter_tui.world import Bools, Floats, World
 from hatter_tui.world.policies import uniform_over
 
@@ -63,13 +64,13 @@ def solve(world: World, method: str | None = None, progress: Progress | None = N
             f'There is no method "{method}".{did_you_mean(method, METHODS)}'
             f" The methods are {', '.join(METHODS)}."
         )
-    model, pace = model_of(world), Pace(progress)
-    pace.expect(30 * model.n_outcomes)
+    model, meter = model_of(world), WorkMeter(progress)
+    meter.expect(30 * model.n_outcomes)
     with np.errstate(all="ignore"):
-        run = _run(model, method, pace) if world.gamma < 1 else _undiscounted(model, method, pace)
+        run = _run(model, method, meter) if world.gamma < 1 else _undiscounted(model, method, meter)
         values = run.values[:-1] + 0.0  # no −0.0
         q = action_values(model, values).reshape(world.real.shape)
-        best = best_of(world, model, q, min(run.error_bound, AIM), pace)
+        best = best_of(world, model, q, min(run.error_bound, AIM), meter)
         start = world.start_value(values)
     return Solution(
         values, q, best, start, method, run.iterations, run.error_bound, run.handed_over
@@ -81,53 +82,62 @@ def warm_up() -> None:
     two = np.array([0, 2], dtype=np.int32)
     three = np.arange(3, dtype=np.int32)
     wait_or_win = Model(two, three, np.ones(2), three[:2], np.array([0.0, 1.0]), 1.0)
-    pace = Pace()
-    pace.expect(np.inf)
+    meter = WorkMeter()
+    meter.expect(np.inf)
     with np.errstate(all="ignore"):
-        _undiscounted(wait_or_win, DEFAULT_METHOD, pace)
+        _undiscounted(wait_or_win, DEFAULT_METHOD, meter)
 
 
-def _undiscounted(model: Model, method: str, pace: Pace) -> _Run:
-    survey = Survey(model, pace)
-    reduced, place = survey.reduced()
+def _undiscounted(model: Model, method: str, meter: WorkMeter) -> _Run:
+    loops = LoopAnalysis(model, meter)
+    reduced, place = loops.reduced()
     # Sweeps can settle on wrong values around a loop whose rewards cancel.
-    run = _run(reduced, method, pace, survey.swings) if reduced.n_states else _Run(np.zeros(1))
-    return replace(run, values=np.append(run.values[place] + survey.limits, 0.0))
+    run = _run(reduced, method, meter, loops.swings) if reduced.n_states else _Run(np.zeros(1))
+    return replace(run, values=np.append(run.values[place] + loops.limits, 0.0))
 
 
-def _run(model: Model, method: str, pace: Pace, skip_sweeps: bool = False) -> _Run:
-    model, plan, place = outward(model, pace)
-    sound = plan.choice.copy()
-    watch = Watch(AIM * (1 - model.gamma), pace)
+def _run(model: Model, method: str, meter: WorkMeter, skip_sweeps: bool = False) -> _Run:
+    model, estimate, place = outward(model, meter)
+    proper = estimate.choice.copy()
+    monitor = ConvergenceMonitor(AIM * (1 - model.gamma), meter)
     sweeps = method != "policy-iteration"
-    if sweeps and not skip_sweeps and _sweep_by(method, model, plan, watch, pace):
-        bound = _error_bound(model, plan, watch, pace)
+    if sweeps and not skip_sweeps and _sweep_by(method, model, estimate, monitor, meter):
+        bound = _error_bound(model, estimate, monitor, meter)
         # What is left is rounding, and only a small world's exact evaluation would have less of it.
         if bound <= TOLERANCE or (bound < np.inf and model.n_states > DENSE):
-            return _Run(plan.values[place], len(watch.changes), bound)
+            return _Run(estimate.values[place], len(monitor.changes), bound)
     elif method == "value-iteration":
-        plan.choice[:] = sound  # where its values never spread, its policy is worse than the guess
-    policy_iteration(model, plan, sound, watch, pace)
+        estimate.choice[:] = (
+            proper  # where its values never spread, its policy is worse than the guess
+        )
+    policy_iteration(model, estimate, proper, monitor, meter)
     return _Run(
-        plan.values[place], len(watch.changes), _error_bound(model, plan, watch, pace), sweeps
+        estimate.values[place],
+        len(monitor.changes),
+        _error_bound(model, estimate, monitor, meter),
+        sweeps,
     )
 
 
-def _sweep_by(method: str, model: Model, plan: Plan, watch: Watch, pace: Pace) -> bool:
+def _sweep_by(
+    method: str, model: Model, estimate: Estimate, monitor: ConvergenceMonitor, meter: WorkMeter
+) -> bool:
     if method == DEFAULT_METHOD:
-        return iterate(model, plan, watch, pace)
+        return iterate(model, estimate, monitor, meter)
     if method == "value-iteration":
-        plan.values[:] = 0.0
-    return sweep_until(model, plan, watch, pace, in_place=method == "async-dp")
+        estimate.values[:] = 0.0
+    return sweep_until(model, estimate, monitor, meter, in_place=method == "async-dp")
 
 
-def _error_bound(model: Model, plan: Plan, watch: Watch, pace: Pace) -> float:
+def _error_bound(
+    model: Model, estimate: Estimate, monitor: ConvergenceMonitor, meter: WorkMeter
+) -> float:
     """The last sweep's largest change, once for each step that can still count."""
-    change = float(watch.changes[-1])
+    change = float(monitor.changes[-1])
     if model.gamma < 1:
         return change * model.gamma / (1 - model.gamma)
-    chain = following(model, plan.choice)
-    steps = swept_horizon(chain, pace) if chain.n_states > DENSE else np.inf
+    chain = following(model, estimate.choice)
+    steps = swept_horizon(chain, meter) if chain.n_states > DENSE else np.inf
     if steps == np.inf:
-        steps = -chain_values(counting_steps(chain), pace).min()
+        steps = -chain_values(counting_steps(chain), meter).min()
     return float(change * steps) if np.isfinite(steps) else np.inf

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from hatter_tui.solvers.backups import FOLLOW, ROUNDING, SWEEP, Plan, Rows, empty_rows
+from hatter_tui.solvers.backups import FOLLOW, ROUNDING, SWEEP, Estimate, PackedChain, empty_rows
 from hatter_tui.solvers.model import Model
-from hatter_tui.solvers.pace import Pace
+from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.world import Floats
 
 BURST = 5  # evaluation sweeps. There are three bursts between two improvements
@@ -15,11 +15,11 @@ PATIENCE = 12  # rounds, at the least, in which the change must halve or sweepin
 MOST_SWEEPS = 20_000
 
 
-class Watch:
+class ConvergenceMonitor:
     """Judges the largest change of each sweep, and reports how far it has come down."""
 
-    def __init__(self, goal: float, pace: Pace) -> None:
-        self._goal, self._pace = goal, pace
+    def __init__(self, goal: float, meter: WorkMeter) -> None:
+        self._goal, self._meter = goal, meter
         self.changes: list[float] = []
 
     def settled(self, change: float, values: Floats) -> bool:
@@ -30,7 +30,7 @@ class Watch:
             return True
         goal = max(self._goal, noise)
         if 0 < goal < change < self.changes[0] < math.inf:
-            self._pace.report(math.log(self.changes[0] / change, self.changes[0] / goal))
+            self._meter.report(math.log(self.changes[0] / change, self.changes[0] / goal))
         return False
 
     def stalled(self, rounds: int) -> bool:
@@ -38,40 +38,51 @@ class Watch:
         return bool(before) and not min(lately) < min(before) / 2
 
 
-def sweep_until(model: Model, plan: Plan, watch: Watch, pace: Pace, *, in_place: bool) -> bool:
+def sweep_until(
+    model: Model,
+    estimate: Estimate,
+    monitor: ConvergenceMonitor,
+    meter: WorkMeter,
+    *,
+    in_place: bool,
+) -> bool:
     """Plain backups of every state, again and again. Returns whether the values settled."""
     for _ in range(MOST_SWEEPS):
-        source = plan.values if in_place else plan.values.copy()
-        change = pace.pick(SWEEP, model.n_outcomes)(model, plan, source, 0.0)
-        if watch.settled(change, plan.values):
+        source = estimate.values if in_place else estimate.values.copy()
+        change = meter.pick(SWEEP, model.n_outcomes)(model, estimate, source, 0.0)
+        if monitor.settled(change, estimate.values):
             return True
     return False
 
 
-def iterate(model: Model, plan: Plan, watch: Watch, pace: Pace) -> bool:
+def iterate(
+    model: Model, estimate: Estimate, monitor: ConvergenceMonitor, meter: WorkMeter
+) -> bool:
     """Gauss-Seidel modified policy iteration. Returns whether the values settled."""
     rows, lean = empty_rows(model), LEAN
     # News takes rounds to cross a large map. Giving up costs a chain one direct solve, others many.
     is_chain = len(model.reward) == model.n_states
     patience = PATIENCE + math.isqrt(model.n_states) // (10 if is_chain else 1)
     while True:
-        _evaluate_partly(model, plan, rows, lean, pace)
-        change = pace.pick(SWEEP, model.n_outcomes)(model, plan, plan.values, 0.0)
-        if watch.settled(change, plan.values):
+        _evaluate_partly(model, estimate, rows, lean, meter)
+        change = meter.pick(SWEEP, model.n_outcomes)(model, estimate, estimate.values, 0.0)
+        if monitor.settled(change, estimate.values):
             return True
-        if watch.stalled(patience) or not np.isfinite(plan.values.sum()):
+        if monitor.stalled(patience) or not np.isfinite(estimate.values.sum()):
             return False
-        if change > 30 * watch.changes[0] or watch.stalled(patience // 2):
+        if change > 30 * monitor.changes[0] or monitor.stalled(patience // 2):
             lean = 0.0
 
 
-def _evaluate_partly(model: Model, plan: Plan, rows: Rows, lean: float, pace: Pace) -> None:
+def _evaluate_partly(
+    model: Model, estimate: Estimate, rows: PackedChain, lean: float, meter: WorkMeter
+) -> None:
     work = BURST * model.n_outcomes * model.n_states // len(model.reward)
     after = []
     for burst in range(3):
-        pace.pick(FOLLOW, work)(model, plan, rows, BURST, burst == 0, lean)
-        after.append(plan.values.copy())
-    plan.values[:] += _steps_to_come(after[1] - after[0], after[2] - after[1], after[2])
+        meter.pick(FOLLOW, work)(model, estimate, rows, BURST, burst == 0, lean)
+        after.append(estimate.values.copy())
+    estimate.values[:] += _steps_to_come(after[1] - after[0], after[2] - after[1], after[2])
 
 
 def _dot(one: Floats, other: Floats) -> np.float64:

@@ -2,34 +2,42 @@
 
 import numpy as np
 
-from hatter_tui.solvers.backups import ROUNDING, SWEEP, Plan
-from hatter_tui.solvers.chains import chain_values
-from hatter_tui.solvers.iteration import Watch
+from hatter_tui.solvers.backups import ROUNDING, SWEEP, Estimate
+from hatter_tui.solvers.iteration import ConvergenceMonitor
 from hatter_tui.solvers.model import Model, following
-from hatter_tui.solvers.pace import Pace
+from hatter_tui.solvers.numerics.chains import chain_values
+from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.world import Ints
 
 
-def policy_iteration(model: Model, plan: Plan, sound: Ints, watch: Watch, pace: Pace) -> None:
+def policy_iteration(
+    model: Model, estimate: Estimate, proper: Ints, monitor: ConvergenceMonitor, meter: WorkMeter
+) -> None:
     """Improve the plan until it is the best, or some of its values are +inf.
 
-    `sound` is a policy that surely ends. It stands in wherever the plan's own does not.
+    `proper` is a policy that surely ends. It stands in wherever the plan's own does not.
     """
-    values = plan.values[:-1]
+    values = estimate.values[:-1]
     previous = np.full(model.n_states, -np.inf)
     while True:
-        values[:] = chain_values(following(model, plan.choice), pace)
+        values[:] = chain_values(following(model, estimate.choice), meter)
         if (values == np.inf).any():
             return
         lost = ~np.isfinite(values)
         if lost.any():
-            plan.choice[lost] = sound[lost]
-            values[:] = chain_values(following(model, plan.choice), pace)
+            estimate.choice[lost] = proper[lost]
+            values[:] = chain_values(following(model, estimate.choice), meter)
         # Only rounding can make policies cycle, and then the values no longer rise.
         noise = ROUNDING * float(np.abs(values[np.isfinite(values)]).max(initial=0.0))
         rose = (values > previous + 10 * noise).any()
-        previous, sound = np.maximum(previous, values), plan.choice.copy()
-        change = pace.pick(SWEEP, model.n_outcomes)(model, plan, plan.values.copy(), noise / 4)
-        if watch.settled(change, plan.values) or not rose or np.array_equal(sound, plan.choice):
-            plan.choice[:] = sound
+        previous, proper = np.maximum(previous, values), estimate.choice.copy()
+        change = meter.pick(SWEEP, model.n_outcomes)(
+            model, estimate, estimate.values.copy(), noise / 4
+        )
+        if (
+            monitor.settled(change, estimate.values)
+            or not rose
+            or np.array_equal(proper, estimate.choice)
+        ):
+            estimate.choice[:] = proper
             return

@@ -10,10 +10,10 @@ from hatter_tui.solvers.backups import ROUNDING
 from hatter_tui.solvers.evaluation import evaluate
 from hatter_tui.solvers.exact import AIM, solve
 from hatter_tui.solvers.model import action_values, model_of
-from hatter_tui.solvers.outward import outward
-from hatter_tui.solvers.pace import Pace
-from hatter_tui.solvers.ties import best_of, heading_for, row_max
-from hatter_tui.solvers.undiscounted import Survey
+from hatter_tui.solvers.numerics.ordering import outward
+from hatter_tui.solvers.numerics.ties import best_of, heading_for, row_max
+from hatter_tui.solvers.numerics.undiscounted import LoopAnalysis
+from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.world import Bools, Floats, Ints, Outcome, World
 from hatter_tui.world.policies import TIE, uniform_over
 
@@ -38,7 +38,7 @@ class Backup:
 
 
 @dataclass(frozen=True, eq=False)
-class Report:
+class StepReport:
     phase: Phase
     changed: Ints  # the states whose value changed, or in an improvement, whose policy did
     largest_change: float
@@ -67,7 +67,7 @@ class DynamicProgramming:
         self.sweeps = self.backups = self.improvements = 0
         self._unsettle()
 
-    def step(self) -> Report:
+    def step(self) -> StepReport:
         """One sweep, one improvement or one backup, by the present `method`."""
         if self.method not in WATCHABLE:
             raise ValueError(f"{self.method!r} is not one of {WATCHABLE}")
@@ -77,13 +77,13 @@ class DynamicProgramming:
             return self._improve_all() if self._evaluated else self._evaluate()
         return self._sweep() if self.method == "value-iteration" else self._back_up_next()
 
-    def update_q(self, state: int) -> Report:
+    def update_q(self, state: int) -> StepReport:
         """Q(s, ·) from the values ahead, and V(s) as the policy's mean of it."""
         self._unsettle()
         here = self._look_ahead(state)
         return self._store("evaluation", here, self._policy_mean(here))
 
-    def improve(self, state: int) -> Report:
+    def improve(self, state: int) -> StepReport:
         """π(s) greedy on Q(s, ·) as it stands, and V(s) as the best of it."""
         self._unsettle()
         here, before = slice(state, state + 1), self.policy[state].copy()
@@ -93,15 +93,15 @@ class DynamicProgramming:
 
     @np.errstate(all="ignore")
     def _allow_for_loops(self) -> None:
-        world, survey = self.world, Survey(self._model, Pace())
-        self._free = survey.free.reshape(world.real.shape)
-        self._safe = survey.safe.reshape(world.real.shape)
-        self._first_values = survey.limits
-        if (survey.free.any() or survey.swings) and world.reward.min() < 0 < world.reward.max():
+        world, loops = self.world, LoopAnalysis(self._model, WorkMeter())
+        self._free = loops.free.reshape(world.real.shape)
+        self._safe = loops.safe.reshape(world.real.shape)
+        self._first_values = loops.limits
+        if (loops.free.any() or loops.swings) and world.reward.min() < 0 < world.reward.max():
             # A loop that costs nothing keeps any value that was too high, so start from below.
             exact = solve(world).values
             floor = np.floor(exact[np.isfinite(exact)].min(initial=0.0))
-            self._first_values = survey.limits + np.where(survey.resting[:-1], 0.0, floor)
+            self._first_values = loops.limits + np.where(loops.resting[:-1], 0.0, floor)
 
     def _unsettle(self, method: str | None = None) -> None:
         self.converged = self.cycled = self._evaluated = False
@@ -112,7 +112,7 @@ class DynamicProgramming:
         if method is not None:  # −inf from an earlier policy would never go away
             np.copyto(self.values, self._first_values, where=~np.isfinite(self.values))
 
-    def _sweep(self) -> Report:
+    def _sweep(self) -> StepReport:
         everywhere = self._look_ahead()
         values = self._act_greedily(everywhere)
         self._settle_if_small(_change(self.values, values).max())
@@ -121,9 +121,9 @@ class DynamicProgramming:
     @cached_property
     def _order(self) -> Ints:
         with np.errstate(all="ignore"):
-            return np.argsort(outward(self._model, Pace()).place[:-1])
+            return np.argsort(outward(self._model, WorkMeter()).place[:-1])
 
-    def _back_up_next(self) -> Report:
+    def _back_up_next(self) -> StepReport:
         here = self._look_ahead(int(self._order[self._turn]))
         value = self._act_greedily(here)
         self._pass_change = max(self._pass_change, _change(self.values[here], value)[0])
@@ -134,7 +134,7 @@ class DynamicProgramming:
             self.sweeps += 1
         return self._store("backup", here, value)
 
-    def _evaluate(self) -> Report:
+    def _evaluate(self) -> StepReport:
         if self._exact is None:
             self._exact = np.where(self._finite, evaluate(self.world, self.policy), self.values)
             self._evaluation_sweeps = 0
@@ -151,7 +151,7 @@ class DynamicProgramming:
         self._fill_q()
         return self._report("exact evaluation", everywhere, before, self._ahead)
 
-    def _improve_all(self) -> Report:
+    def _improve_all(self) -> StepReport:
         everywhere, before = slice(0, self.world.n_states), self.policy.copy()
         best = self._greedy(everywhere, AIM)[0]
         changed = ((before > 0) & ~best).any(axis=1) & self._finite & (not self.converged)
@@ -159,7 +159,7 @@ class DynamicProgramming:
         if hopeless.any() and not changed.any():
             # Every action may slip into the endless loop, so Q can't tell them apart: head out.
             settled = np.append(self._finite & ~hopeless, True) | np.append(self._resting, True)
-            best = heading_for(self._model, settled, self._safe, self._safe, Pace())
+            best = heading_for(self._model, settled, self._safe, self._safe, WorkMeter())
             changed = hopeless
         self.policy[changed] = uniform_over(best[changed])
         if changed.any():
@@ -176,7 +176,7 @@ class DynamicProgramming:
         self.converged = bool(change <= max(AIM * max(1 - self.world.gamma, 1e-4), ROUNDING * size))
         if self.converged:
             with np.errstate(all="ignore"):
-                best = best_of(self.world, self._model, self.q, AIM, Pace())
+                best = best_of(self.world, self._model, self.q, AIM, WorkMeter())
             self.policy[:] = uniform_over(best)
 
     @cached_property
@@ -224,7 +224,7 @@ class DynamicProgramming:
 
     def _store(
         self, phase: Phase, states: slice, values: Floats, changed: Bools | None = None
-    ) -> Report:
+    ) -> StepReport:
         before = self.values[states].copy()
         values = np.where(self._finite[states], values, before)
         report = self._report(phase, states, before, values, changed)
@@ -238,7 +238,7 @@ class DynamicProgramming:
         before: Floats,
         after: Floats,
         changed: Bools | None = None,
-    ) -> Report:
+    ) -> StepReport:
         change = _change(before, after[: len(before)])
         top = int((change if changed is None else changed).argmax())
         state = states.start + top
@@ -248,7 +248,7 @@ class DynamicProgramming:
         q = self.q[state, : self.world.n_actions[state]].tolist()
         backup = Backup(state, action, outcomes, ahead, q, before.item(top), after.item(top))
         which = states.start + np.flatnonzero(change if changed is None else changed)
-        return Report(phase, which, float(change.max()), backup, self.converged, self.cycled)
+        return StepReport(phase, which, float(change.max()), backup, self.converged, self.cycled)
 
 
 @np.errstate(all="ignore")

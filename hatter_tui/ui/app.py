@@ -4,107 +4,108 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from textual.app import SystemCommand
 from textual.binding import Binding
+from textual.command import CommandPalette
 from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widgets import OptionList, TextArea
 
-from hatter_tui.ascii import shows_unicode
-from hatter_tui.engine.gears import Compile
 from hatter_tui.errors import HatterError
+from hatter_tui.game.controls import Controls
 from hatter_tui.game.game import Game
-from hatter_tui.game.saves.reading import load_game
-from hatter_tui.game.saves.shelf import Slot
+from hatter_tui.game.saves.store import SaveSlot
+from hatter_tui.jit import Compile
 from hatter_tui.learners.learner import Learner
 from hatter_tui.levels.level import Level
+from hatter_tui.text.ascii import shows_unicode
+from hatter_tui.text.printable import printable_lines
+from hatter_tui.threads import do_nothing
 from hatter_tui.ui import running
-from hatter_tui.ui.ascii_filter import AsciiFilter
-from hatter_tui.ui.commands import CommandScreen
-from hatter_tui.ui.few_colors import FewColors
-from hatter_tui.ui.look import DAY, NIGHT
-from hatter_tui.ui.saves.saver import Saver
-from hatter_tui.ui.typing_ahead import TypingAheadApp
-from hatter_tui.ui.widgets.paging import PAGE_ACTIONS, Palette, has_pages
+from hatter_tui.ui.base.filters import AsciiFilter, FewColors
+from hatter_tui.ui.base.input_queue import QueuedInputApp
+from hatter_tui.ui.base.open_games import OpenGames
+from hatter_tui.ui.base.palette import DAY, NIGHT
+from hatter_tui.ui.base.screen import CommandScreen, Start
+from hatter_tui.ui.routes import make_screen
 
 AUTOSAVE_EVERY = 30  # seconds
+PAGE_ACTIONS = ("page_up", "page_down")
 PALETTE_WORDS = 56  # columns, before the key
 
 
-class HatterApp(TypingAheadApp):
-    """It opens on a game, on the screen that a function makes, or else on the picker."""
+class HatterApp(QueuedInputApp):
+    """It opens on a game, on a route with its arguments, or else on the picker."""
 
     TITLE = "Hatter"
-    CSS_PATH = ["app.tcss", "play/stage.tcss"]  # noqa: RUF012
+    CSS_PATH = ["app.tcss", "play/screen.tcss"]  # noqa: RUF012
     ALLOW_SELECT = False
     BINDINGS = [Binding("ctrl+c", "copy_or_quit", show=False, priority=True)]  # noqa: RUF012
 
     def __init__(
         self,
-        first: Game | Callable[[], Screen[Any]] | None = None,
+        first: Game | tuple[Any, ...] | None = None,
         *,
         watch: bool = False,
         ascii_only: bool = False,
-        slot: Slot | None = None,
+        slot: SaveSlot | None = None,
         own_rules: Sequence[Learner] = (),
     ) -> None:
         super().__init__()
         self.picked = False  # the picker has been seen, so `esc` leads back to it
         self._first, self._watching = first, watch
         self._slot = slot  # the file that the first game came from
-        self._own_rules = own_rules  # those named on the command line, the only ones ever run
-        self.saver = Saver(self)
+        self.games = OpenGames(self, own_rules)
         plain = ascii_only or not (running.is_served() or shows_unicode(sys.__stderr__))
         self._own_filters: list[LineFilter] = [AsciiFilter()] if plain else []
         if self.console.color_system in ("standard", "windows", "256") and not self.no_color:
             self._own_filters.append(FewColors(256 if self.console.color_system == "256" else 16))
-        for look in NIGHT, DAY:
-            self.register_theme(look.theme)
+        for palette in NIGHT, DAY:
+            self.register_theme(palette.theme)
         light = os.environ.get("HATTER_THEME") in ("day", "light") or not self.current_theme.dark
         self.theme = (DAY if light else NIGHT).theme.name
 
     def on_mount(self) -> None:
         if isinstance(self._first, Game):
-            self.play(self._first, self._watching, self._slot)
-        elif self._first:
-            self.push_screen(self._first())
+            self.play(self._first, Controls.hand_over if self._watching else None, self._slot)
         else:
-            self.open_picker()
+            self.open(*self._first or ("picker",))
         self._first = None
-        self.set_interval(AUTOSAVE_EVERY, self.saver.autosave)
+        self.set_interval(AUTOSAVE_EVERY, self.games.autosave)
 
-    def open_picker(self, at: str | None = None) -> None:
-        """Over the game, if there is one, which waits."""
-        from hatter_tui.ui.screens.picker import Picker
+    def open(
+        self, route: str, *arguments: object, then: Callable[[Any], object] = do_nothing
+    ) -> None:
+        """Over what is open, unless the screen declines. `then` gets its result."""
+        self.picked |= route == "picker"
+        try:
+            self.push_screen(make_screen(route, *arguments), cast(Any, then))
+        except HatterError as error:
+            self.notify(str(error), severity="warning", timeout=10)
 
-        self.picked = True
-        self.push_screen(Picker(at))
-
-    def open_saves(self) -> None:
-        from hatter_tui.ui.saves.browser import SavesBrowser
-
-        self.push_screen(SavesBrowser())
-
-    def open_lessons(self) -> None:
-        from hatter_tui.ui.lessons.contents import Contents
-
-        self.push_screen(Contents())
-
-    def open_level(self, level: Level, watch: bool = False) -> None:
+    def open_level(self, level: Level, start: Start | None = None) -> None:
         """A level that was played a moment ago goes on where it was left."""
-        self.play(self.saver.game_on(level) or Game(level, compile=Compile.IN_BACKGROUND), watch)
+        self.play(self.games.game_on(level) or Game(level, compile=Compile.IN_BACKGROUND), start)
 
-    def read_save(self, path: Path) -> tuple[Game, Slot]:
-        """For `play`. Any thread may call it."""
-        slot = Slot(path)
-        return load_game(path, self._own_rules, Compile.IN_BACKGROUND), slot
-
-    def play(self, game: Game, watch: bool = False, slot: Slot | None = None) -> None:
+    def play(self, game: Game, start: Start | None = None, slot: SaveSlot | None = None) -> None:
         """In place of every screen that is open."""
-        self.when_safe(partial(self._play, game, watch, slot))
+
+        def replace_screens() -> None:
+            self.games.turn_to(game, slot)
+            while len(self.screen_stack) > 1:
+                if getattr(self.screen, "plays", None) is game and not start:
+                    return
+                self.pop_screen()
+            self.open("play", game, start)
+
+        self.when_safe(replace_screens)
+
+    def notify(self, message: str, **options: Any) -> None:
+        """Messages hold users' own words, which must stay text."""
+        options["markup"] = False
+        super().notify(printable_lines(message), **options)
 
     async def run_action(
         self, action: Any, default_namespace: Any = None, namespaces: Any = None
@@ -116,7 +117,7 @@ class HatterApp(TypingAheadApp):
         return await super().run_action(action, default_namespace, namespaces)
 
     async def action_quit(self) -> None:
-        self.when_safe(self.saver.quit)
+        self.when_safe(self.games.quit)
 
     async def action_copy_or_quit(self) -> None:
         if not isinstance(self.focused, TextArea):
@@ -129,30 +130,16 @@ class HatterApp(TypingAheadApp):
     def when_safe(self, then: Callable[[], object]) -> None:
         """At once, or after an author has saved or given up what is being edited."""
         for screen in self.screen_stack:
-            if getattr(screen, "holds_unsaved_work", False):
-                screen.ask_before(partial(self.when_safe, then))  # type: ignore[attr-defined]
+            if (saving := getattr(screen, "saving", None)) and saving.has_unsaved_work:
+                saving.ask_before(partial(self.when_safe, then))
                 return
         then()
 
-    def _play(self, game: Game, watch: bool, slot: Slot | None) -> None:
-        from hatter_tui.ui.screens.play import PlayScreen
-
-        self.saver.turn_to(game, slot)
-        while len(self.screen_stack) > 1:
-            if (
-                isinstance(self.screen, PlayScreen)
-                and self.screen.session.game is game
-                and not watch
-            ):
-                return
-            self.pop_screen()
-        self.push_screen(PlayScreen(game, watch))
-
     def action_command_palette(self) -> None:
-        if not isinstance(self.screen, Palette):
-            self.push_screen(Palette())
+        if not isinstance(self.screen, GuardedCommandPalette):
+            self.push_screen(GuardedCommandPalette())
 
-    def action_toggle_look(self) -> None:
+    def action_toggle_theme(self) -> None:
         self.theme = (DAY if self.current_theme.dark else NIGHT).theme.name
 
     def get_line_filters(self) -> Sequence[LineFilter]:
@@ -180,4 +167,17 @@ def need_terminal() -> None:
 def run_app(app: HatterApp) -> None:
     """For commands. It exits with the app's status if that is not 0."""
     need_terminal()
-    running.run(app)
+    running.run(app, app.games)
+
+
+class GuardedCommandPalette(CommandPalette):
+    """It turns the pages of its list by itself, past the app's guard."""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        paging = any(each in PAGE_ACTIONS for each in parameters)
+        return not paging or any(map(has_pages, self.query(OptionList)))
+
+
+def has_pages(options: OptionList) -> bool:
+    """Textual's lists crash on turning a page while they are empty or have no room."""
+    return bool(options.option_count and options.scrollable_content_region)

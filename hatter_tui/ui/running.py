@@ -7,10 +7,11 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import Any
 
-if TYPE_CHECKING:
-    from hatter_tui.ui.app import HatterApp
+from textual.app import App
+
+from hatter_tui.ui.base.open_games import OpenGames
 
 LOOK_EVERY = 0.5  # seconds
 GRACE = 2  # seconds for the screens to close, once the games are saved
@@ -30,16 +31,16 @@ def tune_interpreter() -> None:
     gc.set_threshold(50_000)
 
 
-def run(app: "HatterApp") -> None:
+def run(app: App[Any], games: OpenGames) -> None:
     tune_interpreter()
-    lookout = _Lookout(app)
-    before = {each: signal.signal(each, lookout.signalled) for each in _SIGNALS}
-    lookout.start()
+    watcher = _HangupWatcher(app, games)
+    before = {each: signal.signal(each, watcher.signalled) for each in _SIGNALS}
+    watcher.start()
     try:
         app.run()
     finally:
-        failure = app.saver.finish(crashed=app.return_code == 1)
-        lookout.stand_down()
+        failure = games.finish(crashed=app.return_code == 1)
+        watcher.stop()
         for each, handler in before.items():
             signal.signal(each, handler)
     if failure:
@@ -49,32 +50,33 @@ def run(app: "HatterApp") -> None:
         sys.exit(app.return_code or 1)
 
 
-class _Lookout(threading.Thread):
+class _HangupWatcher(threading.Thread):
     """It saves from a thread of its own, since the app's can be stuck on a dead terminal."""
 
-    def __init__(self, app: "HatterApp") -> None:
-        super().__init__(name="lookout", daemon=True)
+    def __init__(self, app: App[Any], games: OpenGames) -> None:
+        super().__init__(daemon=True)
+        self._games = games
         self._app, self._parent, self._had_terminal = app, os.getppid(), os.isatty(1)
-        self._alarm, self._status, self._on_duty = threading.Event(), 129, True
+        self._alarm, self._status, self._watching = threading.Event(), 129, True
 
     def signalled(self, number: int, frame: object) -> None:
         self._status = 128 + number
         self._alarm.set()
 
-    def stand_down(self) -> None:
-        self._on_duty = False
+    def stop(self) -> None:
+        self._watching = False
         self._alarm.set()
 
     def run(self) -> None:
         while not self._alarm.wait(LOOK_EVERY) and not self._abandoned():
             pass
-        if not self._on_duty:
+        if not self._watching:
             return
-        self._app.saver.finish()
+        self._games.finish()
         self._app.call_later(self._app.exit, None, self._status)
         time.sleep(GRACE)
-        if self._on_duty:
-            self._app.saver.finish()  # never leave in the middle of a write
+        if self._watching:
+            self._games.finish()  # never leave in the middle of a write
             os._exit(self._status)
 
     def _abandoned(self) -> bool:

@@ -1,6 +1,7 @@
 """Policies, as a row of probabilities for each state."""
 
 import numpy as np
+from numpy.random import Generator
 
 from hatter_tui.world.arrays import Bools, Floats
 
@@ -32,3 +33,19 @@ def greedy_actions(
 
 def uniform_over(actions: Bools) -> Floats:
     return np.asarray(actions / actions.sum(axis=-1, keepdims=True), dtype=np.float64)
+
+
+def epsilon_soft(policy: Floats, real: Bools, epsilon: float) -> Floats:
+    """With chance ε any action, as an ε-greedy actor takes."""
+    return (1 - epsilon) * policy + epsilon * uniform_over(real)
+
+
+def preferred(policy: Floats, real: Bools) -> Bools:
+    """The likeliest actions, and none where the policy has no preference at all."""
+    likeliest = policy >= policy.max(axis=1, keepdims=True)
+    indifferent = (likeliest == real).all(axis=1) & (real.sum(axis=1) > 1)
+    return np.asarray(likeliest & ~indifferent[:, None])
+
+
+def draw_action(policy: Floats, state: int, rng: Generator) -> int:
+    return int(rng.choice(policy.shape[1], p=policy[state]))

@@ -70,7 +70,7 @@ def _running_sums(probability: Floats, first: Ints) -> Floats:
     return sums
 
 
-def natural(index: int) -> int:
+def non_negative(index: int) -> int:
     """The index itself. The compiler then knows that it does not count from the end."""
     return index & 0x7FFFFFFF
 
@@ -112,9 +112,9 @@ def draw_step(
         each = len(dynamics.cumulative)
         outcome = pair * each + draw_index(dynamics.cumulative, 0, each - 1, rng)
     else:
-        low, last = natural(int(dynamics.first[pair])), int(dynamics.first[pair + 1]) - 1
+        low, last = non_negative(int(dynamics.first[pair])), int(dynamics.first[pair + 1]) - 1
         outcome = draw_index(dynamics.cumulative, low, last, rng)
-    outcome = natural(outcome)
+    outcome = non_negative(outcome)
     reward = dynamics.reward[outcome]
     if len(dynamics.spread) and dynamics.spread[outcome] > 0:
         reward += dynamics.spread[outcome] * rng.standard_normal()

@@ -98,6 +98,10 @@ class World:
     def start_value(self, values: Floats) -> float:
         return float(self.start_probability @ values[self.starts])
 
+    def origin(self, outcome: int) -> tuple[int, int]:
+        """The state and the action that an outcome belongs to."""
+        return divmod(int(self.pair_of_outcome[outcome]), self.width)
+
     def outcome_range(self, state: int, action: int) -> range:
         pair = state * self.width + action
         return range(self.first[pair], self.first[pair + 1])

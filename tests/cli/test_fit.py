@@ -1,6 +1,6 @@
 import pytest
 
-from hatter_tui.game.experience_csv import write_experience
+from hatter_tui.experiments.experience_csv import write_experience
 from hatter_tui.levels.load import load_level
 from tests.helpers import run, run_json
 from tests.learners.offline.data import EDGE, random_play, walk

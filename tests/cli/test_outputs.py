@@ -6,7 +6,7 @@ import time
 import pytest
 
 from hatter_tui import api, files
-from hatter_tui.game.saves.keeper import Keeper
+from hatter_tui.game.saves.autosaver import Autosaver
 from tests.helpers import run, run_json
 
 SHORT = "cliff", "sarsa", "--episodes", 2, "--runs", 2
@@ -76,9 +76,9 @@ def test_a_latin_1_terminal_gets_no_question_marks():
 
 
 def test_training_replaces_a_game_from_the_app_only_by_going_on_from_it(tmp_path):
-    keeper = Keeper(api.Game("cliff"))
-    keeper.game.drive(steps=50)
-    path = keeper.save()
+    autosaver = Autosaver(api.Game("cliff"))
+    autosaver.game.drive(steps=50)
+    path = autosaver.save()
     assert run("train", "casino", "--steps", 1, "--save", path).exit_code == 2
     assert run("train", path.name, "--steps", 1, "--save", path.name).exit_code == 0
     assert api.load_game(path).steps == 51

@@ -15,7 +15,7 @@ from yarl import URL
 
 from hatter_tui import api, files
 from hatter_tui.errors import HatterError
-from hatter_tui.game.saves import shelf
+from hatter_tui.game.saves import store
 from hatter_tui.levels.editing.draft import open_draft
 from hatter_tui.ui.serving import HatterServer
 
@@ -113,7 +113,7 @@ def test_a_served_app_keeps_to_the_home_folder_and_the_files_named(home, tmp_pat
         lambda: api.write_experience(other, "cliff", data, force=True),
         lambda: api.write_experience(files.BUILTIN_LEVELS / "new.csv", "cliff", data),
         lambda: open_draft(named).save(other, overwrite=True),
-        lambda: shelf.place_for(str(save)),
+        lambda: store.typed_save_path(str(save)),
     ):
         with pytest.raises(HatterError, match="is outside it"):
             outside()
@@ -140,9 +140,9 @@ async def test_its_own_page_plays_and_closing_the_tab_autosaves(server, client):
                 seen += await tab.receive_bytes(timeout=60)
             await tab.send_json(["stdin", key])
     for _ in range(600):
-        if not shelf.saves():
+        if not store.saves():
             await asyncio.sleep(0.05)
-    assert len(shelf.saves()) == 1
+    assert len(store.saves()) == 1
     await asyncio.sleep(0.5)  # for its process to end before the loop does
 
 

@@ -3,7 +3,7 @@ import sys
 
 PRESSING = """
 import _thread, signal, threading
-from hatter_tui.engine.gears import Compile
+from hatter_tui.jit import Compile
 from hatter_tui.engine.run import Run
 from hatter_tui.levels.load import load_level
 

@@ -3,12 +3,12 @@ import threading
 import numpy as np
 import pytest
 
-from hatter_tui.engine.gears import Compile
+from hatter_tui.engine.history import History
 from hatter_tui.errors import HatterError
+from hatter_tui.experiments.score import MOST_POINTS, Score
 from hatter_tui.game.controls import Controls
 from hatter_tui.game.game import TOGETHER, YOU, Game
-from hatter_tui.game.history import History
-from hatter_tui.game.score import MOST_POINTS, Score
+from hatter_tui.jit import Compile
 from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.levels.load import load_level
 from hatter_tui.solvers.evaluation import start_value
@@ -52,21 +52,24 @@ def test_a_learner_chosen_later_learns_from_the_play_so_far(learner):
 def test_switching_keeps_progress_and_the_position_and_repeats_no_lesson():
     game = Game(CLIFF)
     game.drive(steps=40)
-    known, place = game.run.mind.q.copy(), game.place
+    known, place = game.run.agent.q.copy(), game.position
     game.choose("sarsa", catch_up="all")
-    assert game.run.mind.visits.sum() == 40
-    assert (game.place.state, game.place.episode_return) == (place.state, place.episode_return)
+    assert game.run.agent.visits.sum() == 40
+    assert (game.position.state, game.position.episode_return) == (
+        place.state,
+        place.episode_return,
+    )
     game.choose("q-learning", catch_up="all")
-    assert game.run.mind.q.tolist() == known.tolist()
+    assert game.run.agent.q.tolist() == known.tolist()
 
 
 def test_settings_change_live_and_keep_what_was_learned():
     game = Game(CLIFF, "n-step-sarsa", {"n": 8, "alpha": 1})
     walk(game, PERFECT_WALK[:3])
     game.choose("n-step-sarsa", {"n": 2})
-    assert game.run.mind.updates.sum() == 3  # the old window was settled, not dropped
+    assert game.run.agent.updates.sum() == 3  # the old window was settled, not dropped
     game.choose("n-step-sarsa", {"initial_q": -7})
-    assert sorted(set(game.run.mind.q[:-1].ravel())) == [-7, -3, -2, -1]
+    assert sorted(set(game.run.agent.q[:-1].ravel())) == [-7, -3, -2, -1]
     with pytest.raises(HatterError):
         game.choose("sarsa", {"alpha": 3})
     assert game.run.learner.name == "n-step-sarsa"
@@ -75,12 +78,12 @@ def test_settings_change_live_and_keep_what_was_learned():
 def test_a_fresh_learner_repeats_the_seed_and_can_be_undone():
     game = Game(CLIFF, seed=4)
     returns = game.drive(episodes=3).tolist()
-    known = game.run.mind.q.copy()
+    known = game.run.agent.q.copy()
     game.fresh_learner(), game.fresh_learner()
-    assert not game.run.mind.q.any()
+    assert not game.run.agent.q.any()
     assert game.drive(episodes=2).tolist() == returns[:2]
     game.undo_fresh_learner()
-    assert game.run.mind.q.tolist() == known.tolist()
+    assert game.run.agent.q.tolist() == known.tolist()
     assert game.score("q-learning").episodes == 3
 
 
@@ -165,7 +168,7 @@ def test_settings_follow_an_edited_level_unless_they_were_chosen():
 def test_a_run_of_episodes_outlasts_a_change_of_settings():
     controls, done = Controls(Game(CLIFF, compile=Compile.NEVER)), threading.Event()
     controls.on_change = lambda: controls.paused and done.set()
-    controls.start, start = lambda: None, controls.start
+    controls.wake, start = lambda: None, controls.wake
     controls.finish(3)
     with controls.changing() as game:
         game.choose("sarsa", {"epsilon": 0.2})

@@ -1,11 +1,13 @@
 import numpy as np
 
-from hatter_tui.engine.gears import Compile
 from hatter_tui.engine.run import Run
+from hatter_tui.game.evaluator import route_of
 from hatter_tui.game.game import Game
 from hatter_tui.game.race import DEFAULT_SPEED, Race, first_racers, labelled
+from hatter_tui.jit import Compile
 from hatter_tui.learners.own_rule import load_rule
 from hatter_tui.levels.load import load_level
+from hatter_tui.solvers.evaluation import start_value
 
 CLIFF = load_level("cliff")
 
@@ -14,9 +16,7 @@ def raced(racers, steps, seed=0, compile=Compile.NEVER):
     race = Race(CLIFF, racers, seed, compile)
     race.line_up()
     while steps:
-        steps -= race.advance(steps)[0]
-    for lane in race.lanes:
-        lane.judge()
+        steps -= race.play(steps)[0]
     return race.lanes
 
 
@@ -24,8 +24,10 @@ def test_the_showpiece_is_there_in_twenty_seconds():
     shown = 0
     for seed in range(100, 140):
         sarsa, q = raced(first_racers(CLIFF), 20 * DEFAULT_SPEED, seed, Compile.AT_ONCE)
-        on_the_edge = q.path.ends and len(q.path.outcomes) == 13 and q.greedy_value == -13
-        safe = sarsa.path.ends and len(sarsa.path.outcomes) >= 15
+        edge, detour = route_of(q.run), route_of(sarsa.run)
+        value = start_value(CLIFF.world, q.run.knowledge().policy)
+        on_the_edge = edge.ends and len(edge.outcomes) == 13 and value == -13
+        safe = detour.ends and len(detour.outcomes) >= 15
         shown += on_the_edge and safe and sarsa.score.lately > q.score.lately
     assert shown >= 38
 
@@ -36,7 +38,7 @@ def test_a_lane_is_the_run_that_its_seed_gives():
             CLIFF.world, lane.entrant.learner, lane.entrant.settings, 3, compile=Compile.NEVER
         )
         assert alone.play(steps=700).sum() == lane.score.total
-        assert np.array_equal(alone.mind.q, lane.run.mind.q)
+        assert np.array_equal(alone.agent.q, lane.run.agent.q)
 
 
 def test_a_broken_rule_leaves_the_race_to_the_others(tmp_path):
@@ -46,13 +48,13 @@ def test_a_broken_rule_leaves_the_race_to_the_others(tmp_path):
     race = Race(CLIFF, first_racers(CLIFF, game), compile=Compile.NEVER)
     race.line_up()
     for _ in range(4):
-        race.advance(10)
+        race.play(10)
     assert "rule.py:2: IndexError" in race.lanes[2].trouble
     assert [lane.run.steps for lane in race.lanes] == [40, 40, 0]
 
 
 def test_one_learner_twice_is_told_apart():
-    _, (learner, settings) = first_racers(CLIFF)
-    racers = [(learner, settings), (learner, settings | {"epsilon": 0.3}), (learner, settings)]
+    _, racer = first_racers(CLIFF)
+    racers = [racer, racer._replace(settings=racer.settings | {"epsilon": 0.3}), racer]
     labels = [each.label for each in labelled(racers, CLIFF)]
     assert labels == ["Q-learning #1", "Q-learning ε=0.3", "Q-learning #3"]

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from hatter_tui.engine.gears import Compile
-from hatter_tui.game.duel import Duel, Side, practice_ladder, practised
+from hatter_tui.game.duel import Duel, Duellist, practice_ladder, practised
 from hatter_tui.game.game import Game
 from hatter_tui.game.review import lures, review, worth
-from hatter_tui.levels.level import Source
+from hatter_tui.jit import Compile
+from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.load import build_level, load_level
 from hatter_tui.solvers.exact import solve
 
@@ -26,7 +26,7 @@ def walk(game, moves):
 def follow(game, choose):
     before = game.finished
     while game.finished is before:
-        game.move(int(choose(game.place.state)))
+        game.move(int(choose(game.position.state)))
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_a_machine_deals_the_same_fair_cards_in_any_order_of_pulls():
     world = load_level("bandit").world
 
     def pours(order):
-        side = Side(world, 7)
+        side = Duellist(world, 7)
         return [
             paid for action, paid in ((a, side.move(a) or side.paid) for a in order) if action == 3
         ]
@@ -150,8 +150,8 @@ def test_the_last_pull_is_judged_by_what_it_pours(last, cost):
     game, solution = begin("casino")
     rooms = game.level.world.state_names
     way = {"hall": "key", "kitchen": "grin", "garden": "rabbit", "party": "teapot"}
-    while game.place.episode_steps < 29 or rooms[game.place.state] != "party":
-        game.move(way[rooms[game.place.state]])
+    while game.position.episode_steps < 29 or rooms[game.position.state] != "party":
+        game.move(way[rooms[game.position.state]])
     game.move(last)
     found = [each for each in review(game, solution).mistakes if each.steps_left == 1]
     assert sum(each.cost for each in found) == pytest.approx(cost)

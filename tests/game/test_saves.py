@@ -12,12 +12,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from hatter_tui.engine.gears import Compile
 from hatter_tui.errors import HatterError
 from hatter_tui.game.game import YOU, Game
-from hatter_tui.game.saves import keeper, reading, shelf
+from hatter_tui.game.saves import autosaver, reading, store
 from hatter_tui.game.saves.reading import load_game
 from hatter_tui.game.saves.writing import Packed, pack, save_game
+from hatter_tui.jit import Compile
 from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.solvers.exact import solve
 from tests.helpers import CASES, MIXED, assert_same_run, level_of, light
@@ -77,7 +77,7 @@ def test_format_1_opens_whole_for_good():
     opened = load_game(CASES / "saves/format-1.hatter", compile=Compile.NEVER)
     with np.load(CASES / "saves/format-1.hatter") as arrays:
         for number, run in enumerate(opened.runs.values()):
-            assert run.mind.q.tolist() == arrays[f"runs/{number}/q"].tolist()
+            assert run.agent.q.tolist() == arrays[f"runs/{number}/q"].tolist()
     assert (len(opened.runs), opened.steps, len(opened.history.own)) == (13, 336, 9)
     for learner in list(opened.runs):
         opened.choose(learner)
@@ -169,20 +169,20 @@ def test_a_save_replaces_no_other_kind_of_file(game, tmp_path):
 
 
 def test_two_apps_do_not_clobber_each_other(game):
-    packed, path = pack(game), shelf.path_for("a/../b")
-    assert shelf.Slot().save(packed, path) == path == shelf.saves()[0]
-    one, other = shelf.Slot(path), shelf.Slot(path)
+    packed, path = pack(game), store.path_for("a/../b")
+    assert store.SaveSlot().save(packed, path) == path == store.saves()[0]
+    one, other = store.SaveSlot(path), store.SaveSlot(path)
     assert one.save(packed, path) == one.save(packed, path) == path
     assert other.save(packed, path).name == "a-..-b-2.hatter"
     kept = {one.autosave(packed), other.autosave(packed)}
     latest = one.autosave(packed)
-    autosaves = set(filter(shelf.is_autosave, shelf.saves()))
+    autosaves = set(filter(store.is_autosave, store.saves()))
     assert len(autosaves) == 2
     assert autosaves - kept == {latest}
 
 
 def test_two_apps_that_save_at_once_get_a_file_each(game, monkeypatch):
-    packed, path, write = pack(game), shelf.path_for("cliff"), Packed.write
+    packed, path, write = pack(game), store.path_for("cliff"), Packed.write
 
     def slowly(packed, path):
         time.sleep(0.1)
@@ -190,7 +190,7 @@ def test_two_apps_that_save_at_once_get_a_file_each(game, monkeypatch):
 
     monkeypatch.setattr(Packed, "write", slowly)
     with ThreadPoolExecutor(3) as pool:
-        written = set(pool.map(lambda _: shelf.Slot().save(packed, path), range(3)))
+        written = set(pool.map(lambda _: store.SaveSlot().save(packed, path), range(3)))
     assert {each.stem for each in written} == {"cliff", "cliff-2", "cliff-3"}
 
 
@@ -209,7 +209,7 @@ def test_each_players_falls_and_each_learner_set_aside_are_saved(tmp_path):
     opened.undo_fresh_learner()
     assert opened.falls == fell
     assert all(fell.values())
-    assert opened.run.mind.q.tolist() == trained.mind.q.tolist()
+    assert opened.run.agent.q.tolist() == trained.agent.q.tolist()
 
 
 def test_format_1_gets_back_each_players_falls_and_what_only_went_wrong():
@@ -218,7 +218,7 @@ def test_format_1_gets_back_each_players_falls_and_what_only_went_wrong():
     falls = opened.history.moves()["reward"] == -100
     assert opened.falls == {YOU: 1, "q-learning": falls[1:201].sum(), "sarsa": falls[201:].sum()}
     start = opened.level.world.starts[0]
-    assert opened.run.mind.setbacks[start].tolist() == [0, *opened.run.mind.visits[start, 1:]]
+    assert opened.run.agent.setbacks[start].tolist() == [0, *opened.run.agent.visits[start, 1:]]
 
 
 def test_format_1_keeps_the_level_that_it_was_played_on():
@@ -228,15 +228,15 @@ def test_format_1_keeps_the_level_that_it_was_played_on():
 
 
 def test_old_autosaves_go_but_not_the_longest_game_or_an_earlier_hatters(home, monkeypatch):
-    monkeypatch.setattr(keeper, "GAMES_KEPT", 3)
+    monkeypatch.setattr(autosaver, "GAMES_KEPT", 3)
     (home / "saves").mkdir(parents=True)
     shutil.copy(CASES / "saves/format-1.hatter", home / "saves/autosave-old-0123abcd.hatter")
     for age, steps in enumerate((99, 21, 22, 23, 24, 25)):
-        kept = keeper.Keeper(Game("casino", compile=Compile.NEVER))
+        kept = autosaver.Autosaver(Game("casino", compile=Compile.NEVER))
         kept.game.drive(steps=steps)
         kept.autosave()
         os.utime(kept.slot.latest, (age, age))
-    assert sorted(reading.read_contents(each).steps for each in shelf.saves()) == [
+    assert sorted(reading.read_contents(each).steps for each in store.saves()) == [
         23,
         24,
         25,

@@ -7,14 +7,14 @@ import sys
 import numpy as np
 import pytest
 
-from hatter_tui.engine.gears import Compile
 from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
 from hatter_tui.game.game import Game
+from hatter_tui.game.rewind import Timeline
 from hatter_tui.game.saves.reading import load_game
 from hatter_tui.game.saves.writing import save_game
-from hatter_tui.game.timeline import Timeline
-from hatter_tui.learners import script
+from hatter_tui.jit import Compile
+from hatter_tui.learners import rule_file
 from hatter_tui.learners.own_rule import load_rule
 from hatter_tui.levels.load import load_level
 from tests.helpers import FAULTS, assert_same_run, run, run_json
@@ -41,10 +41,10 @@ def test_a_compiled_rule_matches_the_built_in_one_until_it_leaves_its_table(rule
     own = Run(CLIFF.world, load_rule(rule(Q_LEARNING + stray)), compile=Compile.AT_ONCE)
     built_in = Run(CLIFF.world, "q-learning")
     assert own.play(3000).tolist() == built_in.play(3000).tolist()
-    assert own.gears.fast
-    assert own.mind.q.tolist() == built_in.mind.q.tolist()
+    assert own.kernel.fast
+    assert own.agent.q.tolist() == built_in.agent.q.tolist()
 
-    own.mind.q[35] = -1e9  # the cell above the goal
+    own.agent.q[35] = -1e9  # the cell above the goal
     with pytest.raises(HatterError, match=r"mine.py:5: IndexError.*\n +q\[step.state, 9\] = 0"):
         own.play(3000)
     assert 3000 <= own.steps < 3100
@@ -95,14 +95,14 @@ def test_a_save_never_runs_the_file_that_it_names(rule, tmp_path, monkeypatch):
     rule("open('ran', 'w')\n" + Q_LEARNING)
 
     opened = load_game("game.hatter")
-    assert opened.run.mind.q.tolist() == game.run.mind.q.tolist()
+    assert opened.run.agent.q.tolist() == game.run.agent.q.tolist()
     with pytest.raises(HatterError, match="open the save with --learner"):
         opened.drive(steps=1)
     assert not (tmp_path / "ran").exists()
 
     resumed = load_game("game.hatter", [learner], Compile.NEVER)
     resumed.drive(steps=50), game.drive(steps=50)
-    assert resumed.run.mind.q.tolist() == game.run.mind.q.tolist()
+    assert resumed.run.agent.q.tolist() == game.run.agent.q.tolist()
 
 
 def test_a_rule_that_only_returns_its_value_is_told_so(rule):
@@ -147,14 +147,14 @@ def test_rewinding_takes_globals_and_chance_back_too(rule, text):
 
 def test_numpys_chance_is_the_same_compiled_and_leaves_the_callers_alone(rule):
     draws = "random() random_sample() rand() randint(7) uniform(1,2) randn() normal(1,2)".split()  # noqa: SIM905
-    assert {each.partition("(")[0] for each in draws} == script.PORTABLE
+    assert {each.partition("(")[0] for each in draws} == rule_file.PORTABLE
     draw = " + ".join(f"np.random.{each}" for each in draws)
     learner = load_rule(rule(f"import numpy as np\n{Q_LEARNING}    q[0, 0] += {draw}\n"))
     runs = [Run(CLIFF.world, learner, compile=mode) for mode in (Compile.AT_ONCE, Compile.NEVER)]
     before = np.random.get_state()[1].copy()
     for each in runs:
         each.play(200)
-    assert runs[0].gears.fast
+    assert runs[0].kernel.fast
     assert_same_run(*runs)
     assert (np.random.get_state()[1] == before).all()
 
@@ -189,14 +189,14 @@ ENDLESS = {
 
 @pytest.mark.parametrize("text", ENDLESS.values(), ids=ENDLESS)
 def test_an_endless_rule_is_stopped_and_the_game_is_kept(rule, text, tmp_path, monkeypatch):
-    monkeypatch.setattr(script, "LONGEST_UPDATE", 0.5)
+    monkeypatch.setattr(rule_file, "LONGEST_UPDATE", 0.5)
     game = Game(CLIFF, load_rule(rule(text)), compile=Compile.NEVER)
     with pytest.raises(HatterError, match=r"mine.py:\d: This was still running"):
         game.drive(episodes=99)
     save_game(game, tmp_path / "game.hatter")
     twin = Game(CLIFF, compile=Compile.NEVER)
     twin.drive(steps=game.steps)
-    assert load_game(tmp_path / "game.hatter").run.mind.q.tolist() == twin.run.mind.q.tolist()
+    assert load_game(tmp_path / "game.hatter").run.agent.q.tolist() == twin.run.agent.q.tolist()
     twin.drive(steps=1)
     assert twin.finished.at_step == game.steps + 1
 

@@ -3,14 +3,16 @@
 import numpy as np
 import pytest
 
-from hatter_tui.engine.gears import Compile
 from hatter_tui.engine.run import Run
+from hatter_tui.experiments.entrants import Entrant
+from hatter_tui.experiments.seeds import Budget, SeedBatch
+from hatter_tui.experiments.training import train_run, train_seeds
 from hatter_tui.game.demonstration import Demonstration
 from hatter_tui.game.explain import explain
 from hatter_tui.game.game import Game
 from hatter_tui.game.saves.reading import load_game
 from hatter_tui.game.saves.writing import save_game
-from hatter_tui.game.training import Budget, Entrant, train_run, train_seeds
+from hatter_tui.jit import Compile
 from hatter_tui.learners.actors import ACTORS
 from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.levels.load import load_level
@@ -29,7 +31,7 @@ from tests.helpers import (
 EVERY = list(REGISTRY)
 PLANNERS = [name for name in EVERY if "planning" in REGISTRY[name].kind]
 OFFLINE = [name for name in EVERY if REGISTRY[name].fit]
-WAITING = [name for name in EVERY if REGISTRY[name].waits]
+WAITING = [name for name in EVERY if REGISTRY[name].needs_next_action]
 WATCHERS = [name for name in EVERY if name not in PLANNERS]  # they learn from others' moves
 WITH_ACTOR = [name for name in EVERY if "actor" in REGISTRY[name].settings]
 CLIFF = load_level("cliff")
@@ -63,7 +65,7 @@ def test_rule_3_ties_break_at_random(learner):
     for seed in range(24):
         game = game_of(level, learner, seed, epsilon=0)
         game.drive(steps=1)
-        firsts.add(game.place.last_action)
+        firsts.add(game.position.last_action)
     assert firsts == {0, 1, 2, 3}
     game.drive(episodes=1)
     assert game.finished.ended
@@ -86,7 +88,7 @@ def test_rule_3_the_actor_goes_off_to_try_the_rest_and_says_so():
     game = game_of(CLIFF, "q-learning", epsilon=0)
     walk(game, PERFECT_WALK)
     game.drive(steps=1)
-    assert game.place.last_action != 0
+    assert game.position.last_action != 0
     assert "untried" in explain(CLIFF, game.run).move
 
 
@@ -99,7 +101,7 @@ def test_rule_3_ties_are_shown_as_ties():
 
 def test_rule_3_what_the_actor_tells_apart_is_not_shown_as_a_tie():
     run = game_of(level_of("[rooms.a.machines]\nx = [{}]\ny = [{}]"), "q-learning", epsilon=0).run
-    run.mind.q[0], run.mind.updates[0] = (-8, np.nextafter(-8, 0)), 1
+    run.agent.q[0], run.agent.updates[0] = (-8, np.nextafter(-8, 0)), 1
     assert run.knowledge().policy[0].tolist() == run.probabilities(0).tolist() == [0, 1]
 
 
@@ -111,7 +113,7 @@ def test_rule_4_first_visit_is_of_the_pair():
     )
     game = game_of(level, "mc")
     walk(game, ["pull", "pull"])
-    assert (game.run.knowledge().q[0, 0], game.run.mind.updates[0, 0]) == (2, 1)
+    assert (game.run.knowledge().q[0, 0], game.run.agent.updates[0, 0]) == (2, 1)
     game = game_of(level, "mc")
     walk(game, ["pull", "other"])
     assert game.run.knowledge().q[0].tolist() == [2, 1]
@@ -143,7 +145,7 @@ def test_rule_6_values_that_diverge_are_reported_and_never_nan():
     game = game_of(level, "sarsa-lambda", alpha=1, traces="accumulating", **{"lambda": 1})
     game.drive(steps=900)
     game.drive(steps=900)
-    game.run.mind.q[0, 0] = np.nan
+    game.run.agent.q[0, 0] = np.nan
     game.drive(steps=2)
     assert game.run.knowledge().diverged
     assert "nan" not in " ".join(explain(level, game.run)[:4])
@@ -162,7 +164,7 @@ def test_rule_7_a_greedy_policy_that_never_ends_is_worth_minus_infinity(learner)
 def test_rule_8_boltzmann_is_stable(learner, q, temperature):
     level = level_of("[rooms.a.machines]\nx = [{}]\ny = [{}]")
     run = game_of(level, learner, actor="boltzmann", temperature=temperature).run
-    run.mind.q[0], run.mind.updates[0] = q, 1
+    run.agent.q[0], run.agent.updates[0] = q, 1
     odds = np.exp((q[1] - q[0]) / temperature)
     assert run.probabilities(0) == pytest.approx([1 / (1 + odds), odds / (1 + odds)])
 
@@ -188,7 +190,7 @@ def test_rule_9_any_number_of_threads():
     alone, together = (
         [
             run.returns.tolist()
-            for run in train_seeds(CLIFF.world, entrant, budget, range(6), threads=n)
+            for run in train_seeds(SeedBatch(CLIFF.world, entrant, budget, range(6)), threads=n)
         ]
         for n in (1, 4)
     )
@@ -201,7 +203,7 @@ def test_rule_9_saved_and_resumed_mid_episode(learner, tmp_path):
     straight, resumed = (game_of(level_of(MIXED), learner, 3) for _ in range(2))
     straight.drive(steps=150)
     resumed.drive(steps=70)
-    while not resumed.place.episode_steps:
+    while not resumed.position.episode_steps:
         resumed.drive(steps=1)
     save_game(resumed, tmp_path / "half.hatter")
     resumed = load_game(tmp_path / "half.hatter", compile=Compile.NEVER)
@@ -222,7 +224,7 @@ def test_rule_10_only_real_machines_count(learner):
         game = game_of(level, learner, alpha=0.5, actor=actor)
         game.drive(steps=1000 if learner == "mc" else 400)
         game.restart()
-        assert game.run.mind.visits[0, 1:].sum() == 0
+        assert game.run.agent.visits[0, 1:].sum() == 0
         assert game.run.probabilities(0).tolist() == pytest.approx([1])
         assert np.nanmax(game.run.knowledge().q[0]) == pytest.approx(
             -2, abs=0.01 + (learner == "mc")
@@ -243,17 +245,17 @@ def test_rule_11_a_blocked_move_slips_like_any_other(learner):
 def test_rule_12_the_update_waits_for_the_action_really_taken(learner, tmp_path):
     game = game_of(CLIFF, learner, alpha=1, n=1, **{"lambda": 0})
     start, above = (CLIFF.world.state_names.index(name) for name in ("r3c0", "r2c0"))
-    game.run.mind.q[above] = -10, -20, -30, -40
+    game.run.agent.q[above] = -10, -20, -30, -40
     game.move("north")
-    assert game.run.mind.q[start, 0] == 0
+    assert game.run.agent.q[start, 0] == 0
     assert "pending" in explain(CLIFF, game.run).note
     save_game(game, tmp_path / "pending.hatter")
     game.move("east")
-    assert game.run.mind.q[start, 0] == -31
+    assert game.run.agent.q[start, 0] == -31
 
     handed_over = load_game(tmp_path / "pending.hatter", compile=Compile.NEVER)
     handed_over.drive(steps=1)
-    assert handed_over.run.mind.q[start, 0] == -1 - 10 * (1 + handed_over.place.last_action)
+    assert handed_over.run.agent.q[start, 0] == -1 - 10 * (1 + handed_over.position.last_action)
 
 
 @pytest.mark.parametrize("learner", WAITING)
@@ -262,11 +264,11 @@ def test_rule_12_the_next_action_is_drawn_before_the_update_and_at_a_cut(learner
         "gamma = 0.5\nmax_steps = 2\n[rooms.a.machines]\nx = [{ reward = -8 }]\ny = [{}]"
     )
     game = game_of(level, learner, alpha=1, epsilon=0, n=1, **{"lambda": 0})
-    game.run.mind.q[0] = 2, 1
+    game.run.agent.q[0] = 2, 1
     game.drive(steps=2)
     # Had Q(x) fallen to −7 first, the second step would have been y. At the cut, a′ is y.
-    assert game.run.mind.visits[0].tolist() == [2, 0]
-    assert game.run.mind.q[0].tolist() == [-8 + 0.5 * 1, 1]
+    assert game.run.agent.visits[0].tolist() == [2, 0]
+    assert game.run.agent.q[0].tolist() == [-8 + 0.5 * 1, 1]
 
 
 @pytest.mark.parametrize("learner", WATCHERS)
@@ -300,4 +302,4 @@ def test_rule_3_holds_after_catching_up_and_in_a_fit_of_a_file(tmp_path):
 def test_rule_3_holds_among_rooms(name, wrong):
     game = game_of(load_level(name), "q-learning")
     walk(game, wrong)
-    assert not game.run.knowledge().greedy[game.place.last_state, wrong[-1]]
+    assert not game.run.knowledge().greedy[game.position.last_state, wrong[-1]]

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from hatter_tui.engine.gears import Compile
 from hatter_tui.engine.run import Run
-from hatter_tui.game.explain import explain, marks, tables
+from hatter_tui.game.explain import explain
 from hatter_tui.game.game import Game
+from hatter_tui.jit import Compile
 from hatter_tui.learners.actors import choose
 from tests.helpers import MIXED, level_of, walk
 
@@ -20,7 +20,7 @@ LINE = level_of(
 
 def on_line(learner, **settings):
     game = Game(LINE, learner, settings, compile=Compile.NEVER)
-    game.run.mind.q[1] = 6, 10
+    game.run.agent.q[1] = 6, 10
     return game
 
 
@@ -35,33 +35,33 @@ def test_q_learning_looks_at_the_best_action_and_explains_itself():
 def test_expected_sarsa_averages_over_its_policy():
     game = on_line("expected-sarsa", alpha=1, epsilon=0.5)
     game.move("on")
-    assert game.run.mind.q[0, 0] == 1 + 0.5 * (0.25 * 6 + 0.75 * 10)
+    assert game.run.agent.q[0, 0] == 1 + 0.5 * (0.25 * 6 + 0.75 * 10)
 
 
 def test_double_q_lets_one_table_choose_and_the_other_judge():
     found = set()
     for seed in range(8):
         game = Game(LINE, "double-q", {"alpha": 1}, seed, Compile.NEVER)
-        first, second = tables(game.run).values()
+        first, second = game.run.tables().values()
         first[1], second[1] = (6, 10), (20, 4)
         game.move("on")
-        found.add((first[0, 0], second[0, 0], game.run.mind.q[0, 0]))
+        found.add((first[0, 0], second[0, 0], game.run.agent.q[0, 0]))
     assert found == {(1 + 0.5 * 4, 0, 1.5), (0, 1 + 0.5 * 6, 2)}
 
 
 def test_n_step_sarsa_finishes_its_last_updates():
     game = Game(LINE, "n-step-sarsa", {"alpha": 1, "n": 2}, compile=Compile.NEVER)
-    game.run.mind.q[2, 0] = 16
+    game.run.agent.q[2, 0] = 16
     walk(game, ["on"] * 2)
-    assert [(mark.state, mark.action) for mark in marks(game.run)[1]] == [(0, 0)]
+    assert [(mark.state, mark.action) for mark in game.run.marks()[1]] == [(0, 0)]
     game.move("on")
-    assert game.run.mind.q[:3, 0].tolist() == [1 + 0.5 * 2 + 0.25 * 16, 2 + 0.5 * 4, 4]
+    assert game.run.agent.q[:3, 0].tolist() == [1 + 0.5 * 2 + 0.25 * 16, 2 + 0.5 * 4, 4]
 
 
 def test_n_past_the_episode_is_every_visit_monte_carlo():
     game = Game(LINE, "n-step-sarsa", {"alpha": "1/n", "n": 50}, compile=Compile.NEVER)
     walk(game, ["stay", "stay", "on", "on", "on"])
-    assert game.run.mind.q[0].tolist() == [3, ((8 + 4 + 0.25 * 3) + (8 + 0.5 * 3)) / 2]
+    assert game.run.agent.q[0].tolist() == [3, ((8 + 4 + 0.25 * 3) + (8 + 0.5 * 3)) / 2]
 
 
 @pytest.mark.parametrize("learner", ["n-step-sarsa", "sarsa-lambda"])
@@ -72,8 +72,8 @@ def test_one_step_is_sarsa_step_for_step(learner):
     other = Run(world, learner, settings, compile=Compile.NEVER)
     for _ in range(300):
         plain.play(1), other.play(1)
-        assert other.place == plain.place
-        assert other.mind.q.tolist() == plain.mind.q.tolist()
+        assert other.position == plain.position
+        assert other.agent.q.tolist() == plain.agent.q.tolist()
 
 
 @pytest.mark.parametrize("traces", ["replacing", "accumulating"])
@@ -86,28 +86,28 @@ def test_sarsa_lambda_matches_traces_over_the_whole_table(traces):
         trace[s, a] = 1 + (trace[s, a] if traces == "accumulating" else 0)
         q += 0.2 * (r + 0.5 * q[s2, a2] - q[s, a]) * trace
         trace *= 0.5 * 0.9 * (s2 != 3)
-    assert game.run.mind.q == pytest.approx(q)
+    assert game.run.agent.q == pytest.approx(q)
 
 
 def test_traces_that_have_faded_are_dropped():
     level = level_of(f"gamma = 1\n[grid]\nmap = 'S{'.' * 60}G'")
     game = Game(level, "sarsa-lambda", {"lambda": 0.5}, compile=Compile.NEVER)
     walk(game, ["east"] * 50)
-    assert len(marks(game.run)[1]) == 13  # 0.5 ** 14 is under 1e-4
+    assert len(game.run.marks()[1]) == 13  # 0.5 ** 14 is under 1e-4
 
 
 def test_actor_critic_moves_both():
     game = Game(LINE, "actor-critic", {"alpha": 0.5, "beta": 0.25}, compile=Compile.NEVER)
     game.move("stay")
-    assert tables(game.run)["V"][0] == 4
-    assert tables(game.run)["H"][0].tolist() == [-1, 1]
+    assert game.run.tables()["V"][0] == 4
+    assert game.run.tables()["H"][0].tolist() == [-1, 1]
     assert game.run.probabilities(0)[1] == pytest.approx(1 / (1 + np.exp(-2)))
 
 
 def test_dyna_q_plans_its_way_to_the_values_from_one_walk():
     game = Game(LINE, "dyna-q", {"alpha": 1, "planning": 50}, compile=Compile.NEVER)
     walk(game, ["on"] * 3)
-    assert game.run.mind.q[:3, 0].tolist() == [3, 4, 4]
+    assert game.run.agent.q[:3, 0].tolist() == [3, 4, 4]
 
 
 def test_rollouts_value_the_random_policy():
@@ -119,14 +119,14 @@ def test_rollouts_value_the_random_policy():
     )
     rollout = Run(level.world, "rollout", {"simulations": 2000}, compile=Compile.NEVER)
     rollout.play(1)
-    assert rollout.mind.q[0].tolist() == pytest.approx([0, 3], abs=1)
-    assert tables(rollout)["futures"][0].tolist() == [1000, 1000]
+    assert rollout.agent.q[0].tolist() == pytest.approx([0, 3], abs=1)
+    assert rollout.tables()["futures"][0].tolist() == [1000, 1000]
 
     search = Run(level.world, "mcts", {"simulations": 1000}, compile=Compile.NEVER)
     search.play(1)
-    assert search.place.last_action == 0  # the tree sees that it can choose well later
-    assert search.mind.q[0, 0] > 9
-    assert tables(search)["futures"][0, 0] > 900
+    assert search.position.last_action == 0  # the tree sees that it can choose well later
+    assert search.agent.q[0, 0] > 9
+    assert search.tables()["futures"][0, 0] > 900
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_rollouts_value_the_random_policy():
 )
 def test_actors_draw_as_their_bars_say(settings, expected):
     run = Run(level_of(MIXED).world, "q-learning", settings)
-    run.mind.q[1], run.mind.visits[1] = (1, 3, 3, 2), (32, 32, 32, 4)
+    run.agent.q[1], run.agent.visits[1] = (1, 3, 3, 2), (32, 32, 32, 4)
     assert run.probabilities(1) == pytest.approx(expected)
-    drawn = np.bincount([choose(run.mind, 1)[0] for _ in range(3000)], minlength=4) / 3000
+    drawn = np.bincount([choose(run.agent, 1)[0] for _ in range(3000)], minlength=4) / 3000
     assert drawn == pytest.approx(expected, abs=0.03)

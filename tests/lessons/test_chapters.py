@@ -1,12 +1,12 @@
 import pytest
 
-from hatter_tui.lessons import words
+from hatter_tui.lessons import prose
+from hatter_tui.lessons.catalogue import find_lesson, lesson_catalogue
 from hatter_tui.lessons.checking import check_lesson
+from hatter_tui.lessons.lesson_run import LessonRun
 from hatter_tui.lessons.reading import load_lesson
-from hatter_tui.lessons.shelf import find_lesson, shelf
-from hatter_tui.lessons.sitting import Sitting
 
-CHAPTERS = [entry for entry in shelf() if entry.builtin]
+CHAPTERS = [entry for entry in lesson_catalogue() if entry.builtin]
 SEEDS = 10  # of whole pages, most of which average 20 to 100 runs
 
 
@@ -24,9 +24,9 @@ def test_what_a_chapter_claims_is_what_happens(entry):
         page = each.page
         assert page.run == "play" or (page.ask and page.claims)
         assert [verdict for verdict in each.verdicts if not verdict.holds] == []
-        lines = words.lines_of(page.explain, words.WIDTH, each.facts)
+        lines = prose.lines_of(page.explain, prose.WIDTH, each.facts)
         told = "".join(piece for line in lines for piece, _ in line)
-        assert len(lines) < words.ROWS
+        assert len(lines) < prose.ROWS
         assert any(is_fact for line in lines for _, is_fact in line)
         assert not set("{}∞") & set(told)
 
@@ -34,7 +34,7 @@ def test_what_a_chapter_claims_is_what_happens(entry):
 def test_the_edge_path_is_coloured_by_its_worth_with_the_wobble():
     lesson = load_lesson(find_lesson("cliff"))
     page = lesson.pages[2]
-    [frame] = Sitting(lesson).frames(page, watched=False)
+    [frame] = LessonRun(lesson).frames(page, watched=False)
     edge, wary = (picture.values[page.level.world.starts[0]] for picture in frame.pictures)
     assert edge == pytest.approx(frame.facts["edge.value"])
     assert edge < wary < -13

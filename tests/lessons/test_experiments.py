@@ -5,9 +5,9 @@ from hatter_tui import api
 from hatter_tui.errors import HatterError
 from hatter_tui.lessons.checking import check_lesson
 from hatter_tui.lessons.claims import Claim
-from hatter_tui.lessons.experiments import troupe
+from hatter_tui.lessons.experiments import learning
+from hatter_tui.lessons.lesson_run import LessonRun
 from hatter_tui.lessons.reading import load_lesson
-from hatter_tui.lessons.sitting import Sitting
 from tests.helpers import PERFECT_WALK
 from tests.lessons.writing import EVERY_KIND, facts_of, saved
 
@@ -21,7 +21,7 @@ rooms.a.machines = { win = [{ reward = 1 }], lose = [{ reward = 0 }] }
 
 def test_watching_changes_no_fact(tmp_path):
     lesson = load_lesson(saved(tmp_path, EVERY_KIND))
-    watched, unwatched = Sitting(lesson), Sitting(lesson)
+    watched, unwatched = LessonRun(lesson), LessonRun(lesson)
     for page in lesson.pages[1:]:
         *before, last = watched.frames(page)
         assert before and all(frame.facts is None for frame in before)
@@ -57,7 +57,7 @@ def test_a_trembling_plan_loses_what_arithmetic_says(tmp_path):
 def test_a_fit_takes_the_persons_own_walk(tmp_path):
     text = 'level = "cliff"\n[[page]]\nrun = "play"\npolicy = "random"\n'
     text += '[[page]]\nrun = "fit"\npolicy = "yours"\ncast.lspi = {}'
-    sitting = Sitting(load_lesson(saved(tmp_path, text)))
+    sitting = LessonRun(load_lesson(saved(tmp_path, text)))
     play, fit = sitting.lesson.pages
     for name in ["east", "west", *PERFECT_WALK]:  # a fall and a bump first
         sitting.play(play).move(play.level.world.action_names[0].index(name))
@@ -92,6 +92,6 @@ def test_claims_allow_for_rounding_and_nothing_else(relation, other, holds):
     ("limit", "words"), [("MOST_UPDATES", "stopped"), ("MOST_BYTES", "memory")]
 )
 def test_a_run_stops_at_its_limits(tmp_path, monkeypatch, limit, words):
-    monkeypatch.setattr(troupe, limit, 1000)
+    monkeypatch.setattr(learning, limit, 1000)
     with pytest.raises(HatterError, match=words):
         facts_of(tmp_path, 'run = "train"\ncast.sarsa = {}')

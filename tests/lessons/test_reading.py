@@ -4,9 +4,9 @@ import re
 import pytest
 
 from hatter_tui.errors import HatterError
+from hatter_tui.lessons.lesson_run import LessonRun
+from hatter_tui.lessons.prose import lines_of
 from hatter_tui.lessons.reading import load_lesson
-from hatter_tui.lessons.sitting import Sitting
-from hatter_tui.lessons.words import lines_of
 from tests.lessons.writing import EVERY_KIND, saved
 
 MISTAKES = [
@@ -130,5 +130,5 @@ def test_no_mutation_gives_a_traceback(tmp_path):
             refused += 1
         else:
             page = dice.choice([page for page in lesson.pages if page.run])
-            ran += bool(Sitting(lesson).facts(page))
+            ran += bool(LessonRun(lesson).facts(page))
     assert ran > 30 and refused > 100

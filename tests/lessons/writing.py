@@ -1,7 +1,7 @@
 """Small lessons for tests."""
 
+from hatter_tui.lessons.lesson_run import LessonRun
 from hatter_tui.lessons.reading import load_lesson
-from hatter_tui.lessons.sitting import Sitting
 
 EVERY_KIND = '''title = "Small"
 summary = "One page of each kind."
@@ -75,4 +75,4 @@ def saved(folder, text, name="small.toml"):
 
 def facts_of(folder, page, level="cliff"):
     lesson = load_lesson(saved(folder, f'level = "{level}"\n[[page]]\n{page}'))
-    return Sitting(lesson).facts(lesson.pages[0])
+    return LessonRun(lesson).facts(lesson.pages[0])

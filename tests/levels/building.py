@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from hatter_tui.levels.diagnostics import LevelError
-from hatter_tui.levels.level import Source
+from hatter_tui.levels.format.diagnostics import LevelError
+from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.load import build_level
 
 

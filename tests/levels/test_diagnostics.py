@@ -6,10 +6,10 @@ import pytest
 
 from hatter_tui.errors import HatterError
 from hatter_tui.files import BUILTIN_LEVELS
-from hatter_tui.levels.diagnostics import MOST_PROBLEMS, LevelError
+from hatter_tui.levels.checks import find_warnings
+from hatter_tui.levels.format.diagnostics import MOST_PROBLEMS, LevelError
 from hatter_tui.levels.load import load_level
-from hatter_tui.levels.printing import CONTROL
-from hatter_tui.levels.warnings import find_warnings
+from hatter_tui.text.printable import CONTROL
 from tests.helpers import CASES
 from tests.levels.building import build, grid_text, problems
 

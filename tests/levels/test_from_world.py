@@ -30,7 +30,7 @@ def test_arrays_are_broadcast_into_a_level():
     world = world_from_arrays(state, action, following, -1, ended=following == 50, gamma=1)
     level = level_from_world(world, "corridor")
     assert solve(level.world).start_value == pytest.approx(-50)
-    assert (len(level.layout.rooms), level.layout.rooms[-1].name) == (50, "49")
+    assert (level.world.n_states, level.layout.room(49).name) == (50, "49")
 
 
 def test_a_level_from_arrays_is_checked_at_gamma_one():

@@ -4,9 +4,11 @@ import re
 import numpy as np
 import pytest
 
-from hatter_tui.levels.generators import deal_casino, maze, starter
+from hatter_tui.levels.checks import find_warnings
+from hatter_tui.levels.grid.generators import maze, starter
 from hatter_tui.levels.load import load_level
-from hatter_tui.levels.warnings import find_warnings
+from hatter_tui.levels.registry import TEMPLATES
+from hatter_tui.levels.rooms.generators import deal_casino
 from tests.levels.building import build, drawn
 
 
@@ -61,9 +63,9 @@ def test_a_maze_depends_on_its_seed_alone():
 
 @pytest.mark.parametrize("kind", ["grid", "rooms"])
 def test_a_starter_is_sound(kind):
-    assert not find_warnings(build(starter(kind)))
+    assert not find_warnings(build(TEMPLATES[kind].write(None, 0)))
 
 
 def test_what_the_starter_suggests_in_comments_works():
-    level = build(re.sub(r"(?m)^# (\w+ = )", r"\1", starter("grid")))
+    level = build(re.sub(r"(?m)^# (\w+ = )", r"\1", starter()))
     assert (level.name, level.world.width, any(level.layout.wind)) == ("My garden", 8, True)

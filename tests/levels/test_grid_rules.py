@@ -5,9 +5,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from hatter_tui.levels import grid_world, reach
-from hatter_tui.levels.diagnostics import LevelError
-from hatter_tui.levels.level import Event
+from hatter_tui.levels import reach
+from hatter_tui.levels.format.diagnostics import LevelError
+from hatter_tui.levels.grid import building
+from hatter_tui.levels.grid.layout import Event
 from hatter_tui.solvers.exact import solve
 from tests.levels.building import build, grid_text, step
 
@@ -79,7 +80,7 @@ def by_hand(rows, cell, held, action, slip, wind, gust):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_every_step_of_a_random_grid_follows_the_rules(seed, monkeypatch):
-    monkeypatch.setattr(grid_world, "_BLOCK", 500)  # so that even a small map takes several
+    monkeypatch.setattr(building, "_BLOCK", 500)  # so that even a small map takes several
     rng = random.Random(seed)
     rows, slip, gust = random_map(rng), rng.choice([0, 0.3, 1]), rng.choice([0, 0.4, 1])
     wind = [rng.choice([0, 0, 1, -1, 3]) * (seed % 2) for _ in rows[0]]

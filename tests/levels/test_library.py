@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from hatter_tui.levels.catalogue import GROUPS, catalogue
+from hatter_tui.levels.checks import find_warnings
 from hatter_tui.levels.load import load_level
-from hatter_tui.levels.warnings import find_warnings
 from hatter_tui.solvers.evaluation import evaluate
 from hatter_tui.solvers.exact import solve
 from hatter_tui.world.policies import uniform_over

@@ -5,7 +5,7 @@ from textual.color import Color
 
 from hatter_tui.errors import HatterError
 from hatter_tui.levels.catalogue import catalogue
-from hatter_tui.levels.colors import COLOR_NAMES
+from hatter_tui.levels.format.colors import COLOR_NAMES
 from hatter_tui.levels.load import build_level, load_level
 from hatter_tui.solvers.exact import solve
 from tests.helpers import CASES

@@ -22,7 +22,9 @@ def answers():
 
 
 def test_interpreted_and_compiled_agree_bit_for_bit(monkeypatch):
-    monkeypatch.setattr("hatter_tui.solvers.linear.LONGEST_DENSE", 0)  # so that states are removed
+    monkeypatch.setattr(
+        "hatter_tui.solvers.numerics.linear.LONGEST_DENSE", 0
+    )  # so that states are removed
     monkeypatch.setattr(Kernel, "pick", lambda kernel, heavy: kernel.interpreted)
     interpreted = list(answers())
     monkeypatch.setattr(Kernel, "pick", lambda kernel, heavy: kernel.compiled)

@@ -6,7 +6,7 @@ import pytest
 
 from hatter_tui.levels.load import load_level
 from hatter_tui.solvers.exact import solve
-from hatter_tui.solvers.horizon import par_of
+from hatter_tui.solvers.finite_horizon import par_of
 from hatter_tui.world.build import world_from_arrays
 from tests.helpers import FAULTS, level_of, run_json
 

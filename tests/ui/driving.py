@@ -6,11 +6,11 @@ from contextlib import asynccontextmanager
 from rich.cells import cell_len
 from textual import events
 
-from hatter_tui.engine.gears import Compile
 from hatter_tui.game.game import Game
+from hatter_tui.jit import Compile
 from hatter_tui.levels.load import load_level
 from hatter_tui.ui.app import HatterApp
-from hatter_tui.ui.commands import character_of
+from hatter_tui.ui.base.commands import character_of
 
 PERFECT_WALK = ("up", *["right"] * 11, "down")
 
@@ -45,8 +45,8 @@ class User:
         while self.app.unfinished and self.app.return_code is None:
             await asyncio.sleep(0)
         session = getattr(self.app.screen, "session", None) if self.app.screen_stack else None
-        if session and session.errands.busy:
-            await self.until(lambda: not session.errands.busy)
+        if session and session.worker.busy:
+            await self.until(lambda: not session.worker.busy)
 
     async def until(self, test):
         for _ in range(1500):

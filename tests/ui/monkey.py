@@ -11,7 +11,7 @@ from textual.geometry import Size
 from textual.keys import key_to_character
 
 from hatter_tui.ui.app import HatterApp
-from hatter_tui.ui.commands import EVERYWHERE
+from hatter_tui.ui.base.commands import EVERYWHERE
 from tests.ui.driving import User
 
 HANG = 60  # seconds

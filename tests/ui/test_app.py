@@ -1,15 +1,16 @@
 import importlib
 import io
 import pkgutil
+from operator import attrgetter
 
 import pytest
 from textual import events
 from textual.widgets import OptionList, Select
 
 from hatter_tui import ui
-from hatter_tui.ui.commands import CommandScreen
-from hatter_tui.ui.screens.dialogs import Confirm
-from hatter_tui.ui.screens.play import PlayScreen
+from hatter_tui.ui.base.screen import CommandScreen
+from hatter_tui.ui.routes import ROUTES
+from hatter_tui.ui.widgets.dialogs import Question
 from tests.ui.driving import new_game, opened
 
 NAME = "a [/] b"
@@ -43,7 +44,9 @@ async def test_a_name_with_brackets_stays_text_on_every_screen(home, text):
         await user.press("escape", "l")
         await user.sees("epsilon-greedy")
         answers = []
-        await user.app.push_screen(Confirm(NAME, f"{NAME}?"), answers.append)
+        await user.app.push_screen(
+            Question(NAME, f"{NAME}?", "", y=("", lambda: answers.append(True)))
+        )
         await user.sees(f"{NAME}?")
         await user.press("y")
         await user.until(lambda: answers == [True])
@@ -78,10 +81,24 @@ async def test_the_palette_runs_the_commands_of_the_table():
         await user.until(lambda: not user.app.current_theme.dark)
 
 
-def test_every_command_has_its_action():
-    for command in PlayScreen.KEYS:
-        name = command.action.partition("(")[0]
-        assert name.startswith("app.") or hasattr(PlayScreen, f"action_{name}")
+@pytest.mark.parametrize("level", ["cliff", "casino"])
+@pytest.mark.parametrize(
+    "way", ["", "o", "e", "c", "c s", "a 1", "a 2", "a 3", "s", "L", "L enter"]
+)
+async def test_every_command_has_its_action(level, way):
+    async with opened(new_game(level)) as user:
+        for key in way.split():
+            await user.press(key)
+            await user.until(
+                lambda: not getattr(user.app.screen, "entry", 0) or user.app.screen.opened
+            )
+        screen = user.app.screen
+        for command in screen.KEYS:
+            part, _, name = command.action.partition("(")[0].rpartition(".")
+            if part in ("", "app"):
+                assert not name or hasattr(user.app if part else screen, f"action_{name}")
+            elif part != "tool" or command.when(screen):
+                assert callable(attrgetter(f"{part}.{name}")(screen))
 
 
 async def test_ascii_no_colour_and_a_tiny_window(monkeypatch):
@@ -97,17 +114,20 @@ async def test_ascii_no_colour_and_a_tiny_window(monkeypatch):
         await user.sees("bottle", "q quit")
 
 
-async def test_the_app_can_open_on_any_screen():
-    async with opened(CommandScreen) as user:
+async def test_the_app_can_open_on_any_screen(monkeypatch):
+    monkeypatch.setitem(ROUTES, "bare", "base.screen:CommandScreen")
+    async with opened(("bare",)) as user:
         assert type(user.app.screen) is CommandScreen
 
 
 async def test_a_dialog_has_no_key_but_its_own():
     answers = []
     async with opened() as user:
-        await user.app.push_screen(Confirm("Sure?", "Quite sure?"), answers.append)
+        await user.app.push_screen(
+            Question("Sure?", "Quite?", "no", y=("yes", lambda: answers.append(True)))
+        )
         await user.press("t", "question_mark")
-        assert not answers and isinstance(user.app.screen, Confirm)
+        assert not answers and isinstance(user.app.screen, Question)
         await user.press("q")
         await user.until(lambda: user.app.return_code is not None)
     assert user.app.return_code == 0 and True not in answers

@@ -5,21 +5,21 @@ import pytest
 from rich.cells import cell_len
 from rich.color import ColorSystem
 
-from hatter_tui.ascii import to_ascii
-from hatter_tui.game.comparison import Standing
-from hatter_tui.game.plotting import Series
+from hatter_tui.experiments.comparison import Standing
 from hatter_tui.levels.catalogue import catalogue
-from hatter_tui.levels.level import Source
+from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.load import build_level, load_level
 from hatter_tui.solvers.exact import solve
-from hatter_tui.ui.boards.scene import Figures, Scene
-from hatter_tui.ui.boards.tiles import WALL
-from hatter_tui.ui.canvas import Canvas
-from hatter_tui.ui.few_colors import FewColors
-from hatter_tui.ui.look import DAY, NIGHT, STEPS
+from hatter_tui.text.ascii import to_ascii
+from hatter_tui.text.canvas import Canvas
+from hatter_tui.text.numbers import figure
+from hatter_tui.text.plot import Series
+from hatter_tui.ui.base.filters import FewColors
+from hatter_tui.ui.base.palette import DAY, NIGHT, STEPS
+from hatter_tui.ui.boards.board import Board
+from hatter_tui.ui.kinds.grid.tiles import WALL
+from hatter_tui.ui.kinds.scene import Figures, Scene
 from hatter_tui.ui.race.standings import curves, greedy_means
-from hatter_tui.ui.text import figure
-from hatter_tui.ui.widgets.board import Board
 from hatter_tui.ui.widgets.chart import chart, log_chart
 from tests.helpers import CASES
 
@@ -40,7 +40,10 @@ def test_every_level_fits_at_every_size_and_zoom(key):
     q = np.where(level.world.real, level.world.mean_reward, np.nan)
     figures = Figures(q[:, 0], level.world.real, q)
     board = Board()
-    for scene in Scene(level, 0), Scene(level, 0, figures.at, 1, trail=[0], cursor=(0, 0)):
+    for scene in (
+        Scene(level, 0),
+        Scene(level, 0, figures.at, 1, per_action=True, trail=[0], cursor=(0, 0)),
+    ):
         board.show(scene)
         for size in (1, 1), (18, 6), (78, 9), (140, 30):
             for _ in range(3):
@@ -48,7 +51,7 @@ def test_every_level_fits_at_every_size_and_zoom(key):
                 lines = board.paint(*size)
                 assert len(lines) <= size[1]
                 assert size[0] == 1 or max(map(cell_len, as_text(lines))) <= size[0]
-                assert all(NIGHT.style(ink) for line in lines for _, ink in line)
+                assert all(NIGHT.style(style) for line in lines for _, style in line)
 
 
 def test_a_compact_cliff_shows_its_best_policy():
@@ -105,10 +108,10 @@ def test_heat_reads_in_grey(look, ramp):
 
 
 def test_wide_characters_keep_their_columns():
-    sheet = Canvas(5, 1)
-    sheet.put(0, 0, "茶茶茶")
-    sheet.put(1, 0, "x")
-    assert as_text(sheet.lines()) == [" x茶 "]
+    canvas = Canvas(5, 1)
+    canvas.put(0, 0, "茶茶茶")
+    canvas.put(1, 0, "x")
+    assert as_text(canvas.lines()) == [" x茶 "]
     assert to_ascii("🎩é茶→") == "@ e? >"
 
 
@@ -155,8 +158,8 @@ def test_a_narrow_room_keeps_its_name_and_its_value():
 def test_a_wall_is_a_pattern_and_no_shade():
     board = Board()
     board.show(Scene(load_level("four-by-three")))
-    inks = {ink for line in board.paint(60, 20) for text, ink in line if WALL in text}
-    styles = [look.style(ink) for ink in inks for look in (NIGHT, DAY)]
+    styles = {style for line in board.paint(60, 20) for text, style in line if WALL in text}
+    styles = [look.style(style) for style in styles for look in (NIGHT, DAY)]
     assert styles and all(style.color != style.bgcolor for style in styles)
 
 
@@ -215,8 +218,8 @@ def test_a_small_value_keeps_a_digit():
 @pytest.mark.parametrize("ramp", ["value", "visits", "error"])
 @pytest.mark.parametrize("look", [NIGHT, DAY], ids=["night", "day"])
 def test_in_256_colours_a_ramp_rises_steadily_and_is_not_the_wall(look, ramp):
-    def shown(ink):
-        [segment] = FewColors(256).apply([look.segment(" ", f"/{ink}")], None)
+    def shown(style):
+        [segment] = FewColors(256).apply([look.segment(" ", f"/{style}")], None)
         return segment.style.bgcolor.downgrade(ColorSystem.EIGHT_BIT).get_truecolor()
 
     shades = [shown(f"{ramp}{step}") for step in range(STEPS)]

@@ -7,8 +7,6 @@ from textual import events
 from hatter_tui.levels.editing.draft import open_draft
 from hatter_tui.levels.load import load_level
 from hatter_tui.ui.app import HatterApp
-from hatter_tui.ui.editor import opening
-from hatter_tui.ui.editor.screen import EditorScreen
 from tests.ui.driving import User, new_game, opened
 
 LAWN = "# mine\ngamma = 1\n[grid]\nmap = '''\nS..G\n....\n'''\n"
@@ -29,7 +27,7 @@ class Author(User):
 
 @asynccontextmanager
 async def editing(level, size=(80, 24)):
-    app = HatterApp(lambda: EditorScreen(open_draft(level)))
+    app = HatterApp(("editor", open_draft(level)))
     async with app.run_test(size=size, notifications=True) as pilot:
         await pilot.pause(0)
         user = Author(pilot)
@@ -61,9 +59,9 @@ async def test_a_drag_paints_every_cell_and_is_one_undo(path):
         }
         await user.pilot.mouse_down(board, places[1, 0])
         board.post_message(board.Clicked(board, (1, 3), None, True))
-        await user.until(lambda: "HHHH" in user.editor.bench.source.text)
+        await user.until(lambda: "HHHH" in user.editor.model.source.text)
         await user.press("u")
-        assert user.editor.bench.source.text == LAWN
+        assert user.editor.model.source.text == LAWN
 
 
 async def test_forms_change_rules_and_tiles_and_refuse_nonsense(path):
@@ -164,15 +162,15 @@ async def test_an_empty_bare_map_can_be_typed_and_then_painted(tmp_path):
 
 async def test_a_new_level_opens_over_the_picker_and_is_listed_there():
     async with opened() as user:
-        opening.new_level(user.app)
+        await user.press("n")
         await user.sees("New level")
         await Author(user.pilot).press("g", "right", "T", "escape", "s", "enter")
         await user.sees("Your levels", "hatter play my-grid")
-        opening.copy_level(user.app, "my-grid")
+        user.app.open("editor", "my-grid", True)
         await user.sees("no file yet")
         await Author(user.pilot).press("T", "escape", "d")
         await user.sees("Your levels")
-        opening.edit_level(user.app, "gym:Taxi-v4")
+        user.app.open("editor", "gym:Taxi-v4")
         await user.sees("made by Python")
 
 
@@ -182,10 +180,10 @@ async def test_a_key_that_comes_with_a_forms_enter_goes_to_the_board(path):
         await user.sees("The level")
         for key in "A", "enter", "2", "down":
             user.app.post_message(events.Key(key, key if len(key) == 1 else None))
-        bench = user.editor.bench
-        await user.until(lambda: bench.cursor == (1, 0))
-        assert tomllib.loads(bench.source.text)["name"] == "A"
-        assert bench.brush == bench.palette[1].symbol
+        model, tool = user.editor.model, user.editor.tool
+        await user.until(lambda: tool.cursor == (1, 0))
+        assert tomllib.loads(model.source.text)["name"] == "A"
+        assert tool.brush == list(tool.palette)[1]
 
 
 @pytest.mark.parametrize("symbol", "kxfwuq+")
@@ -193,16 +191,16 @@ async def test_a_tiles_character_paints_it_whatever_else_the_key_does(path, symb
     path.write_text(LAWN + f'[grid.tiles]\n"{symbol}" = {{ reward = -2 }}\n')
     async with editing(path) as user:
         await user.press("right", {"+": "plus"}.get(symbol, symbol))
-        assert user.editor.bench.source.text == path.read_text().replace("S..G", f"S{symbol}.G")
+        assert user.editor.model.source.text == path.read_text().replace("S..G", f"S{symbol}.G")
 
 
 async def test_removing_a_tile_asks_first(path):
     path.write_text(LAWN + "[grid.tiles]\nm = { reward = -2 }\n")
     async with editing(path) as user:
         await user.press("right", "m", "k", "X", "enter", "escape")
-        assert "Sm.G" in user.editor.bench.source.text
+        assert "Sm.G" in user.editor.model.source.text
         await user.press("X", "y")
-        assert "m = " not in user.editor.bench.source.text
+        assert "m = " not in user.editor.model.source.text
 
 
 async def test_ctrl_c_copies_in_the_text(path):
@@ -241,4 +239,4 @@ async def test_a_broken_file_opened_from_the_picker_can_be_mended(path):
         await user.press("enter")
         await user.sees("The map has no start", "mend it")
         await user.press("e")
-        assert user.app.screen.bench.draft.path == path
+        assert user.app.screen.model.draft.path == path

@@ -4,11 +4,10 @@ from contextlib import asynccontextmanager
 import numpy as np
 import pytest
 
+from hatter_tui.experiments.experience_csv import read_experience
 from hatter_tui.game.controls import Driver
-from hatter_tui.game.experience_csv import read_experience
 from hatter_tui.levels.load import load_level
 from hatter_tui.ui.labs import opening
-from hatter_tui.ui.labs.opening import open_labs
 from hatter_tui.ui.labs.screen import LabScreen
 from tests.ui.driving import PERFECT_WALK, new_game, opened
 
@@ -18,7 +17,7 @@ async def press(user, *keys):
     for key in keys:
         await user.press(key)
         if isinstance(screen := user.app.screen, LabScreen):
-            await user.until(lambda: not screen.bench.task)
+            await user.until(lambda: not screen.model.task)
 
 
 async def answer(user, text):
@@ -32,18 +31,18 @@ async def in_lab(level, lab=None, size=(120, 36), moves=()):
     async with opened(new_game(level), size) as user:
         await user.press(*moves)
         controls = user.app.screen.controls
-        open_labs(user.app, controls.game.level, controls, lab)
-        bench = user.app.screen.bench
-        await user.until(lambda: bench.ready)
+        user.app.open("labs", user.app, controls.game.level, controls, lab)
+        model = user.app.screen.model
+        await user.until(lambda: model.ready)
         await user.sees("paused")
-        yield user, bench
+        yield user, model
 
 
 async def test_value_iteration_spreads_a_step_a_sweep_and_its_policy_then_drives():
-    async with in_lab("cliff") as (user, bench):
+    async with in_lab("cliff") as (user, model):
         controls = user.app.screen.controls
         await press(user, "n", "n", "n")
-        assert sorted(set(bench.dp.values)) == [-3, -2, -1]
+        assert sorted(set(model.dp.values)) == [-3, -2, -1]
         await user.sees("Sweep 3", "1 × (-1 + 1 × -2)")
         await press(user, "plus", "plus", "space")
         await user.sees("The start is worth -13", "paused")
@@ -55,34 +54,34 @@ async def test_value_iteration_spreads_a_step_a_sweep_and_its_policy_then_drives
 
 async def test_the_solved_policy_opens_a_game_where_there_is_none():
     async with opened() as user:
-        open_labs(user.app, load_level("cliff"))
+        user.app.open("labs", user.app, load_level("cliff"))
         await user.sees("spreads the values")
         await press(user, "b")
         await user.sees("The solved policy is driving")
 
 
 async def test_evaluation_moves_only_values_and_improvement_only_the_policy():
-    async with in_lab("four-by-three", size=(80, 24)) as (user, bench):
+    async with in_lab("four-by-three", size=(80, 24)) as (user, model):
         await press(user, "m")
-        uniform = bench.dp.policy.copy()
+        uniform = model.dp.policy.copy()
         await press(user, "f")
-        values = bench.dp.values.copy()
+        values = model.dp.values.copy()
         assert values.any()
-        assert (bench.dp.policy == uniform).all()
+        assert (model.dp.policy == uniform).all()
         await press(user, "n")
         await user.sees("Improvement 1")
-        assert (bench.dp.values == values).all()
-        assert (bench.dp.policy != uniform).any()
+        assert (model.dp.values == values).all()
+        assert (model.dp.policy != uniform).any()
 
 
 async def test_a_cell_is_backed_up_by_hand_and_keeps_its_sign_under_the_cursor():
-    async with in_lab("cliff") as (user, bench):
+    async with in_lab("cliff") as (user, model):
         await press(user, "u")
         await user.sees("mean(-1, -1, -100, -1)")
         await user.sees("-25.8")
         await press(user, "i")
         await user.sees("north, south, west")
-        assert bench.dp.values.sum() == -1
+        assert model.dp.values.sum() == -1
         await press(user, "right", "u")
         await user.sees("Nobody ever stands there")
 
@@ -98,26 +97,26 @@ async def test_the_mouse_picks_a_state_a_tab_and_a_lab():
 
 
 async def test_prediction_nears_the_known_values_and_splits_its_error():
-    async with in_lab("random-walk", "prediction") as (user, bench):
-        assert bench.now.exact == pytest.approx(np.arange(1, 6) / 6)
+    async with in_lab("random-walk", "prediction") as (user, model):
+        assert model.now.exact == pytest.approx(np.arange(1, 6) / 6)
         await press(user, *["plus"] * 8, "space")
-        await user.until(lambda: bench.now.episodes > 500)
+        await user.until(lambda: model.now.episodes > 500)
         await press(user, "space")
         for method in 0, 2:
-            assert bench.now.values(method) == pytest.approx(np.arange(1, 6) / 6, abs=0.12)
+            assert model.now.values(method) == pytest.approx(np.arange(1, 6) / 6, abs=0.12)
         await press(user, "r", "C")
         await user.until(lambda: hasattr(user.app.focused, "value"))
         user.app.focused.value = "8"
         await user.press("enter")
         for _ in range(20):  # the compiler may be cold
-            await user.pilot.pause(0 if bench.now.study else 1)
+            await user.pilot.pause(0 if model.now.study else 1)
         await user.sees("error² = bias² + spread², 8 seeds", "the least bias")
-        averaging, constant = bench.now.study[:2]
+        averaging, constant = model.now.study[:2]
         assert averaging.deviation[-1] < constant.deviation[-1]
 
 
 async def test_prediction_follows_the_persons_policy_with_new_settings():
-    async with in_lab("cliff", "prediction", moves=PERFECT_WALK) as (user, bench):
+    async with in_lab("cliff", "prediction", moves=PERFECT_WALK) as (user, model):
         await press(user, "w", "end", "enter")
         await user.sees("Under your own policy the start is worth exactly -13")
         await press(user, "l", "down", "tab")
@@ -126,8 +125,8 @@ async def test_prediction_follows_the_persons_policy_with_new_settings():
         await answer(user, "0.5")
         await user.sees("α 0.5")
         await press(user, "n")
-        start = bench.world.starts[0]
-        assert [bench.now.values(method)[start] for method in (0, 1)] == [-13, -6.5]
+        start = model.world.starts[0]
+        assert [model.now.values(method)[start] for method in (0, 1)] == [-13, -6.5]
 
 
 @pytest.mark.parametrize(
@@ -138,37 +137,37 @@ async def test_prediction_follows_the_persons_policy_with_new_settings():
     ],
 )
 async def test_one_key_shows_a_fit_fail_and_more_features_mend_it(level, first, degrees_more, then):
-    async with in_lab(level, size=(80, 24)) as (user, bench):
+    async with in_lab(level, size=(80, 24)) as (user, model):
         await press(user, "f")
         await user.sees(first)
-        assert bench.trial.greedy_value < 0.4 * bench.solution.start_value
+        assert model.trial.greedy_value < 0.4 * model.solution.start_value
         await press(user, *["greater_than_sign"] * degrees_more)
         await user.sees(first, then)
-        assert bench.trial.greedy_value == pytest.approx(bench.solution.start_value)
+        assert model.trial.greedy_value == pytest.approx(model.solution.start_value)
 
 
 async def test_fits_are_stepped_through_and_outlast_the_screen():
-    async with in_lab("chain-walk") as (user, bench):
+    async with in_lab("chain-walk") as (user, model):
         await press(user, "f")
-        assert bench.trial.stage.knowledge.greedy.argmax(axis=1).tolist() == [1, 1, 0, 0]
+        assert model.trial.stage.knowledge.greedy.argmax(axis=1).tolist() == [1, 1, 0, 0]
         await press(user, "k", "k")
         await user.sees("φ = x · 2 of 3", "x^2")
-        assert bench.trial.feature[1] == pytest.approx([-1, -1 / 3, 1 / 3, 1])
+        assert model.trial.feature[1] == pytest.approx([-1, -1 / 3, 1 / 3, 1])
         await press(user, "m", "k")
         await user.sees("none in use", "a Q for each pair")
         await press(user, "n", "n")
         await user.sees("FQI exact · iteration 2 of")
-        assert bench.trial.stage.knowledge.q.max() == pytest.approx(1.8, abs=0.03)
+        assert model.trial.stage.knowledge.q.max() == pytest.approx(1.8, abs=0.03)
         await press(user, "1", "escape")
         controls = user.app.screen.controls
-        open_labs(user.app, controls.game.level, controls, "offline")
+        user.app.open("labs", user.app, controls.game.level, controls, "offline")
         await user.sees("LSPI poly 2", "FQI exact")
 
 
 async def test_own_moves_are_saved_only_with_leave_to_replace_and_load_again(tmp_path):
     path = tmp_path / "walk.csv"
     path.write_text("precious")
-    async with in_lab("cliff", "offline", moves=PERFECT_WALK) as (user, bench):
+    async with in_lab("cliff", "offline", moves=PERFECT_WALK) as (user, model):
         await press(user, "d", *["down"] * 4, "enter")
         await user.sees("From your moves", "13 of 148 pairs")
         for reply in "n", "y":
@@ -178,7 +177,7 @@ async def test_own_moves_are_saved_only_with_leave_to_replace_and_load_again(tmp
             await user.sees("Replace the file?")
             await press(user, reply)
         await user.sees("Saved 13 steps")
-        assert read_experience(path, bench.level).reward.tolist() == [-1] * 13
+        assert read_experience(path, model.level).reward.tolist() == [-1] * 13
         await press(user, "d", "end", "enter")
         await answer(user, tmp_path / "missing.csv")
         await user.sees("There is no file")
@@ -189,36 +188,36 @@ async def test_own_moves_are_saved_only_with_leave_to_replace_and_load_again(tmp
         await press(user, "d", "end", "enter")
         await answer(user, path)
         await user.sees("[red]")
-        assert len(bench.trials) == 1
+        assert len(model.trials) == 1
 
 
 async def test_slow_work_lets_keys_through_and_is_cancelled():
-    async with in_lab("cliff") as (user, bench):
+    async with in_lab("cliff") as (user, model):
 
         def endless():
             while not threading.Event().wait(0.01):
-                bench.progress(0.5)
+                model.progress(0.5)
 
-        user.app.screen.work("Dawdling", endless)
+        model.work("Dawdling", endless)
         await user.press("v")
         await user.sees("Dawdling", "Q per action")
         await user.press("escape")
-        await user.until(lambda: not bench.busy)
+        await user.until(lambda: not model.busy)
         assert isinstance(user.app.screen, LabScreen)
 
 
 async def test_a_level_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(opening, "MOST_STATES", 10)
     async with opened(new_game("cliff")) as user:
-        open_labs(user.app, load_level("cliff"))
+        user.app.open("labs", user.app, load_level("cliff"))
         await user.sees("has 37 states")
         assert not isinstance(user.app.screen, LabScreen)
 
 
 async def test_a_small_window_shows_every_value_and_every_q():
-    async with in_lab("gridworld", size=(80, 24)) as (user, bench):
+    async with in_lab("gridworld", size=(80, 24)) as (user, model):
         await press(user, "m", "n", "n")
-        await user.sees(*(f"{value:.2f}" for value in bench.dp.values))
+        await user.sees(*(f"{value:.2f}" for value in model.dp.values))
         await press(user, "v")
         await user.sees("Q per action", "of 5×5")
 
@@ -230,20 +229,20 @@ async def test_improving_by_hand_says_what_became_of_v():
 
 
 async def test_methods_that_tie_have_no_winner():
-    async with in_lab("cliff", "prediction") as (user, bench):
+    async with in_lab("cliff", "prediction") as (user, model):
         await press(user, "w", "down", "enter", "C")
         await answer(user, 2)
         await user.sees("none clearly has the least spread")
-        assert bench.now.policy_name == "optimal"
+        assert model.now.policy_name == "optimal"
 
 
 async def test_your_moves_follow_the_game():
-    async with in_lab("cliff", "offline", moves=("up", "up")) as (user, bench):
+    async with in_lab("cliff", "offline", moves=("up", "up")) as (user, model):
         await press(user, "d", "down", "down", "down", "down", "enter", "f")
         await user.sees("From your moves", "2 steps")
         await press(user, "escape", "right", "a")
         await user.sees("3 steps")
-        await user.until(lambda: bench.trial and bench.trial.fit.samples == 3)
+        await user.until(lambda: model.trial and model.trial.fit.samples == 3)
 
 
 async def test_a_second_enter_does_not_replace_a_file(tmp_path):

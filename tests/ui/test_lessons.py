@@ -1,28 +1,26 @@
 import threading
-from functools import partial
 
 import pytest
 
+from hatter_tui.lessons.catalogue import find_lesson
 from hatter_tui.lessons.reading import load_lesson
-from hatter_tui.lessons.shelf import find_lesson
-from hatter_tui.ui.lessons import visit
-from hatter_tui.ui.lessons.contents import Contents
+from hatter_tui.ui.lessons import state
 from tests.lessons.writing import EVERY_KIND, saved
 from tests.ui.driving import PERFECT_WALK, opened
 
 
 @pytest.fixture(autouse=True)
 def no_compiling_ahead(monkeypatch):
-    monkeypatch.setattr(visit, "warm_up", lambda page: None)
+    monkeypatch.setattr(state, "warm_up", lambda page: None)
 
 
 def taking(path):
-    return opened(partial(Contents, (path, load_lesson(path))), size=(80, 24))
+    return opened(("lessons", (path, load_lesson(path))), size=(80, 24))
 
 
 async def to_the_result(user):
-    if user.app.screen.visit.phase is visit.Phase.RUNNING:
-        user.app.screen.visit.performance.hurry()
+    if user.app.screen.state.phase is state.Phase.RUNNING:
+        user.app.screen.state.playback.hurry()
     await user.sees(" Result ")
 
 
@@ -69,7 +67,7 @@ async def test_paging_cancels_a_long_run(tmp_path):
     async with taking(saved(tmp_path, text + "cast.sarsa = { epsilon = 1 }")) as user:
         await user.press("pagedown")
         await user.sees(" Running ")
-        threads = [each for each in threading.enumerate() if each.name == "lesson"]
+        threads = [each for each in threading.enumerate() if each.name == "Playback"]
         await user.press("pageup")
         await user.sees("run it")
         for each in threads:
@@ -81,7 +79,7 @@ async def test_the_list_opens_over_the_picker_and_shows_a_mistake(home):
     saved(home / "lessons", EVERY_KIND.replace("watch", "wacth"))
     async with opened() as user:
         picker = user.app.screen
-        user.app.open_lessons()
+        user.app.open("lessons")
         await user.sees("The tour", "Your lessons")
         await user.press("up", "enter")
         await user.sees("small.toml:", '"wacth"')

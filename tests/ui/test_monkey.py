@@ -12,14 +12,13 @@ import traceback
 import pytest
 
 import hatter_tui.ui
-from hatter_tui.engine.gears import Compile, Gears
 from hatter_tui.game.game import Game
-from hatter_tui.jit import Kernel
+from hatter_tui.jit import Compile, Kernel
 from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.levels.catalogue import catalogue
-from hatter_tui.levels.level import Source
+from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.load import build_level, load_level
-from hatter_tui.ui.commands import CommandScreen
+from hatter_tui.ui.base.screen import CommandScreen
 from hatter_tui.ui.running import tune_interpreter
 from tests.ui.monkey import Monkey, StayingApp
 
@@ -38,23 +37,23 @@ WAYS = (
     "c @RaceScreen",
     "a 1 @PlanningLab",
     "enter @ReviewScreen",
-    "L @Contents enter @LessonScreen",
+    "L @LessonBrowser enter @LessonScreen",
     "l @LearnerDialog",
     "a 2 @PredictionLab",
     "a 3 @OfflineLab",
     "enter @ReviewScreen d @DuelScreen",
     "ctrl+s s @SavesBrowser",
     "c @RaceScreen s @SeedsScreen",
-    "c @RaceScreen a @Methods",
-    "e @EditorScreen l @Form",
+    "c @RaceScreen a @MethodDialog",
+    "e @EditorScreen l @FormDialog",
     "question_mark @Help",
-    "ctrl+p @Palette",
+    "ctrl+p @GuardedCommandPalette",
     "F @Ask",
     "a 3 @OfflineLab d @Menu",
     "o @Picker n @Question",
-    "o @Picker n @Question g @EditorScreen =best_value p @Trial",
+    "o @Picker n @Question g @EditorScreen =best_value p @TrialScreen",
     "a 3 @OfflineLab d @Menu enter @Ask enter @OfflineLab",
-    "ctrl+s s @SavesBrowser d @Confirm",
+    "ctrl+s s @SavesBrowser d @Question",
 )
 
 pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
@@ -64,7 +63,7 @@ pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExce
 def cage(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if not LONG:
-        monkeypatch.setattr(Gears, "engage", lambda *args, **options: False)
+        monkeypatch.setattr(Kernel, "engage", lambda *args, **options: False)
         monkeypatch.setattr(Kernel, "compiled", property(lambda kernel: kernel.interpreted))
     # The monkey draws each frame that it reads. Those for a terminal would only cost time.
     monkeypatch.setattr("textual.screen.UPDATE_PERIOD", 0.1)
@@ -85,7 +84,7 @@ def every_screen():
     for screen in found:
         found += screen.__subclasses__()
     leaves = {screen.__name__ for screen in found if not screen.__subclasses__()}
-    return leaves | {"PlayScreen", "Methods", "Palette"}
+    return leaves | {"PlayScreen", "MethodDialog", "FormDialog", "GuardedCommandPalette"}
 
 
 def level_of(name):
@@ -98,7 +97,7 @@ async def play_round(turn, name, learner, events, met):
         way = "e"  # the editor declines a level that has no text
     game = Game(level_of(name), learner, compile=Compile.IN_BACKGROUND)
     while "Review" in way and not game.finished:
-        game.move(dice.randrange(game.level.world.n_actions[game.place.state]))
+        game.move(dice.randrange(game.level.world.n_actions[game.position.state]))
     app = StayingApp(game, ascii_only=dice.random() < 0.1)
     async with app.run_test(size=dice.choice([(80, 24), (120, 36)]), notifications=True) as pilot:
         monkey = Monkey(pilot, dice, met)

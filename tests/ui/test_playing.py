@@ -25,14 +25,14 @@ async def test_a_fall_is_shown_and_can_be_rewound():
     async with opened(game, (80, 24)) as user:
         await user.press("right")
         await user.sees("💥", "(yours, fell), paid -100", "1 fall by you")
-        learned = game.run.mind.q.copy()
+        learned = game.run.agent.q.copy()
         await user.press("u")
         await user.sees("step 0 of 1", "0 falls")
-        assert not game.run.mind.updates.any()
+        assert not game.run.agent.updates.any()
         await user.press("U")
-        assert np.array_equal(game.run.mind.q, learned)
+        assert np.array_equal(game.run.agent.q, learned)
         await user.press("u", "8")
-        assert (game.steps, game.place.episode_return) == (1, -1)
+        assert (game.steps, game.position.episode_return) == (1, -1)
 
 
 def test_a_held_key_stops_at_the_end_of_an_episode(monkeypatch):
@@ -57,7 +57,7 @@ async def test_a_round_of_the_casino_by_key_and_mouse(monkeypatch):
         await user.click("cake")
         await user.sees("cake in Hall of Doors (yours)")
         await user.press("right", "right", "down")
-        assert (game.steps, game.place.last_action) == (2, 1)
+        assert (game.steps, game.position.last_action) == (2, 1)
         await user.press("9", *"1" * 31)
         assert game.steps == 30
         await user.sees(f"You scored {game.score('you').best:.0f}")
@@ -105,11 +105,11 @@ async def test_step_finish_speed_and_a_fresh_learner():
         assert game.steps == 120
         await user.press(*["plus"] * 12)
         await user.sees("turbo")
-        learned = game.run.mind.q.copy()
+        learned = game.run.agent.q.copy()
         await user.press("R")
-        assert not game.run.mind.updates.any()
+        assert not game.run.agent.updates.any()
         await user.press("u")
-        assert np.array_equal(game.run.mind.q, learned)
+        assert np.array_equal(game.run.agent.q, learned)
         await user.press(*["left_square_bracket"] * 3, "right_square_bracket")
         await user.sees("step 108 of 120")
         await user.click("Rewound")
@@ -127,7 +127,7 @@ async def test_the_dialog_changes_settings_live_and_switches_learner():
         await user.sees("catch up on", "on-policy")
         await user.press("enter")
         await user.until(lambda: game.run.learner.name == "sarsa")
-        assert game.run.mind.visits.sum() == game.runs["q-learning"].mind.visits.sum() == 1
+        assert game.run.agent.visits.sum() == game.runs["q-learning"].agent.visits.sum() == 1
         await user.press("up")
         await user.sees("pending")
 
@@ -166,7 +166,7 @@ async def test_a_noisy_machine_shows_what_it_paid_and_not_its_mean():
     game = new_game("bandit")
     async with opened(game) as user:
         await user.press("1", "1")
-        await user.sees(f"pays {game.place.episode_return / 2:.1f}", "2× ≈")
+        await user.sees(f"pays {game.position.episode_return / 2:.1f}", "2× ≈")
 
 
 async def test_a_divergence_is_said_and_never_shown_as_nan(tmp_path):
@@ -180,12 +180,12 @@ async def test_a_divergence_is_said_and_never_shown_as_nan(tmp_path):
         assert "nan" not in user.text
 
 
-async def test_an_outgrown_marking_says_so(monkeypatch):
+async def test_an_outgrown_evaluation_says_so(monkeypatch):
     async with opened(new_game("cliff")) as user:
         await user.press("n", "x")
         await user.sees("greedy value", "best action in")
-        monkeypatch.setattr(user.session.teacher, "ask", lambda run, fresh: None)
-        monkeypatch.setattr(user.session.teacher, "_asked", None)
+        monkeypatch.setattr(user.session.evaluator, "ask", lambda run: None)
+        monkeypatch.setattr(user.session.evaluator, "_runs", ())
         await user.press("n")
         await user.sees("at step 1: ", "updating…")
 

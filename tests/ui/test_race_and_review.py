@@ -1,14 +1,12 @@
 import asyncio
 
-from hatter_tui.game import records
+from hatter_tui.game import personal_bests
+from hatter_tui.game.evaluator import Evaluator
 from hatter_tui.game.game import Game
-from hatter_tui.game.teacher import Teacher
 from hatter_tui.learners.own_rule import load_rule
 from hatter_tui.levels.load import load_level
-from hatter_tui.ui.boards.cards import stack_of
+from hatter_tui.ui.kinds.rooms.cards import stack_of
 from hatter_tui.ui.race.screen import RaceScreen
-from hatter_tui.ui.review.duel import DuelScreen
-from hatter_tui.ui.review.opening import open_review
 from tests.ui.driving import PERFECT_WALK, new_game, opened
 
 
@@ -19,10 +17,10 @@ async def racing(user, game):
 
 
 async def reviewing(user, game):
-    teacher = Teacher(game.level.world)
-    open_review(user.app, game, teacher)
+    evaluator = Evaluator(game.level.world)
+    user.app.open("review", game, evaluator)
     await user.sees("Costliest moves")
-    teacher.close()
+    evaluator.close()
 
 
 def played(level, moves):
@@ -34,7 +32,7 @@ def played(level, moves):
 
 async def test_a_race_runs_pauses_and_takes_new_learners():
     game = new_game("cliff")
-    records.note(game.level, -15, 2)
+    personal_bests.note(game.level, -15, 2)
     async with opened(game, size=(80, 24)) as user:
         race = await racing(user, game)
         await user.sees("your best")
@@ -65,9 +63,8 @@ async def test_a_race_is_repeated_over_seeds_despite_a_broken_rule(tmp_path):
         await user.sees("out of the race")
         await user.press("s")
         await user.sees("100 seeds")
-        trial = user.app.screen.trial
         async with asyncio.timeout(120):
-            while not trial.done:
+            while user.app.screen.worker.busy:
                 await asyncio.sleep(0.05)
         await user.sees("learning: SARSA", "policy: Q-learning", "-13.00", "rule.py:2")
 
@@ -78,7 +75,7 @@ async def test_a_fall_is_reviewed_and_a_duel_is_won():
         await reviewing(user, game)
         await user.sees("score -113", "par -13", "☆☆☆", "r3c0: east loses 100.", "13 of 14 moves")
         await user.sees("falls, back to the start")
-        assert records.best(game.level) == (-113, 0)
+        assert personal_bests.best(game.level) == (-113, 0)
         await user.press("d")
         await user.sees("with fewer it gets lost", "Your move")
         await user.press("minus", "minus", "minus")
@@ -103,7 +100,7 @@ async def test_the_casino_turns_its_cards_over():
 
 async def test_a_duel_keeps_a_noisy_machines_mean_secret():
     game = new_game("bandit")
-    async with opened(lambda: DuelScreen(game)) as user:
+    async with opened(("duel", game)) as user:
         await user.until(lambda: user.app.screen.duel)
         await user.press("4")
         paid = user.app.screen.duel.you.paid

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 import pytest
 
-from hatter_tui.game.saves import shelf
-from hatter_tui.game.saves.keeper import Keeper
+from hatter_tui.game.saves import store
+from hatter_tui.game.saves.autosaver import Autosaver
 from hatter_tui.game.saves.reading import load_game, read_contents
 from hatter_tui.game.saves.writing import save_game
 from hatter_tui.learners.own_rule import load_rule
@@ -26,7 +26,7 @@ def no_compiler(monkeypatch):
 
 
 def steps_saved():
-    return sorted(read_contents(path).steps for path in shelf.saves())
+    return sorted(read_contents(path).steps for path in store.saves())
 
 
 def played(steps):
@@ -43,12 +43,12 @@ async def test_ctrl_s_saves_at_once_and_save_as_never_replaces_another(home):
         await user.sees("Saved to")
         await user.press("up", "ctrl+s")
         await user.until(lambda: steps_saved() == [2, 7])
-        await user.app.run_action("save_as", user.app.screen)
+        await user.press("S")
         await user.sees("Save as")
         await user.press(*"taken", "enter")
         await user.until(lambda: steps_saved() == [2, 2, 7])
         await user.press("q")
-    assert {path.stem for path in shelf.saves()} == {"cliff", "taken", "taken-2"}
+    assert {path.stem for path in store.saves()} == {"cliff", "taken", "taken-2"}
 
 
 @pytest.mark.parametrize("key", ["q", "ctrl+c", "ctrl+q"])
@@ -60,25 +60,25 @@ async def test_quitting_autosaves_the_latest_step_even_after_a_rewind(key):
 
 
 async def test_the_start_screen_offers_to_continue_and_an_unchanged_game_is_left_alone():
-    Keeper(game := played(0)).autosave()
-    assert shelf.saves() == []
-    keeper = Keeper(game)
+    Autosaver(game := played(0)).autosave()
+    assert store.saves() == []
+    autosaver = Autosaver(game)
     game.move("north")
-    keeper.autosave()
-    before = shelf.saves()
+    autosaver.autosave()
+    before = store.saves()
     async with opened(size=(80, 24)) as user:
         await user.click("Continue The Cliff")
         await user.sees("north from r3c0")
         await user.press("plus", "v", "q")
         await user.until(lambda: user.app.return_code == 0)
-    assert shelf.saves() == before
+    assert store.saves() == before
 
 
 async def test_it_autosaves_at_intervals_and_on_leaving(monkeypatch):
     monkeypatch.setattr(app, "AUTOSAVE_EVERY", 0.05)
     async with opened(new_game("cliff")) as user:
         await user.press("up")
-        await user.until(lambda: len(shelf.saves()) == 1)
+        await user.until(lambda: len(store.saves()) == 1)
     monkeypatch.setattr(app, "AUTOSAVE_EVERY", 600)
     async with opened(new_game("casino")) as user:
         await user.press("1", "2", "d")
@@ -108,7 +108,7 @@ async def test_the_browser_previews_explains_deletes_and_opens(home):
         await user.press("s")
         await user.sees("✗ bad", "not a zip", "[b]good", "2 hours ago")
         await user.press("d", "n")
-        assert len(shelf.saves()) == 2
+        assert len(store.saves()) == 2
         await user.press("d", "y")
         await user.sees("3 steps · seed 0")
         assert steps_saved() == [3]
@@ -120,10 +120,10 @@ async def test_the_browser_previews_explains_deletes_and_opens(home):
 def test_only_old_glances_are_removed(home):
     save_game(played(1), home / "saves" / "autosave-mine.hatter")
     for steps in (20, 2, 3, 4, 5, 6, 7, 8):
-        keeper = Keeper(game := played(steps - 1))
+        autosaver = Autosaver(game := played(steps - 1))
         game.move("west")
-        keeper.autosave()
-        os.utime(keeper.slot.latest, (0, steps % 20))
+        autosaver.autosave()
+        os.utime(autosaver.slot.latest, (0, steps % 20))
     assert steps_saved() == [1, 4, 5, 6, 7, 8, 20]
 
 
@@ -168,7 +168,7 @@ def test_losing_the_terminal_autosaves(loss):
         assert process.wait(60) != 0
     finally:
         process.kill()
-    assert [load_game(path).steps for path in shelf.saves()] == [1]
+    assert [load_game(path).steps for path in store.saves()] == [1]
 
 
 async def continued():
@@ -181,17 +181,17 @@ async def continued():
 async def test_continue_opens_the_past_that_was_saved_and_the_later_play_is_kept():
     async with opened(new_game("cliff")) as user:
         await user.press("up", "up", "up")
-        assert user.app.saver.finish() is None
+        assert user.app.games.finish() is None
         await user.press("u", "u", "ctrl+s")
         await user.sees("Saved to")
         assert steps_saved() == [1, 3]
-        assert user.app.saver.finish() is None
+        assert user.app.games.finish() is None
     assert steps_saved() == [1, 3]
     assert (await continued()).steps == 1
 
 
 async def test_continue_follows_a_save_to_any_path(tmp_path):
-    save_game(new_game("casino"), shelf.path_for("other"))
+    save_game(new_game("casino"), store.path_for("other"))
     async with opened(new_game("cliff")) as user:
         await user.press("up", "S")
         user.app.focused.value = str(tmp_path / "elsewhere")
@@ -201,8 +201,8 @@ async def test_continue_follows_a_save_to_any_path(tmp_path):
 
 
 async def test_the_picker_follows_the_files(home, monkeypatch):
-    monkeypatch.setattr("hatter_tui.ui.screens.picker.POLL", 0.02)
-    other_tab = Keeper(new_game("cliff"))
+    monkeypatch.setattr("hatter_tui.ui.picker.screen.POLL", 0.02)
+    other_tab = Autosaver(new_game("cliff"))
     other_tab.game.move("north"), other_tab.autosave()
     async with opened(size=(120, 50)) as user:
         await user.sees("Continue The Cliff")
@@ -216,9 +216,9 @@ async def test_the_picker_follows_the_files(home, monkeypatch):
 
 
 async def test_an_endless_rule_costs_neither_the_app_nor_the_game(monkeypatch):
-    monkeypatch.setattr("hatter_tui.learners.script.LONGEST_UPDATE", 0.5)
+    monkeypatch.setattr("hatter_tui.learners.rule_file.LONGEST_UPDATE", 0.5)
     async with opened(new_game("cliff", load_rule(FAULTS / "endless_rule.py"))) as user:
         await user.press(*PERFECT_WALK)
         await user.sees("was still running")
-        assert user.app.saver.finish() is None
+        assert user.app.games.finish() is None
     assert steps_saved() == [12]

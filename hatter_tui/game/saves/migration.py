@@ -1,22 +1,17 @@
 """What a save of format 1 lacks or means otherwise, worked out from what it has."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from hatter_tui.game.game import YOU, Game
-from hatter_tui.levels.level import Source
+from hatter_tui.levels.format.source import Source
+from hatter_tui.levels.grid.map_edits import with_spaces_as_dots
 
 ADDED_ARRAYS = ("setbacks",)
 
 
 def migrate_source(source: Source) -> Source:
     """A space on its map was the tile ".", even where the level had redefined that."""
-    if source.kind != "toml":
-        return source
-    from hatter_tui.levels.editing.map_edits import with_spaces_as_dots
-
-    return replace(source, text=with_spaces_as_dots(source).text)
+    return with_spaces_as_dots(source)
 
 
 def migrate_game(game: Game) -> None:
@@ -31,8 +26,8 @@ def migrate_game(game: Game) -> None:
     own = game.falls[YOU] = int(np.isin(history.own["outcome"], falls).sum())
     shares = {}
     for name, run in game.runs.items():
-        visits = run.mind.visits[:-1]
-        run.mind.setbacks[:-1] = np.rint(visits * by_pair(world.setback) / taken).astype(np.int64)
+        visits = run.agent.visits[:-1]
+        run.agent.setbacks[:-1] = np.rint(visits * by_pair(world.setback) / taken).astype(np.int64)
         # A learner has usually seen the person's falls, as they happened or by catching up.
         shares[name] = max(0.0, float((visits * by_pair(falls) / taken).sum()) - own)
     others, total = int(history.log.seen[falls].sum()) - own, sum(shares.values())

@@ -11,22 +11,22 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from hatter_tui.engine.gears import Compile
-from hatter_tui.engine.loop import Place
+from hatter_tui.engine.history import MOVE, OWN_MOVES, RECENT_STEPS, History, Moves
+from hatter_tui.engine.loop import Position
 from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
+from hatter_tui.experiments.score import Score
 from hatter_tui.files import check_allowed
 from hatter_tui.game.game import Finished, Game, SetAside
-from hatter_tui.game.history import MOVE, OWN_MOVES, RECENT_STEPS, History, Moves
 from hatter_tui.game.saves import contents, migration
 from hatter_tui.game.saves.contents import CONTENTS, FORMAT, Contents
-from hatter_tui.game.score import Score
+from hatter_tui.jit import Compile
+from hatter_tui.learners.agent import ACTION, STATE
 from hatter_tui.learners.learner import Learner
 from hatter_tui.learners.memory import within
-from hatter_tui.learners.mind import ACTION, STATE
 from hatter_tui.learners.own_rule import absent_rule
 from hatter_tui.learners.registry import find_learner
-from hatter_tui.levels.level import Source
+from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.load import build_level
 from hatter_tui.world import World
 
@@ -132,7 +132,7 @@ def _array(
 def _learner(saved: contents.SavedRun, own_rules: Sequence[Learner]) -> Learner:
     if not saved.own_rule:
         return find_learner(saved.learner)
-    given = [each for each in own_rules if each.name == saved.learner and not each.trusted]
+    given = [each for each in own_rules if each.name == saved.learner and not each.builtin]
     return given[0] if given else absent_rule(saved.learner)
 
 
@@ -147,24 +147,24 @@ def _restored(
         if name not in lacking:
             array[...] = _array(archive, f"{folder}/{name}", array)
     words = np.frombuffer(bytes.fromhex(saved.rng), ">u8").astype(np.uint64)
-    generator = run.mind.rng.bit_generator
+    generator = run.agent.rng.bit_generator
     generator.state = {**generator.state, "state": {"state": words}}
-    run.place = Place(*msgspec.structs.astuple(saved.place))
+    run.position = Position(*msgspec.structs.astuple(saved.place))
     _require(_is_sound(run), f"its level and the tables of {run.learner.name}")
     return run
 
 
 def _is_sound(run: Run) -> bool:
-    world, mind, place = run.world, run.mind, run.place
-    updated = mind.report[STATE], mind.report[ACTION]
+    world, agent, position = run.world, run.agent, run.position
+    updated = agent.report[STATE], agent.report[ACTION]
     return bool(
-        place.state < world.n_states
-        and _is_pair(world, place.last_state, place.last_action)
-        and place.last_outcome < len(world.reward)
+        position.state < world.n_states
+        and _is_pair(world, position.last_state, position.last_action)
+        and position.last_outcome < len(world.reward)
         and (updated[0] < 0 or _is_pair(world, *updated))
-        and all(within(counts, 2**62) for counts in (mind.visits, mind.updates, mind.episodes))
-        and (not run.learner.trusted or np.isneginf(mind.q[:-1][~world.real]).all())
-        and (not hasattr(mind.memory, "sound") or mind.memory.sound(world))
+        and all(within(counts, 2**62) for counts in (agent.visits, agent.updates, agent.episodes))
+        and (not run.learner.builtin or np.isneginf(agent.q[:-1][~world.real]).all())
+        and (not hasattr(agent.memory, "is_valid") or agent.memory.is_valid(world))
     )
 
 

@@ -10,12 +10,12 @@ import numpy as np
 
 from hatter_tui.engine.run import RunState
 from hatter_tui.errors import HatterError
+from hatter_tui.experiments.outputs import FileKind, check_output
+from hatter_tui.experiments.score import Score
 from hatter_tui.files import replacing
 from hatter_tui.game.game import Game
-from hatter_tui.game.outputs import FileKind, check_output
 from hatter_tui.game.saves import contents
 from hatter_tui.game.saves.contents import CONTENTS, FORMAT, Contents
-from hatter_tui.game.score import Score
 from hatter_tui.learners.learner import Learner
 
 
@@ -50,16 +50,16 @@ def save_game(game: Game, path: Path | str, *, force: bool = False) -> None:
 
 
 def pack(game: Game, *, from_app: bool = False) -> Packed:
-    level, source, moment = game.level, game.level.source, game.moment()
+    level, source, game_state = game.level, game.level.source, game.state()
     if source.kind == "arrays":
         raise HatterError("A level built from arrays has no text, so no save can hold it.")
     arrays = {
         "history/recent": game.history.moves(),
         "history/own": game.history.own.copy(),
-        "history/seen": moment.bookmark.seen,
+        "history/seen": game_state.bookmark.seen,
     }
     aside = [(each, each.run.state()) for each in game.set_aside]
-    folders = {f"runs/{number}": state for number, state in enumerate(moment.runs.values())}
+    folders = {f"runs/{number}": state for number, state in enumerate(game_state.runs.values())}
     folders |= {f"set_aside/{number}": state for number, (_, state) in enumerate(aside)}
     for folder, state in folders.items():
         arrays |= {f"{folder}/{name}": array for name, array in state.arrays.items()}
@@ -71,15 +71,15 @@ def pack(game: Game, *, from_app: bool = False) -> Packed:
         ),
         seed=game.seed,
         steps=game.steps,
-        chosen=moment.learner.name,
-        runs=[_saved_run(learner, state) for learner, state in moment.runs.items()],
-        left_at=moment.left_at,
-        scores={player: _saved_score(score) for player, score in moment.scores.items()},
-        player=moment.player,
-        began_at=moment.began_at,
-        finished=moment.finished,
+        chosen=game_state.learner.name,
+        runs=[_saved_run(learner, state) for learner, state in game_state.runs.items()],
+        left_at=game_state.left_at,
+        scores={player: _saved_score(score) for player, score in game_state.scores.items()},
+        player=game_state.player,
+        began_at=game_state.began_at,
+        finished=game_state.finished,
         from_app=from_app,
-        falls=moment.falls,
+        falls=game_state.falls,
         set_aside=[
             contents.SavedAside(
                 _saved_run(each.run.learner, state), _saved_score(each.score), each.falls
@@ -103,6 +103,6 @@ def _saved_run(learner: Learner, state: RunState) -> contents.SavedRun:
     if not all(isinstance(value, int | float | str) for value in state.settings.values()):
         raise HatterError("A save cannot hold a regressor that was given as a Python object.")
     rng = state.rng["state"]["state"].astype(">u8").tobytes().hex()
-    place = contents.SavedPlace(*state.place)
-    own_rule = not learner.trusted
-    return contents.SavedRun(learner.name, own_rule, state.settings, place, rng)
+    position = contents.SavedPlace(*state.position)
+    own_rule = not learner.builtin
+    return contents.SavedRun(learner.name, own_rule, state.settings, position, rng)

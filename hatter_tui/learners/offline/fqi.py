@@ -6,13 +6,11 @@ import numpy as np
 
 from hatter_tui.learners.offline import lspi, tabular
 from hatter_tui.learners.offline.batch import fit_by
-from hatter_tui.learners.offline.fit import (
-    Status,
-    Trace,
-    counted,
-)
-from hatter_tui.learners.offline.model import Empirical
-from hatter_tui.learners.offline.regressors import Exact, Regressor, Trees
+from hatter_tui.learners.offline.empirical_model import EmpiricalModel
+from hatter_tui.learners.offline.fit import FitLog, Status, still_changing
+from hatter_tui.learners.offline.policy_guard import ENDLESS_GAIN
+from hatter_tui.learners.offline.regressors import Exact, Regressor
+from hatter_tui.text.numbers import counted
 from hatter_tui.world import Floats
 
 RUNAWAY = 1e4  # times the largest value that the rewards could add up to
@@ -20,35 +18,45 @@ SUSPICIOUS = 200  # iterations at γ = 1 before looking for a loop that pays
 
 
 def _iterate(
-    regressor: Regressor, start: Floats | None, limit: int, trace: Trace
+    regressor: Regressor, start: Floats | None, limit: int, log: FitLog
 ) -> tuple[Status, str]:
     """Fit Q to the targets r + γ max Q(s′, ·), again and again until it stays the same."""
-    model = regressor.model
-    averages = isinstance(regressor, Exact | Trees)
-    tolerance = 1e-12 if averages else 1e-9
-    if averages and (solved := tabular.head_start(model, limit)) is not None:
-        start, trace.head_start = solved, True
-    q = _first_q(model, start, averages)
+    model, gamma = regressor.model, regressor.model.gamma
+    q = _first_q(regressor, start, limit, log)
     for iteration in range(1, limit + 1):
-        before, q = q, regressor.fit(model.backup(model.best_values(q)))
-        change, size = float(np.abs(q - before).max()), float(np.abs(q).max())
-        trace.add(change, regressor.snapshot)
-        model.pace.report(iteration / limit)
-        if change <= tolerance * size:
-            return Status.CONVERGED, f"Q settled after {counted(iteration, 'iteration')}."
-        if not size <= RUNAWAY * model.bound:
-            return _diverging(model, size, iteration)
-        if iteration == SUSPICIOUS and averages and _has_paying_loop(model, q):
-            return Status.DIVERGING, lspi.ENDLESS_GAIN
-    if not averages and size > 2 * model.bound and change > trace.changes[limit // 2]:
-        return _diverging(model, size, limit)
-    return (
-        Status.LIMIT,
-        f"Q was still changing by {change:.3g} after {counted(limit, 'iteration')}.",
-    )
+        max_next_q = model.at_next_state(model.max_over_actions(q))
+        targets = model.reward + gamma * max_next_q
+        before, q = q, regressor.fit(targets)
+        log.add(float(np.abs(q - before).max()), regressor.snapshot)
+        model.meter.report(iteration / limit)
+        if outcome := _reason_to_stop(regressor, q, log.changes, limit):
+            return outcome
+    return still_changing(log.changes, "iteration")
 
 
-def _first_q(model: Empirical, start: Floats | None, averages: bool) -> Floats:
+def _reason_to_stop(
+    regressor: Regressor, q: Floats, changes: list[float], limit: int
+) -> tuple[Status, str] | None:
+    model, averages = regressor.model, regressor.averages
+    size, iteration = float(np.abs(q).max()), len(changes)
+    if changes[-1] <= (1e-12 if averages else 1e-9) * size:
+        return Status.CONVERGED, f"Q settled after {counted(iteration, 'iteration')}."
+    growing = iteration == limit and not averages and changes[-1] > changes[limit // 2]
+    if not size <= (2 if growing else RUNAWAY) * model.bound:
+        return Status.DIVERGING, (
+            f"Diverging: after {counted(iteration, 'iteration')} |Q| is {size:.3g} and growing, "
+            f"though these rewards add up to {model.bound:.3g} at most. Try other features, or the "
+            "exact regressor."
+        )
+    if iteration == SUSPICIOUS and averages and _has_paying_loop(model, q):
+        return Status.DIVERGING, ENDLESS_GAIN
+    return None
+
+
+def _first_q(regressor: Regressor, start: Floats | None, limit: int, log: FitLog) -> Floats:
+    model, averages = regressor.model, regressor.averages
+    if averages and (solved := tabular.head_start(model, limit)) is not None:
+        start, log.head_start = solved, True
     if start is None:
         return model.safe_start() if averages else np.zeros(len(model.state))
     if not averages:
@@ -58,19 +66,11 @@ def _first_q(model: Empirical, start: Floats | None, averages: bool) -> Floats:
     return tabular.policy_q(model, tabular.leaving(model, model.greedy(start)))
 
 
-def _has_paying_loop(model: Empirical, q: Floats) -> bool:
+def _has_paying_loop(model: EmpiricalModel, q: Floats) -> bool:
     if not tabular.loops_may_pay(model):
         return False
-    status, _ = lspi.iterate(Exact(model), q, SUSPICIOUS, Trace(1, keep=False))
+    status, _ = lspi.iterate(Exact(model), q, SUSPICIOUS, FitLog(1, keep=False))
     return status == Status.DIVERGING
-
-
-def _diverging(model: Empirical, size: float, iteration: int) -> tuple[Status, str]:
-    return Status.DIVERGING, (
-        f"Diverging: after {counted(iteration, 'iteration')} |Q| is {size:.3g} and growing, though "
-        f"these rewards add up to {model.bound:.3g} at most. Try other features, or the exact "
-        "regressor."
-    )
 
 
 fqi = partial(fit_by, _iterate, None)

@@ -4,22 +4,26 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hatter_tui.errors import HatterError, import_extra
+from hatter_tui.learners.offline.empirical_model import EmpiricalModel
 from hatter_tui.learners.offline.features import Features, make_features, scaled_coordinates
 from hatter_tui.learners.offline.fit import setting
-from hatter_tui.learners.offline.model import Empirical
 from hatter_tui.world import Floats, Ints
 
 CHUNK_CELLS = 1 << 20  # features gathered at once
 TREES = 8
 
+RIDGE = 1e-6  # at γ = 1, features can make LSTD-Q singular even for a policy that ends
+
 
 class Regressor:
     feature_names: Sequence[str] = ()
     generalises = True
+    averages = False  # each Q is a mean of targets, so iterating cannot diverge by itself
 
-    def __init__(self, model: Empirical) -> None:
+    def __init__(self, model: EmpiricalModel) -> None:
         self.model = model
 
     def fit(self, targets: Floats) -> Floats:
@@ -38,9 +42,9 @@ class Regressor:
 class Exact(Regressor):
     """The mean target of each pair: least squares on tabular features."""
 
-    generalises = False
+    generalises, averages = False, True
 
-    def __init__(self, model: Empirical) -> None:
+    def __init__(self, model: EmpiricalModel) -> None:
         super().__init__(model)
         self.feature_names = model.world.state_names
 
@@ -54,9 +58,12 @@ class Exact(Regressor):
 
 
 class Linear(Regressor):
-    """Least squares, in a basis that is orthonormal on the data, so never singular."""
+    """Least squares, in a basis that is orthonormal on the data, so never singular.
 
-    def __init__(self, model: Empirical, features: Features) -> None:
+    Each action has a block of φ and of w to itself.
+    """
+
+    def __init__(self, model: EmpiricalModel, features: Features) -> None:
         super().__init__(model)
         self.feature_names, self._features = features
         self._weights = np.zeros((len(features.names), model.world.width))
@@ -66,6 +73,7 @@ class Linear(Regressor):
             sizes, directions = np.linalg.eigh(self.moments(states, states, model.count[pairs]))
             spanned = sizes > 1e-11 * sizes[-1]
             self.bases[action] = directions[:, spanned] / np.sqrt(sizes[spanned])
+        self._edges = np.cumsum([0, *(basis.shape[1] for basis in self.bases.values())])
 
     def moments(self, left: Ints, right: Ints, counts: Floats) -> Floats:
         """The sum of count × φ(left) φ(right)ᵀ."""
@@ -76,21 +84,46 @@ class Linear(Regressor):
             total += (self._features[left[part]].T * counts[part]) @ self._features[right[part]]
         return total
 
-    def project(self, targets: Floats) -> list[Floats]:
-        """For each action, the coefficients of the least-squares fit."""
+    def sum_phi_phi(self) -> Floats:
+        """Σ φφᵀ over the samples, which in this basis is the identity."""
+        return np.eye(self._edges[-1]) * (1 + (RIDGE if self.model.gamma == 1 else 1e-12))
+
+    def sum_phi_next_phi(self, policy: Floats) -> Floats:
+        """Σ φφ′ᵀ, where φ′ is of the next state and the policy's action there."""
+        model, edges = self.model, self._edges
+        chances = np.zeros((model.world.width, model.size))
+        chances[model.action, model.owner] = policy
+        blocks = list(zip(self.bases.items(), map(slice, edges, edges[1:]), strict=True))
+        total, link_action = np.zeros((edges[-1], edges[-1])), model.action[model.source]
+        for (action, basis), rows in blocks:
+            links = np.flatnonzero((link_action == action) & (model.target < model.size))
+            source, target = model.source[links], model.target[links]
+            states, next_states = model.state[source], model.states[target]
+            counts = model.count[source] * model.probability[links]
+            for (next_action, next_basis), columns in blocks:
+                weights = counts * chances[next_action, target]
+                if len(used := np.flatnonzero(weights)):
+                    moments = self.moments(states[used], next_states[used], weights[used])
+                    total[rows, columns] = basis.T @ moments @ next_basis
+        return total
+
+    def sum_phi_times(self, targets: Floats) -> Floats:
+        """Σ φ × target. In this basis that is also the w of the least-squares fit."""
         model = self.model
         sums = np.zeros(model.world.real.shape)
         sums[model.state, model.action] = model.count * targets
         moments = self._features.T @ sums
-        return [basis.T @ moments[:, action] for action, basis in self.bases.items()]
+        return np.concatenate([basis.T @ moments[:, a] for a, basis in self.bases.items()])
 
-    def adopt(self, coefficients: Sequence[Floats]) -> Floats:
+    def q_of(self, w: NDArray[Any]) -> Floats:
+        """Take these weights. Gives φᵀw for each covered pair."""
+        coefficients = np.split(w, self._edges[1:-1])
         for (action, basis), each in zip(self.bases.items(), coefficients, strict=True):
             self._weights[:, action] = basis @ each
         return (self._features @ self._weights)[self.model.state, self.model.action]
 
     def fit(self, targets: Floats) -> Floats:
-        return self.adopt(self.project(targets))
+        return self.q_of(self.sum_phi_times(targets))
 
     def snapshot(self) -> tuple[Floats, Floats]:
         table = np.full(self.model.world.real.shape, self.model.pessimistic)
@@ -102,7 +135,9 @@ class Trees(Regressor):
     """Totally randomised trees. They are grown once and only their leaves are refitted, which
     makes the iteration converge (Ernst, Geurts and Wehenkel, 2005)."""
 
-    def __init__(self, model: Empirical) -> None:
+    averages = True
+
+    def __init__(self, model: EmpiricalModel) -> None:
         super().__init__(model)
         grow = import_extra("sklearn.tree", "trees").ExtraTreeRegressor
         inputs = _coordinates(model).astype(np.float32)
@@ -136,7 +171,7 @@ class Trees(Regressor):
 class Estimator(Regressor):
     """Any scikit-learn regressor, on the coordinates: a fresh copy for each action, each time."""
 
-    def __init__(self, model: Empirical, estimator: Any) -> None:
+    def __init__(self, model: EmpiricalModel, estimator: Any) -> None:
         super().__init__(model)
         if not all(hasattr(estimator, method) for method in ("fit", "predict", "get_params")):
             raise HatterError(f"{estimator!r} is not a scikit-learn regressor.")
@@ -164,7 +199,7 @@ class Estimator(Regressor):
         return np.nan_to_num(self._table, nan=self.model.pessimistic), None
 
 
-def make_regressor(model: Empirical, kind: Any, settings: Mapping[str, Any]) -> Regressor:
+def make_regressor(model: EmpiricalModel, kind: Any, settings: Mapping[str, Any]) -> Regressor:
     if not isinstance(kind, str):
         return Estimator(model, kind)
     if kind == "trees":
@@ -174,6 +209,6 @@ def make_regressor(model: Empirical, kind: Any, settings: Mapping[str, Any]) -> 
     return Linear(model, make_features(model.world, settings))
 
 
-def _coordinates(model: Empirical) -> Floats:
+def _coordinates(model: EmpiricalModel) -> Floats:
     values = scaled_coordinates(model.world).values
     return values if values.size else np.zeros((len(values), 1))

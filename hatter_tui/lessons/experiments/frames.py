@@ -6,13 +6,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hatter_tui.game.plotting import Series
+from hatter_tui.engine.knowledge import Knowledge
+from hatter_tui.game.policies import policy_named
 from hatter_tui.lessons.claims import Facts
 from hatter_tui.lessons.lesson import Page
-from hatter_tui.lessons.words import written
+from hatter_tui.lessons.prose import format_fact
 from hatter_tui.solvers.evaluation import PolicyValue
-from hatter_tui.solvers.pace import Progress
+from hatter_tui.text.plot import Series
+from hatter_tui.threads import Progress
 from hatter_tui.world import Bools, Floats, Ints, World
+from hatter_tui.world.policies import epsilon_soft
+from hatter_tui.world.routes import greedy_route
 
 STEP = 0.14  # seconds for which one move stays on screen
 
@@ -49,20 +53,24 @@ class Frame:
     facts: Facts | None = None  # in the last frame only
 
 
+def page_policy(page: Page) -> Floats:
+    world = page.level.world
+    policy = policy_named(page.options["policy"], world)
+    return epsilon_soft(policy, world.real, page.options["epsilon"])
+
+
 def route(world: World, greedy: Bools) -> list[int]:
-    """The outcomes of following the arrows with no bad luck, until they end or come round."""
-    state, steps = int(world.starts[0]), dict[int, int]()
-    while state != world.end and state not in steps:
-        outcomes = world.outcome_range(state, int(greedy[state].argmax()))
-        steps[state] = max(outcomes, key=world.probability.item)
-        state = int(world.next_state[steps[state]])
-    return list(steps.values())
+    return list(greedy_route(world, greedy.__getitem__).outcomes)
+
+
+def picture_of(known: Knowledge, caption: str) -> Picture:
+    return Picture(caption, known.values, known.arrows, known.q)
 
 
 def worth_caption(world: World, greedy: PolicyValue) -> str:
     if greedy.never_ends and world.can_end:
         return "greedy policy never ends"
-    return f"greedy policy worth {written(greedy.value)}"
+    return f"greedy policy worth {format_fact(greedy.value)}"
 
 
 def conclusion(job: Job, last: Frame, found: Sequence[Mapping[str, Any]]) -> Iterator[Frame]:
@@ -89,7 +97,7 @@ def _along(world: World, picture: Picture, outcomes: list[int]) -> Picture:
     pairs = world.pair_of_outcome[outcomes]
     taken = np.zeros_like(world.real)
     taken.flat[pairs] = True
-    reached = int(world.next_state[outcomes[-1]])
+    reached = int(world.next_state[outcomes[-1]] if outcomes else world.starts[0])
     values = np.where(taken.any(axis=1), picture.values, np.nan)
     player = None if reached == world.end else reached
     return replace(picture, values=values, greedy=taken, player=player, trail=())

@@ -6,21 +6,22 @@ import numpy as np
 
 from hatter_tui.engine.experience import Experience
 from hatter_tui.engine.knowledge import Knowledge
-from hatter_tui.game import fitting
-from hatter_tui.game.collecting import collect
-from hatter_tui.game.plotting import Series
+from hatter_tui.experiments import fitting
+from hatter_tui.experiments.collecting import collect
 from hatter_tui.lessons.experiments.frames import (
     STEP,
     Frame,
     Job,
     Picture,
     conclusion,
+    page_policy,
+    picture_of,
     worth_caption,
 )
 from hatter_tui.lessons.experiments.playing import Play
-from hatter_tui.lessons.experiments.policies import policy_of
 from hatter_tui.solvers.evaluation import policy_value
 from hatter_tui.solvers.exact import solve
+from hatter_tui.text.plot import Series
 from hatter_tui.world import World
 
 SECONDS = 4.0  # for all the iterations
@@ -32,8 +33,8 @@ def fit(job: Job, plays: Sequence[Play]) -> Iterator[Frame]:
         chunks = [play.experience() for play in plays]
     else:
         steps = page.options["steps"]
-        chunks = list(collect(world, policy_of(page), steps, job.seed, job.progress))
-    data = Experience(*map(np.concatenate, zip(*chunks, strict=True)))
+        chunks = list(collect(world, page_policy(page), steps, job.seed, job.progress))
+    data = Experience.joined(chunks)
     fits = [
         fitting.fit(
             page.level, data, part.method, part.settings, keep=job.watched, progress=job.progress
@@ -55,7 +56,7 @@ def fit(job: Job, plays: Sequence[Play]) -> Iterator[Frame]:
         stages = [each.history[min(at, len(each.history) - 1)] for each in fits if each.history]
         if len(stages) == len(fits):
             pictures = [
-                _picture(Knowledge.of_fit(world, each, stage.q), f"iteration {stage.number:,}")
+                picture_of(Knowledge.of_fit(world, each, stage.q), f"iteration {stage.number:,}")
                 for each, stage in zip(fits, stages, strict=True)
             ]
             yield frame(pictures, min(SECONDS / longest, 6 * STEP), (at + 1) / longest)
@@ -64,14 +65,10 @@ def fit(job: Job, plays: Sequence[Play]) -> Iterator[Frame]:
     for each in fits:
         known = Knowledge.of_fit(world, each, each.q)
         greedy = policy_value(world, known.policy, job.progress)
-        pictures.append(_picture(known, worth_caption(world, greedy)))
+        pictures.append(picture_of(known, worth_caption(world, greedy)))
         counts = {"samples": each.samples, "coverage": each.coverage, "iterations": each.iterations}
         found.append({"value": greedy.value, "status": each.status.value, **counts, **shared})
     yield from conclusion(job, frame(pictures, 0.0, 1.0), found)
-
-
-def _picture(known: Knowledge, caption: str) -> Picture:
-    return Picture(caption, known.values, known.greedy & known.tried, known.q)
 
 
 def _best_episode(world: World, data: Experience) -> float:

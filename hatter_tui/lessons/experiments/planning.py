@@ -7,14 +7,14 @@ import numpy as np
 
 from hatter_tui.errors import HatterError
 from hatter_tui.lessons.experiments.frames import STEP, Frame, Job, Picture, conclusion, route
-from hatter_tui.lessons.experiments.policies import trembling
-from hatter_tui.lessons.lesson import Part
-from hatter_tui.lessons.words import written
+from hatter_tui.lessons.lesson import Participant
+from hatter_tui.lessons.prose import format_fact
 from hatter_tui.solvers import exact
 from hatter_tui.solvers.evaluation import evaluate, expected_score, start_value
+from hatter_tui.solvers.model import action_values, model_of
 from hatter_tui.solvers.stepwise import DynamicProgramming
-from hatter_tui.world import Bools, Floats, World
-from hatter_tui.world.policies import best_actions, uniform_over
+from hatter_tui.world import Bools, Floats
+from hatter_tui.world.policies import best_actions, epsilon_soft, uniform_over
 
 MOST_IMPROVEMENTS = 100
 MOST_STEPS = 200_000  # sweeps, improvements or single backups
@@ -27,9 +27,9 @@ def solve(job: Job) -> Iterator[Frame]:
     start = int(world.starts[0])
     for part in job.page.cast:
         values, q, best = _plan(job, part)
-        policy = trembling(world, uniform_over(best), job.page.options["epsilon"])
+        policy = epsilon_soft(uniform_over(best), world.real, job.page.options["epsilon"])
         score = expected_score(world, policy, job.progress)
-        pictures.append(Picture(f"scores {written(score)}", values, best, q))
+        pictures.append(Picture(f"scores {format_fact(score)}", values, best, q))
         found.append(
             {
                 "value": start_value(world, policy, job.progress),
@@ -41,7 +41,7 @@ def solve(job: Job) -> Iterator[Frame]:
     yield from conclusion(job, Frame(pictures), found)
 
 
-def _plan(job: Job, part: Part) -> tuple[Floats, Floats, Bools]:
+def _plan(job: Job, part: Participant) -> tuple[Floats, Floats, Bools]:
     """Its best actions, with the V and Q that they have under the page's ε, as its caption has."""
     world, gamma, epsilon = job.page.level.world, part.settings["gamma"], part.settings["epsilon"]
     world = world if gamma is None else replace(world, gamma=gamma)
@@ -49,8 +49,11 @@ def _plan(job: Job, part: Part) -> tuple[Floats, Floats, Bools]:
     values, q, best = solution.values, solution.q, solution.best
 
     def tables(epsilon: float) -> tuple[Floats, Floats]:
-        values = evaluate(world, trembling(world, uniform_over(best), epsilon), job.progress)
-        return values, _action_values(world, values)
+        values = evaluate(
+            world, epsilon_soft(uniform_over(best), world.real, epsilon), job.progress
+        )
+        with np.errstate(all="ignore"):
+            return values, action_values(model_of(world), values).reshape(q.shape)
 
     # Policy iteration among ε-greedy policies (Sutton and Barto, section 5.4).
     for _ in range(MOST_IMPROVEMENTS if epsilon else 0):
@@ -61,11 +64,6 @@ def _plan(job: Job, part: Part) -> tuple[Floats, Floats, Bools]:
     if epsilon != job.page.options["epsilon"]:
         values, q = tables(job.page.options["epsilon"])
     return values, q, best
-
-
-@np.errstate(all="ignore")
-def _action_values(world: World, values: Floats) -> Floats:
-    return world.expected(world.reward + world.gamma * np.append(values, 0.0)[world.next_state])
 
 
 def sweep(job: Job) -> Iterator[Frame]:

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from hatter_tui.engine.experience import Experience
-from hatter_tui.engine.gears import Compile
 from hatter_tui.game.game import Game
-from hatter_tui.lessons.experiments.frames import STEP, Frame, Job, Picture, conclusion
-from hatter_tui.lessons.experiments.policies import policy_of
+from hatter_tui.jit import Compile
+from hatter_tui.lessons.experiments.frames import STEP, Frame, Job, Picture, conclusion, page_policy
 from hatter_tui.lessons.lesson import Page
-from hatter_tui.lessons.words import written
+from hatter_tui.lessons.prose import format_fact
 from hatter_tui.solvers.exact import solve
-from hatter_tui.solvers.horizon import par_of
+from hatter_tui.solvers.finite_horizon import par_of
+from hatter_tui.world.policies import draw_action
 
 MOST_MOVES = 1_000
 TRAIL = 20
@@ -32,11 +32,13 @@ class Play:
 
     @property
     def state(self) -> int:
-        return self._game.place.state
+        return self._game.position.state
 
     @property
     def score(self) -> float:
-        return self._game.finished.score if self._game.finished else self._game.place.episode_return
+        return (
+            self._game.finished.score if self._game.finished else self._game.position.episode_return
+        )
 
     def move(self, action: int) -> None:
         with self._moving:
@@ -51,10 +53,10 @@ class Play:
             player = int(world.next_state[trail[-1]]) if self.over else self.state
             limit = f" of {world.max_steps}" * (not world.can_end)
             picture = Picture(
-                f"score {written(self.score)} · step {game.steps}{limit}",
+                f"score {format_fact(self.score)} · step {game.steps}{limit}",
                 player=None if player == world.end else player,
                 trail=trail,
-                paid=game.place.last_reward,
+                paid=game.position.last_reward,
                 seen=seen,
                 averages=game.history.averages(),
             )
@@ -75,8 +77,8 @@ class Play:
         return self._game.history.experience()
 
     def _stand_in(self) -> Iterator[None]:
-        policy = policy_of(self.page)
+        policy = page_policy(self.page)
         while not self.over:
             with self._moving:
-                self.move(int(self._dice.choice(policy.shape[1], p=policy[self.state])))
+                self.move(draw_action(policy, self.state, self._dice))
             yield

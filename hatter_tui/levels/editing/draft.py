@@ -8,7 +8,9 @@ from pathlib import Path
 
 from hatter_tui import files
 from hatter_tui.errors import HatterError
-from hatter_tui.levels.level import Level, Source
+from hatter_tui.files import real_path, typed_path
+from hatter_tui.levels.format.source import Source
+from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import find_level, read_source
 
 HISTORY = 100_000_000  # characters kept for undoing
@@ -70,7 +72,7 @@ class Draft:
 
     def place_for(self, typed: str) -> Path:
         """A bare name is one of the user's levels, and anything else a path."""
-        path, suffix = Path(os.path.expanduser(typed)), f".{self.source.kind}"  # noqa: PTH111
+        path, suffix = typed_path(typed), f".{self.source.kind}"
         if path.name in ("", "..") or path.name[0] == "." or not typed.isprintable():
             raise HatterError("Type a name for the file, such as my-garden.")
         if path.suffix.lower() not in (".toml", ".txt"):
@@ -123,7 +125,7 @@ def open_draft(what: Level | Path | str, copy: bool = False) -> Draft:
 
 
 def is_builtin(path: Path) -> bool:
-    return Path(os.path.realpath(path)).parent == files.BUILTIN_LEVELS.resolve()
+    return real_path(path).parent == files.BUILTIN_LEVELS.resolve()
 
 
 def _kind_of(path: Path) -> str:

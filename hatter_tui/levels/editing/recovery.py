@@ -16,7 +16,7 @@ from filelock import BaseFileLock, FileLock
 from hatter_tui import files
 from hatter_tui.levels.catalogue import files_in
 from hatter_tui.levels.editing.draft import Draft, open_draft
-from hatter_tui.levels.level import Source
+from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.load import read_source
 
 

@@ -1,1 +1,1 @@
-"""Any level, drawn from a plain `Scene`."""
+"""The board widget, and the bases of screens that are built around one."""

@@ -1,244 +1,245 @@
-"""Editing a level: what each command does. The table of them is `keys.py`."""
+"""The editor's screen: a board, lists and notes around a draft, or else the draft's text."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
-import numpy as np
 from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
 
 from hatter_tui.errors import HatterError
-from hatter_tui.levels.editing import grids, rooms
-from hatter_tui.levels.editing.map_edits import floor_of, table_at
-from hatter_tui.levels.level import Source
-from hatter_tui.levels.tiles import BUILTIN_TILES, TILES
-from hatter_tui.ui.commands import Command, character_of
-from hatter_tui.ui.editor import forms
-from hatter_tui.ui.editor.board import VIEWS
-from hatter_tui.ui.editor.dialogs import Question
-from hatter_tui.ui.editor.filing import FilingDesk
+from hatter_tui.levels.editing.draft import Draft, open_draft
+from hatter_tui.levels.editing.model import EditorModel
+from hatter_tui.levels.editing.recovery import Unsaved, draft_for
+from hatter_tui.levels.level import Level
+from hatter_tui.text.lines import Line, spread, wrapped
+from hatter_tui.text.numbers import counted
+from hatter_tui.ui.base.commands import Command, character_of
+from hatter_tui.ui.base.key_line import KeyLine
+from hatter_tui.ui.base.painted import Drawing
+from hatter_tui.ui.base.screen import CommandScreen
+from hatter_tui.ui.boards.board import Board
 from hatter_tui.ui.editor.keys import KEYS
-from hatter_tui.ui.editor.panels import item_of
-from hatter_tui.ui.moves import ARROW_KEYS
-from hatter_tui.ui.widgets.board import Board
+from hatter_tui.ui.editor.panels import problem_lines, rule_rows, title_line
+from hatter_tui.ui.editor.saving import Saving
+from hatter_tui.ui.editor.text_view import TextView
+from hatter_tui.ui.kinds.editor import KindEditor
+from hatter_tui.ui.kinds.registry import PRESENTERS
+from hatter_tui.ui.widgets.listing import Listing, Rows
 
-_STEPS = ARROW_KEYS | {"pageup": (-10, 0), "pagedown": (10, 0), "home": (0, -10), "end": (0, 10)}
-_RIGHT_BUTTON = 3
 
+class EditorScreen(CommandScreen[Path]):
+    """Its result is the draft's file, if it has one. What is particular to a kind is its `tool`."""
 
-class EditorScreen(FilingDesk):
     KEYS = KEYS
-    _stroke: object = None  # of the mouse, or of one spell of typing
-    _visited: object = None  # the problem last gone to
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (100, "wide"), (160, "vast")]  # noqa: RUF012
+    DEFAULT_CSS = """
+    EditorScreen {
+        #header, KeyLine { height: 2; }
+        #body, #list, #above { height: 1fr; }
+        #board, #text { width: 1fr; height: 100%; }
+        #text { padding: 0; background: $background; scrollbar-size: 1 1; }
+        #rules { max-height: 50%; }
+        #notes { height: 5; padding: 0 1; }
+        #side { width: 26; }
+    }
+    EditorScreen.wide #side { width: 34; }
+    EditorScreen.vast #side { width: 42; }
+    EditorScreen.vast #notes { height: 7; }
+    EditorScreen.typing #side, EditorScreen.typing.narrow #board { display: none; }
+    EditorScreen.typing #text { width: 3fr; }
+    EditorScreen.typing #board { width: 2fr; }
+    """
+
+    def __init__(self, what: Draft | Unsaved | Level | Path | str, copy: bool = False) -> None:
+        """A built-in level, or one that has no file, is edited as a copy."""
+        super().__init__()
+        self._recovering = what if isinstance(what, Unsaved) else None
+        what = draft_for(what) if isinstance(what, Unsaved) else what
+        draft = what if isinstance(what, Draft) else open_draft(what, copy)
+        self.model = EditorModel(draft, partial(self.call_later, self.draw), self.report)
+        self.saving = Saving(self, self.model)
+        self._tools = [each.EDITOR(self, self.model) for each in PRESENTERS.values()]
+        self.tool = self._no_tool = KindEditor(self, self.model)
+        self.typing = False
+        self._stroke: object = None  # of one spell of typing
+        self._problem, self._visited = (
+            0,
+            cast(object, None),
+        )  # the first shown, and the last gone to
+        self.board, self.text = Board(id="board"), TextView()
+        self._list = Listing(lambda: self.tool.rows(), self._choose_row, "list")
+        self._rules = Listing(self._rule_rows, self._choose_rule, "rules")
+        self._notes = Drawing(self._paint_notes, "notes", "")
+        self._settle()
+
+    @property
+    def drawable(self) -> bool:
+        return self.tool is not self._no_tool
 
     def about(self) -> str:
-        words = "The best policy and its values are redrawn after every change."
-        return words + " Typing a tile's character, such as # or G, paints it." * (
-            self.bench.kind == "grid"
-        )
+        return f"The best policy and its values are redrawn after every change.{self.tool.ABOUT}"
+
+    def compose(self) -> ComposeResult:
+        yield Drawing(self._paint_header, "header")
+        with Horizontal(id="body"):
+            yield Vertical(self._list, self._rules, id="side")
+            yield Vertical(Horizontal(self.text, self.board, id="above"), self._notes)
+        yield KeyLine()
 
     def commands(self) -> list[Command]:
         """In the text, a letter is only a letter."""
         usable = (
-            each._replace(keys=",".join(k for k in each.keys.split(",") if not self._paints(k)))
+            each._replace(keys=",".join(k for k in each.keys.split(",") if not self._displaces(k)))
             for each in super().commands()
         )
-        return [each for each in usable if not self.bench.typing or len(each.key) > 1]
+        return [each for each in usable if not self.typing or len(each.key) > 1]
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool | None:
-        painting = action == "command" and self._paints(parameters[1])
-        return not painting and super().check_action(action, parameters)
+        displaced = action == "command" and self._displaces(parameters[1])
+        return not displaced and super().check_action(action, parameters)
 
-    def _paints(self, key: str) -> bool:
-        """A tile's character paints it. The command that it displaces is still in the palette."""
-        if self.bench.kind != "grid" or self.bench.typing or character_of(key) in "123456789:?":
-            return False
-        return character_of(key) in grids.tiles_of(self.bench.source)
+    def _displaces(self, key: str) -> bool:
+        """The tool takes this key. The command that it displaces is still in the palette."""
+        character = character_of(key)
+        return not self.typing and character not in "123456789:?" and self.tool.takes(character)
+
+    def on_mount(self) -> None:
+        self.model.catch_up()
+        if self._recovering:
+            self.call_after_refresh(self._restore, self._recovering)
+        else:
+            self.call_after_refresh(self.saving.offer_recovery, self._restore)
+
+    def on_unmount(self) -> None:
+        self.model.close()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.draw)  # once the board has its size
+
+    def on_screen_resume(self) -> None:
+        self.draw()
 
     def on_key(self, event: events.Key) -> None:
-        bench = self.bench
         taken = any(event.key in each.keys.split(",") for each in self.commands())
-        drawing = bench.kind == "grid" and not bench.typing and not taken
-        if drawing and any(tile.symbol == event.character for tile in bench.palette):
-            bench.brush = str(event.character)
-            self.action_paint()
+        if not (self.typing or taken) and self.tool.takes(event.character or ""):
+            self.tool.type(str(event.character))
             self.draw()
 
     def on_board_clicked(self, event: Board.Clicked) -> None:
-        bench, scene = self.bench, self.board.scene
-        if bench.typing or scene is None:
-            return
-        if bench.kind == "rooms":
-            world, (room, machine) = scene.level.world, event.spot
-            key = ("rooms", world.state_names[room], "machines", world.action_names[room][machine])
-            bench.item = key if key in rooms.outline(bench.source) else bench.item
-        elif all(np.less(event.spot, grids.shape_of(bench.source))):
-            self._stroke = self._stroke if event.dragged else object()
-            symbol = floor_of(bench.source) if self.board.button == _RIGHT_BUTTON else bench.brush
-            cells = _line(bench.cursor if event.dragged else event.spot, event.spot)
-            bench.cursor = event.spot
+        if self.board.scene and not self.typing:
             self.board.hold_still(event.spot)
-            self._edit(grids.paint, cells, symbol, stroke=self._stroke)
-        self.draw()
-
-    def on_text_area_changed(self) -> None:
-        if self.bench.typing:
-            self.bench.change(replace(self.bench.source, text=self.text.typed), self._stroke)
+            self.tool.click(self.board.scene, event.spot, event.dragged, event.button)
             self.draw()
 
-    def action_arrow(self, key: str) -> None:
-        bench, (down, across) = self.bench, _STEPS[key]
-        if bench.kind == "rooms":
-            keys = rooms.outline(bench.source)
-            bench.item = keys[min(max(keys.index(bench.item) + down, 0), len(keys) - 1)]
-            return
-        before, last = bench.cursor, np.subtract(grids.shape_of(bench.source), 1)
-        bench.cursor = tuple(np.clip(np.add(before, (down, across)), 0, last).tolist())
-        if bench.pen:
-            self._edit(grids.paint, _line(before, bench.cursor), bench.brush, stroke=bench.pen)
-
-    def action_next_room(self, key: str) -> None:
-        keys = [each for each in rooms.outline(self.bench.source) if len(each) == rooms.IS_ROOM]
-        at = keys.index(self.bench.item[: rooms.IS_ROOM]) + (-1 if key in ("left", "pageup") else 1)
-        self.bench.item = keys[at % len(keys)]
-
-    def action_paint(self, erase: bool = False) -> None:
-        bench = self.bench
-        symbol = floor_of(bench.source) if erase else bench.brush
-        self._edit(grids.paint, [bench.cursor], symbol, stroke=bench.pen)
-
-    def action_pen(self) -> None:
-        self.bench.pen = None if self.bench.pen else object()
-        if self.bench.pen:
-            self.action_paint()
-
-    def action_fill(self) -> None:
-        self._edit(grids.fill, self.bench.cursor, self.bench.brush)
-
-    def action_brush(self, key: str) -> None:
-        for tile in self.bench.palette[int(key) - 1 : int(key)]:
-            self.bench.brush = tile.symbol
-
-    def action_next_brush(self, by: int) -> None:
-        symbols = [tile.symbol for tile in self.bench.palette]
-        self.bench.brush = symbols[(symbols.index(self.bench.brush) + by) % len(symbols)]
-
-    def action_pick(self) -> None:
-        tile = self.bench.tile_at(self.bench.cursor)
-        self.bench.brush = tile.symbol if tile in self.bench.palette and tile else "."
-
-    def action_blow(self, by: int) -> None:
-        self._edit(grids.blow, self.bench.cursor[1], by)
-
-    def action_splice(self, what: str, insert: bool) -> None:
-        edit = grids.splice_row if what == "row" else grids.splice_column
-        at = self.bench.cursor[what == "column"]
-        if self._edit(edit, at, insert) and not insert:
-            self.notify(f"Deleted {what} {at}. u undoes it.", timeout=4)
-
-    def action_remove(self) -> None:
-        if self._edit(rooms.remove, self.bench.item):
-            self.notify("Removed. u undoes it.", timeout=4)
-
-    def action_remove_tile(self) -> None:
-        def answered(key: str | None) -> None:
-            if key:
-                self._edit(grids.remove_tile, self.bench.brush)
-                self.draw()
-
-        symbol = self.bench.brush
-        if symbol not in table_at(self.bench.source, TILES):
-            answered("y")  # which says that there is nothing to remove
-            return
-        then = (
-            "It goes back to the built-in one"
-            if symbol in BUILTIN_TILES
-            else "Its cells become floor"
-        )
-        words = f"Remove the tile {symbol} from the level? {then}."
-        self.app.push_screen(Question("Remove a tile", words, {"y": "remove"}, "keep"), answered)
-
-    def action_form(self, name: str) -> None:
-        make: dict[str, Callable[..., Any]] = {
-            "level": forms.level_form,
-            "rules": forms.rules_form,
-            "size": forms.size_form,
-            "item": forms.item_form,
-            "tile": partial(forms.tile_form, old=self.bench.brush),
-            "new tile": partial(forms.tile_form, old=None),
-            "room": partial(forms.room_form, old=None),
-            "machine": partial(forms.machine_form, old=None),
-            "card": partial(forms.card_form, old=None),
-        }
-        self.open_form(make[name](self.bench))
-
-    def action_undo(self) -> None:
-        self.bench.draft.undo()
-        self.bench.catch_up()
-
-    def action_redo(self) -> None:
-        self.bench.draft.redo()
-        self.bench.catch_up()
-
-    def action_view(self) -> None:
-        self.bench.view = (self.bench.view + 1) % len(VIEWS)
-
-    def action_zoom(self, out: int) -> None:
-        self.board.zoom(out)
+    def on_text_area_changed(self) -> None:
+        if self.typing:
+            self.model.change(replace(self.model.source, text=self.text.typed), self._stroke)
+            self.draw()
 
     def action_text(self) -> None:
         self.on_text_area_changed()
-        self.bench.typing = not (self.bench.typing and self.bench.kind)
-        self.bench.pen, self._stroke = None, object()
+        self.typing = not (self.typing and self.drawable)
+        self.tool.pen, self._stroke = None, object()
 
     def action_back(self) -> None:
-        if self.bench.pen:
-            self.bench.pen = None
+        if self.tool.pen:
+            self.tool.pen = None
+        elif self.app.screen_stack[1] is self:
+            self.saving.ask_before(self.app.exit)
         else:
-            self.action_leave()
+            self.saving.ask_before(lambda: self.action_close(self.model.draft.path))
 
     def action_mistake(self) -> None:
-        """To its cell or its card, and else to its line in the text."""
-        bench, problems = self.bench, self.bench.problems
-        if not problems:
-            return
-        again = self._visited in problems
-        self.problem = (self.problem + 1) % len(problems) if again else 0
-        self._visited = problem = problems[self.problem]
-        item = item_of(problem, rooms.outline(bench.source)) if bench.kind == "rooms" else None
-        if problem.cell and not bench.typing and bench.current:
-            bench.cursor = problem.cell
-        elif item and not bench.typing:
-            bench.item = item
-        else:
-            if not bench.typing:
+        """To its place on the board, and else to its line in the text."""
+        if problems := self.model.problems:
+            self._problem = (self._problem + 1) % len(problems) if self._visited in problems else 0
+            self._visited = problem = problems[self._problem]
+            if not self.typing and not self.tool.go_to(problem):
                 self.action_text()
                 self.draw()
-            self.text.move_cursor(self.text.clamp_visitable((problem.line - 1, 0)), center=True)
+            if self.typing:
+                self.text.move_cursor(self.text.clamp_visitable((problem.line - 1, 0)), center=True)
 
     def action_play(self) -> None:
-        from hatter_tui.ui.editor.trial import Trial
-
-        verdict = self.bench.current
-        if verdict is None:
+        if (found := self.model.current) is None:
             self.notify("The level is still being checked.", timeout=2)
-        elif verdict.level is None:
-            self.complain("Mend the mistakes first. ! goes to the next one.")
+        elif found.level is None:
+            self.report(HatterError("Mend the mistakes first. ! goes to the next one."))
         elif self.is_active:
-            self.bench.pen = None
-            self.app.push_screen(Trial(verdict.level))
+            self.tool.pen = None
+            self.hatter.open("trial", found.level)
 
-    def _edit(self, edit: Callable[..., Source], *given: Any, stroke: object = None) -> bool:
+    def draw(self) -> None:
+        self._settle()
+        model, tool, typing = self.model, self.tool, self.typing
+        self.set_class(typing, "typing")
+        self.query_one("#side").styles.min_width = tool.NARROW_SIDE
+        self.text.display = typing
+        if typing:
+            self.text.mark(model.problems)
+        if typing != (self.focused is self.text):
+            if typing:
+                self.text.show(model.source.text)
+            self.set_focus(self.text if typing else None)
+        about, scene = tool.scene(self.board.size, not typing)
+        if scene:
+            self.board.show(scene)
+        else:
+            self.board.say(
+                "The level is drawn here once its mistakes are mended." * bool(model.current)
+            )
+        about = "solving…" if self.drawable and not model.current else about
+        self.board.entitle(f"Board: {about}" if about else "Board")
+        self._list.entitle(*tool.LIST_TITLES)
+        self._rules.entitle("Rules", tool.RULES_HINT)
+        self._rules.styles.height = self._rule_rows().total + 2
+        warnings = sum(each.warning for each in model.problems)
+        mistakes = len(model.problems) - warnings
+        title = counted(mistakes, "mistake") if mistakes else counted(warnings, "warning")
+        self._notes.entitle(title if model.problems else "No mistakes" * bool(model.current))
+        self._list.repaint()
+        self._rules.repaint()
+        super().draw()
+
+    def _settle(self) -> None:
+        """Take the tool that suits the text as it now is."""
+        self.tool = self._no_tool
+        with suppress(HatterError):
+            self.tool = next((t for t in self._tools if t.can_edit(self.model.source)), self.tool)
+        self.tool.settle()
+        self.typing |= not self.drawable
+
+    def _restore(self, found: Unsaved) -> None:
         try:
-            self.bench.change(edit(self.bench.source, *given), stroke)
+            self.model.recovery.restore(found)
         except HatterError as error:
-            self.complain(error)
-            return False
-        return True
+            self.report(error)
+        self.typing &= self.drawable
+        self.model.catch_up()
+        self.text.show(self.model.source.text)
+        self.draw()
 
+    def _choose_row(self, row: int, twice: bool) -> None:
+        self.tool.choose_row(row, twice)
+        self.draw()
 
-def _line(start: grids.Cell, end: grids.Cell) -> list[grids.Cell]:
-    """A quick mouse reports only some of the cells that it crosses."""
-    cells = np.linspace(start, end, 1 + int(np.abs(np.subtract(end, start)).max()))
-    return [(row, column) for row, column in np.rint(cells).astype(int).tolist()]
+    def _choose_rule(self, row: int, twice: bool) -> None:
+        self.tool.rules()[row].open_form()
+
+    def _rule_rows(self) -> Rows:
+        return rule_rows(self.tool.rules() if self.drawable else [], self.model.problems)
+
+    def _paint_header(self, width: int, height: int) -> list[Line]:
+        about: Line = [(" The file itself. It is checked as you type.", "text")]
+        status = (about, []) if self.typing else self.tool.status()
+        return [title_line(self.model, self.drawable, width), spread(*status, width)]
+
+    def _paint_notes(self, width: int, height: int) -> list[Line]:
+        problems = self.model.problems[self._problem :] + self.model.problems[: self._problem]
+        if problems or self.typing:
+            return problem_lines(problems, self.typing, width, height)
+        return wrapped(self.tool.advice(), "muted", width)

@@ -1,15 +1,14 @@
-"""The level's file itself, for whatever forms cannot mend."""
+"""The editor's view of the file's own text, for whatever forms cannot mend."""
 
 from collections.abc import Sequence
 
 from rich.text import Text
 from textual.widgets import TextArea
 
-from hatter_tui.levels.diagnostics import Problem
-from hatter_tui.levels.editing.spans import newline_of
-from hatter_tui.levels.locate import tidy
-from hatter_tui.levels.printing import CONTROL
-from hatter_tui.ui.look import look_of
+from hatter_tui.levels.format.diagnostics import Problem
+from hatter_tui.levels.format.source import newline_of, tidy
+from hatter_tui.text.printable import CONTROL
+from hatter_tui.ui.base.palette import palette_of
 
 
 class TextView(TextArea):
@@ -43,7 +42,7 @@ class TextView(TextArea):
     def get_line(self, line_index: int) -> Text:
         line = super().get_line(line_index)
         if line_index in self._marks:
-            ink = "honey bold" if self._marks[line_index] else "rose bold"
-            line.stylize(look_of(self.app.current_theme).style(ink))
+            style = "honey bold" if self._marks[line_index] else "rose bold"
+            line.stylize(palette_of(self.app.current_theme).style(style))
             line.stylize("underline")
         return line

@@ -1,1 +1,1 @@
-"""The three laboratories. Each is a bench that does the work, its sheets, and a screen."""
+"""The three labs. Each is a model that does the work, its tabs, and a screen."""

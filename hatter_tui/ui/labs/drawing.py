@@ -1,26 +1,40 @@
-"""The tables and charts that the laboratories share."""
+"""The tabs, tables, charts and views that the labs share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
-from hatter_tui.game.plotting import Series, y_range_of
-from hatter_tui.levels.level import GridLayout, Level
-from hatter_tui.ui.boards.cells import ARROWS
-from hatter_tui.ui.look import SERIES
-from hatter_tui.ui.text import Line, Span, clip, figure, left, notice, right, spread
+from hatter_tui.text.lines import Line, Span, clip, left, notice, spread, window
+from hatter_tui.text.numbers import figure
+from hatter_tui.text.plot import Series, y_range_of
+from hatter_tui.text.tables import row_label, styled, table
+from hatter_tui.ui.base.palette import SERIES
+from hatter_tui.ui.kinds.scene import Figures, Scene
+from hatter_tui.ui.labs.model import LabModel
 from hatter_tui.ui.widgets.chart import AXIS, SIGNS, chart
-from hatter_tui.world import Bools, Floats, World
+from hatter_tui.ui.widgets.panel import Tab
+from hatter_tui.world import Floats, World
 
 FEW_STATES, MOST_STATES = 12, 300  # along the foot of a profile
 
 
-def window(focus: int, total: int, shown: int) -> range:
-    first = max(0, min(focus - shown // 2, total - shown))
-    return range(first, min(total, first + max(1, shown)))
+def lab_tab(name: str, title: str, paint: Callable[[Any, int, int, int], list[Line]]) -> Tab:
+    """`paint` takes a model that is ready, the picked state, a width and a height."""
+    return Tab(
+        name, lambda m, area: paint(m, m.state, *area[:2]) if m.ready else [], lambda _: title
+    )
 
 
-def table(
+def exact_view(model: LabModel) -> tuple[str, Scene]:
+    return "V* and the best policy", Scene(model.level, None, Figures.exact(model.solution).at, 2)
+
+
+def error_scene(model: LabModel, values: Floats, exact: Floats) -> Scene:
+    return Scene(model.level, None, Figures.error(values, exact).at, 2, "error")
+
+
+def number_table(
     corner: str,
     heads: Sequence[Span],
     names: Sequence[str],
@@ -29,37 +43,32 @@ def table(
     lit: int = -1,
     digits: int = 2,
 ) -> list[Line]:
-    """A row of `numbers` for each name. A column has the ink of its head."""
+    """A row of `numbers` for each name. A column has the style of its head."""
     margin = min(max(map(len, (corner, *names))) + 2, max(width // 3, width - 9 * len(heads)))
     heads = heads[: max(1, (width - margin) // 6)]
-    wide = min((width - margin) // len(heads), 12)
-    lines = [[(left(f" {corner}", margin), "muted"), *((right(t, wide), i) for t, i in heads)]]
+    wide, rows = min((width - margin) // len(heads), 12), [[row_label(corner, False), *heads]]
     for row, (name, values) in enumerate(zip(names, numbers.tolist(), strict=True)):
-        label, ink = (f"›{name}", "honey bold") if row == lit else (f" {name}", "muted")
+        pairs = zip(values, heads, strict=False)
         cells = [
-            (right(figure(value, wide - 1, digits), wide), head[1] if value == value else "faint")
-            for head, value in zip(heads, values, strict=False)
+            (figure(v, wide - 1, digits), style if v == v else "faint") for v, (_, style) in pairs
         ]
-        lines.append([(left(label, margin), ink), *cells])
-    return lines
+        rows.append([row_label(name, row == lit), *cells])
+    return table(rows, [margin, *[wide] * len(heads)])
 
 
-def action_heads(level: Level, state: int) -> list[Span]:
-    names = level.world.action_names[state]
-    if isinstance(level.layout, GridLayout):
-        return [(ARROWS[at] if len(names) > 4 else name, "text") for at, name in enumerate(names)]
-    alike = all(
-        level.world.action_names[each] == names for each in range(level.world.n_states)[:50]
-    )
-    shown = names if alike else [f"no. {at + 1}" for at in range(level.world.width)]
-    return [(f" {name}", "text") for name in shown]
-
-
-def preferred(policy: Floats, real: Bools) -> Bools:
-    """The likeliest actions, and none where the policy has no preference at all."""
-    likeliest = policy >= policy.max(axis=1, keepdims=True)
-    indifferent = (likeliest == real).all(axis=1) & (real.sum(axis=1) > 1)
-    return np.asarray(likeliest & ~indifferent[:, None])
+def state_table(
+    model: LabModel,
+    corner: str,
+    rows_of: Callable[[range], Floats],
+    size: tuple[int, int],
+    heads: Sequence[Span] = (),
+    digits: int = 2,
+) -> list[Line]:
+    """The rows around the picked state, by default with a column for each action."""
+    states = window(model.state, size[1] - 1, model.world.n_states)
+    names, lit = model.world.state_names[states.start : states.stop], model.state - states.start
+    heads = heads or styled("text", *model.presenter.action_headings(model.state))
+    return number_table(corner, heads, names, rows_of(states), size[0], lit, digits)
 
 
 def curves(

@@ -4,30 +4,28 @@
 from collections.abc import Callable
 from typing import Any
 
-from hatter_tui.ui.commands import EVERYWHERE, Command
-from hatter_tui.ui.moves import ARROWS
+from hatter_tui.ui.base.commands import ARROW_KEY_LIST, EVERYWHERE, Command, plus_and_minus
 
 
 # fmt: off
 def keys(step: str, *own: Command, run: Callable[[Any], str] = lambda s: "run") -> tuple[Command, ...]:
     """A laboratory's table. `step` says what one step is there."""
     return (
-        Command("escape", "cancel", "cancel", "Cancel the work in hand", "Run", lambda s: s.bench.ready and s.bench.task),
-        Command("space,p", "run", lambda s: "pause" if s.bench.running else run(s), "Run, or pause", "Run"),
+        Command("escape", "model.cancel", "cancel", "Cancel the work in hand", "Run", lambda s: s.model.ready and s.model.task),
+        Command("space,p", "run", lambda s: run(s) if s.model.paused else "pause", "Run, or pause", "Run"),
         Command("n", "step", "step", step, "Run"),
         *own,
         Command("v", "view(1)", "view", "Next view of the board", "Look"),
         Command("V", "view(-1)", "", "Previous view of the board", "Look"),
         Command("tab", "panel(1)", "panels", "Next panel", "Look", lambda s: s.tabbed),
         Command("shift+tab", "panel(-1)", "", "Previous panel", "Look", lambda s: s.tabbed),
-        Command("escape", "leave", "back", "Back. The labs keep their work", "App"),
-        Command("plus,equals_sign", "speed(1)", "speed", "Faster, up to turbo", "Run", shown_as="+/-"),
-        Command("minus", "speed(-1)", "", "Slower", "Run"),
-        Command(ARROWS, "arrow({key})", "pick", "Pick a state (or click it)", "Look", shown_as="←↑↓→"),
-        Command("y", "bag", "items", "Show the states with other items held", "Look", lambda s: len(s.bags) > 1),
-        Command("h", "hint", "hint", "The level's hint", "Look", lambda s: s.bench.level.hint),
-        Command("z", "zoom(1)", "zoom", "Zoom out, and round again", "Look"),
-        Command("Z", "zoom(-1)", "", "Zoom in", "Look"),
+        Command("escape", "close", "back", "Back. The labs keep their work", "App"),
+        *plus_and_minus("model.change_speed", "speed", "Faster, up to turbo", "Slower", "Run"),
+        Command(ARROW_KEY_LIST, "arrow({key})", "pick", "Pick a state (or click it)", "Look", shown_as="←↑↓→"),
+        Command("y", "layer", "items", "Show the states with other items held", "Look", lambda s: len(s.bags) > 1),
+        Command("h", "hint", "hint", "The level's hint", "Look", lambda s: s.model.level.hint),
+        Command("z", "board.zoom(1)", "zoom", "Zoom out, and round again", "Look"),
+        Command("Z", "board.zoom(-1)", "", "Zoom in", "Look"),
         Command("1", "lab(0)", "", "Lab: dynamic programming", "Labs"),
         Command("2", "lab(1)", "", "Lab: prediction", "Labs"),
         Command("3", "lab(2)", "", "Lab: offline learning", "Labs"),

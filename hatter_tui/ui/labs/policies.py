@@ -1,10 +1,9 @@
 """The fixed policies that a laboratory can follow, and the game that two of them come from."""
 
 from hatter_tui.game.controls import Controls
-from hatter_tui.solvers.exact import solve
-from hatter_tui.solvers.pace import Progress
+from hatter_tui.game.policies import policy_in, policy_named
+from hatter_tui.threads import Progress
 from hatter_tui.world import Floats, World
-from hatter_tui.world.policies import uniform_over
 
 POLICIES = {
     "random": "the random policy",
@@ -25,12 +24,7 @@ def lacking(controls: Controls | None) -> dict[str, str]:
 
 
 def policy_of(name: str, world: World, controls: Controls | None, progress: Progress) -> Floats:
-    if name == "random":
-        return uniform_over(world.real)
-    if name == "optimal":
-        return solve(world, progress=progress).policy
-    assert controls
+    if controls is None or name not in FROM_THE_GAME:
+        return policy_named(name, world, progress)
     with controls.held() as game:
-        if name == "yours":
-            return game.history.own_policy()
-        return game.run.knowledge(fresh=False).policy
+        return policy_in(game, mine=name == "yours", fresh=False)

@@ -1,1 +1,1 @@
-"""What the play screen shows: its state, and a function for each panel."""
+"""The play screen: its session, its commands, and a module for each panel."""

@@ -1,21 +1,23 @@
-"""The two lines at the top: who drives and how; the aim, or the timeline after a rewind."""
+"""The play screen's top two lines: who drives and how; the aim, or the timeline after a rewind."""
+
+from rich.cells import cell_len
 
 from hatter_tui.game.controls import DEFAULT_SPEED, Driver
-from hatter_tui.game.explain import number, rates_now
-from hatter_tui.game.pacer import TURBO
-from hatter_tui.ui.play.remarks import again, aim, episode_word, remark
+from hatter_tui.game.explain import rates_now
+from hatter_tui.game.pacer import TURBO, speed_words
+from hatter_tui.text.lines import Line, Span, clip, spread, width_of
+from hatter_tui.text.numbers import counted, number
+from hatter_tui.ui.base.painted import title_bar
+from hatter_tui.ui.play.remarks import again, remark
 from hatter_tui.ui.play.scrubbing import slider
 from hatter_tui.ui.play.session import Session
-from hatter_tui.ui.text import Line, Span, clip, counted, spread, width_of
 
 
 def header(session: Session, width: int, height: int) -> list[Line]:
     game, controls = session.game, session.controls
-    speed = (
-        "turbo" if controls.speed == TURBO else f"{min(controls.speed, controls.pace):,} steps/s"
-    )
+    speed = speed_words(TURBO if controls.speed == TURBO else min(controls.speed, controls.pace))
     if controls.episodes_left is not None:
-        speed = f"{counted(controls.episodes_left, episode_word(session))} to go"
+        speed = f"{counted(controls.episodes_left, session.game.level.episode_word)} to go"
     status: Line = [_driver(session)]
     if controls.driver is not Driver.YOU or controls.speed != DEFAULT_SPEED:
         whose = "learner: " if controls.driver is Driver.YOU else ""
@@ -23,22 +25,21 @@ def header(session: Session, width: int, height: int) -> list[Line]:
     if session.racing and controls.speed == TURBO and session.pace > 0:
         rate = f"{session.pace / 1e6:.1f} M" if session.pace > 1e6 else f"{session.pace:,.0f}"
         status.append((f"{rate} steps/s " if width >= 100 else "", "muted/floor2"))
-    name = clip(game.level.name, width - width_of(status) - 3)
-    start: Line = [(f" {name}  ", "honey/floor2 bold"), *status]
+    taken = cell_len(game.level.name) + 3 + width_of(status)
     rates = rates_now(game.run) | {"γ": game.level.world.gamma}
-    facts = [f"{episode_word(session)} {game.run.episodes + 1:,}"]
+    facts = [f"{session.game.level.episode_word} {game.run.episodes + 1:,}"]
     facts += [f"{symbol} {number(value, 3)}" for symbol, value in rates.items()]
-    while facts and width_of(start) + len(" · ".join(facts)) + 2 > width:
+    while facts and taken + len(" · ".join(facts)) + 2 > width:
         facts.pop()
-    top = spread(start, [(" · ".join(facts) + " ", "text/floor2")], width, "/floor2")
+    top = title_bar(game.level.name, status, [(" · ".join(facts) + " ", "text/floor2")], width)
     if session.rewound:
         return [top, slider(controls.timeline, width)]
     if session.mistake:
         return [top, [(clip(f" Not reloaded: {session.mistake}", width), "rose bold")]]
-    words = again(session) if session.own_finish else aim(session)
+    words = again(session) if session.own_finish else session.presenter.aim()
     said = [(f"“{remark(session)}” ", "lilac italic")]
     if (last := session.reviewable) and not session.own_finish and controls.driver is Driver.YOU:
-        said = [(f"Last {episode_word(session)}: {number(last.score)} · ", "muted")]
+        said = [(f"Last {session.game.level.episode_word}: {number(last.score)} · ", "muted")]
         said += [("w", "honey bold"), (" reviews it ", "muted")]
     return [top, spread([(f" {words}", "text")], said, width)]
 
@@ -50,7 +51,7 @@ def _driver(session: Session) -> Span:
         Driver.SHOWING: "The greedy policy",
         Driver.SOLVED: "The solved policy",
     }
-    if session.errands.busy:
+    if session.worker.busy:
         return " Working… ", "auto/lilac bold"
     if controls.paused:
         return f" {who.get(controls.driver, 'You')} · paused ", "auto/lilac bold"

@@ -1,17 +1,13 @@
-"""The last step explained, or what the cursor is on, or what went wrong."""
-
-import textwrap
+"""The play screen's bottom lines: the last step, what the cursor is on, or what went wrong."""
 
 import numpy as np
 
 from hatter_tui.game.controls import Driver
-from hatter_tui.game.explain import number
-from hatter_tui.levels.level import RoomsLayout
-from hatter_tui.ui.boards.scene import Scene, Spot
-from hatter_tui.ui.boards.tiles import describe
-from hatter_tui.ui.play.notebook import cards_of
+from hatter_tui.levels.layout import Spot
+from hatter_tui.text.lines import Line, clipped, width_of, wrapped
+from hatter_tui.text.numbers import counted, figure, number
+from hatter_tui.ui.kinds.scene import Scene
 from hatter_tui.ui.play.session import Session
-from hatter_tui.ui.text import Line, clipped, counted, figure, width_of, wrapped
 
 MORE = "… (? shows the rest)"
 
@@ -29,40 +25,36 @@ def last_step(session: Session, width: int, height: int) -> list[Line]:
 
 
 def _lines(session: Session, width: int, height: int) -> list[Line]:
-    game, run, place = session.game, session.game.run, session.snapshot.place
+    step = session.snapshot.explanation
     if session.controls.trouble:
         return wrapped(session.controls.trouble, "rose bold", width)
     if session.cursor:
         return _inspected(session, session.cursor)
     if session.showing:
-        words = session.snapshot.explanation.move
-        return [
-            [(words, "text")],
-            [("No exploring and no learning: the game itself waits.", "muted")],
-        ]
+        words = "No exploring and no learning: the game itself waits."
+        return [[(step.move, "text")], [(words, "muted")]]
     if session.racing:
         words = "Too fast to read: p pauses, and n takes one step."
-        return [[(words, "muted")], [(run.learner.rule, "lilac")]]
-    step = session.snapshot.explanation
-    if not step.move:
-        press = (
-            "Move with the arrow keys"
-            if session.grid
-            else "Pull a machine with its number, or click it"
-        )
-        how = f"{press}. Space hands over to {run.learner.title}."
-        if session.controls.driver is not Driver.YOU:
-            how = "Space takes control back."
-        words = " ".join(game.level.description.split())
-        # A long description takes the line of advice, which the key line also gives.
-        about: list[Line] = [
-            [(line, "muted")]
-            for line in textwrap.wrap(words, max(width, 30), max_lines=height, placeholder=MORE)
-        ]
-        return [*about, [(how, "honey")]]
+        return [[(words, "muted")], [(session.game.run.learner.rule, "lilac")]]
+    return _explained(session, width, height) if step.move else _welcome(session, width, height)
+
+
+def _welcome(session: Session, width: int, height: int) -> list[Line]:
+    how = f"{session.presenter.HOW_TO_MOVE}. Space hands over to {session.game.run.learner.title}."
+    if session.controls.driver is not Driver.YOU:
+        how = "Space takes control back."
+    # A long description takes the line of advice, which the key line also gives.
+    words = " ".join(session.game.level.description.split())
+    return [*wrapped(words, "muted", max(width, 30), height, MORE), [(how, "honey")]]
+
+
+def _explained(session: Session, width: int, height: int) -> list[Line]:
+    run, position, step = session.game.run, session.snapshot.position, session.snapshot.explanation
     move: Line = [(step.move, "rose bold" if session.fell(session.episode(1)) else "text")]
     update: Line = [(step.rule, "lilac"), ("    " * bool(step.rule) + step.numbers, "text")]
-    if step.numbers and (run.pending or step.updated != (place.last_state, place.last_action)):
+    if step.numbers and (
+        run.pending or step.updated != (position.last_state, position.last_action)
+    ):
         # The sum is for another step than the one above it, so it keeps its state and action.
         sum_: Line = [("earlier step: ", "lilac"), (step.numbers, "text")]
         choices = [(f"{step.rule}    ", "lilac"), *sum_], sum_
@@ -80,31 +72,20 @@ def _lines(session: Session, width: int, height: int) -> list[Line]:
 
 
 def _inspected(session: Session, spot: Spot) -> list[Line]:
-    level, layout = session.game.level, session.game.level.layout
-    state = Scene(level, session.snapshot.place.state).state_at(spot)
-    if isinstance(layout, RoomsLayout):
-        room, cards = layout.rooms[spot[0]], ", ".join(cards_of(session.cards(), *spot))
-        name, about = (
-            level.world.action_names[spot[0]][spot[1]],
-            f"in {room.name}. {room.description}",
-        )
-        more = f" · cards: {cards}" if cards else ""
-    else:
-        name, about, more = (
-            f"r{spot[0]}c{spot[1]}",
-            describe(layout.tiles[layout.tile_at[spot]]),
-            "",
-        )
-        about += f", wind {layout.wind[spot[1]]}" if any(layout.wind) else ""
+    level, (name, about, more) = (
+        session.game.level,
+        session.presenter.describe_spot(spot, session.cards()),
+    )
     first: Line = [(f"{name} ", "honey bold"), (about, "text")]
-    if state is None:
+    if (state := Scene(level, session.snapshot.position.state).state_at(spot)) is None:
         return [first, [("Nobody acts from here, so it has no value of its own.", "muted")]]
     known, exact = session.knowledge(np.array([state])), session.solution
-    if session.grid:
+    if (action := level.layout.action_on(spot)) is None:
         symbol, value, visits = "V", known.values[0], known.visits[0].sum()
     else:
-        symbol, value, visits = "Q", known.q[0, spot[1]], known.visits[0, spot[1]]
+        symbol, value, visits = "Q", known.q[0, action], known.visits[0, action]
     facts = f"{symbol} {figure(value, 9)} (discounted)" if value == value else "untried"
     if session.peeking and exact:
-        facts += f" · {symbol}* {number(exact.values[state] if session.grid else exact.q[spot])}"
+        best = exact.values[state] if action is None else exact.q[state, action]
+        facts += f" · {symbol}* {number(best)}"
     return [first, [(f"{facts} · {counted(int(visits), 'visit')}{more}", "muted")]]

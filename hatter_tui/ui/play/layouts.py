@@ -1,22 +1,20 @@
-"""Which panel goes where, by the size of the window. Several in one place are tabs."""
+"""Which panel of the play screen goes where, by the size of the window. Several are tabs."""
 
-from hatter_tui.ui.play.curves import CURVE, EXACT
-from hatter_tui.ui.play.learner import LEARNER
-from hatter_tui.ui.play.notebook import NOTEBOOK
-from hatter_tui.ui.play.panel import Page
-from hatter_tui.ui.play.q_table import Q_TABLE
-from hatter_tui.ui.play.tea import TEA
+from hatter_tui.ui.boards.level_screen import TabsByPanel
+from hatter_tui.ui.play.chart_panels import CURVE, EXACT
+from hatter_tui.ui.play.learner_panel import LEARNER_TAB
+from hatter_tui.ui.play.notebook_panel import NOTEBOOK
+from hatter_tui.ui.play.q_table_panel import Q_TABLE
+from hatter_tui.ui.play.tea_panel import TEA
 
-SIDE, BELOW = ("table", "aside"), ("tea", "curve", "exact", "learner")
-
-LAYOUTS: dict[str, dict[str, tuple[Page, ...]]] = {
-    "narrow": {"tea": (TEA,), "curve": (Q_TABLE, CURVE, LEARNER, NOTEBOOK, EXACT)},
+LAYOUTS: dict[str, TabsByPanel] = {
+    "narrow": {"tea": (TEA,), "curve": (Q_TABLE, CURVE, LEARNER_TAB, NOTEBOOK, EXACT)},
     "wide": {
         "table": (Q_TABLE,),
         "aside": (NOTEBOOK, EXACT),
         "tea": (TEA,),
         "curve": (CURVE,),
-        "learner": (LEARNER,),
+        "learner": (LEARNER_TAB,),
     },
     "vast": {
         "table": (Q_TABLE,),
@@ -24,12 +22,6 @@ LAYOUTS: dict[str, dict[str, tuple[Page, ...]]] = {
         "tea": (TEA,),
         "curve": (CURVE,),
         "exact": (EXACT,),
-        "learner": (LEARNER,),
+        "learner": (LEARNER_TAB,),
     },
 }
-
-
-def layout_for(width: int, height: int) -> str:
-    if width >= 170 and height >= 40:
-        return "vast"
-    return "wide" if width >= 110 and height >= 30 else "narrow"

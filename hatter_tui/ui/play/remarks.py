@@ -1,13 +1,12 @@
-"""The aim, the word at an episode's end, and what the Hatter has to say."""
+"""The banner at an episode's end, and the Hatter's remarks."""
 
 from hatter_tui.game.controls import Driver
-from hatter_tui.game.explain import number
 from hatter_tui.game.game import UNSCORED, YOU
 from hatter_tui.game.pacer import TURBO
-from hatter_tui.ui.boards.tiles import goal_glyph
-from hatter_tui.ui.play.results import star_text
+from hatter_tui.game.personal_bests import star_text
+from hatter_tui.text.lines import Span
+from hatter_tui.text.numbers import number
 from hatter_tui.ui.play.session import Session
-from hatter_tui.ui.text import Span
 
 _SAYINGS = {
     "welcome": ("Sit down! There is plenty of room.",),
@@ -22,22 +21,6 @@ _SAYINGS = {
     "peeking": ("Peeking! How very sensible.",),
     "showing": ("No guessing now. Only what it knows.",),
 }
-
-
-def episode_word(session: Session) -> str:
-    return "episode" if session.grid or session.game.level.world.can_end else "round"
-
-
-def aim(session: Session) -> str:
-    world = session.game.level.world
-    if not session.grid:
-        limit = "before it ends" if world.can_end else f"in {world.max_steps:,} pulls"
-        return f"Aim: pour the most tea {limit}."
-    if not (goal := goal_glyph(session.grid)):
-        return f"Aim: earn the most tea in {world.max_steps:,} steps."
-    if session.grid.step_reward < 0:
-        return f"Aim: reach the {goal}. Every step spills tea."
-    return f"Aim: finish at the {goal} with the most tea."
 
 
 def remark(session: Session) -> str:
@@ -72,7 +55,7 @@ def banner(session: Session) -> Span | None:
 def again(session: Session) -> str:
     if session.controls.driver is not Driver.YOU:
         return "p goes on."
-    return f"{'Move' if session.grid else 'Pull'} to play again."
+    return f"{session.presenter.VERB} to play again."
 
 
 def _result(session: Session) -> str:
@@ -84,7 +67,7 @@ def _result(session: Session) -> str:
 
 
 def _mood(session: Session) -> str:
-    controls, place = session.controls, session.game.place
+    controls, position = session.controls, session.game.position
     if session.showing:
         return "showing"
     if controls.driver is not Driver.YOU:
@@ -95,6 +78,7 @@ def _mood(session: Session) -> str:
         return "won" if session.par is not None and finished.score >= session.par - 1e-9 else "done"
     if session.peeking:
         return "peeking"
-    if not place.episode_steps:
+    if not position.episode_steps:
         return "welcome"
-    return "walking" if session.grid else "poured" if place.last_reward > 0 else "dry"
+    cup = "poured" if position.last_reward > 0 else "dry"
+    return cup if session.presenter.counts_cups else "walking"

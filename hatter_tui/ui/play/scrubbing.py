@@ -2,8 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 
-from hatter_tui.game.timeline import Timeline
-from hatter_tui.ui.text import Line
+from hatter_tui.game.rewind import Timeline
+from hatter_tui.text.lines import Line
 
 BEFORE, AFTER = 10, 38  # columns on either side of the slider
 PRESSES = 20  # that take one through a whole run

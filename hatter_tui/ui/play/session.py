@@ -1,4 +1,4 @@
-"""A game as it is being watched: what is chosen, revealed and pointed at."""
+"""The state of the play screen: a game, and what is chosen, revealed and pointed at."""
 
 import time
 from collections.abc import Callable
@@ -6,18 +6,20 @@ from functools import partial
 
 import numpy as np
 
+from hatter_tui.engine.history import last_episode
 from hatter_tui.engine.knowledge import Knowledge
-from hatter_tui.engine.loop import NOBODY
-from hatter_tui.errors import HatterError
+from hatter_tui.engine.loop import NONE
 from hatter_tui.game.controls import Controls, Driver
 from hatter_tui.game.demonstration import Demonstration
+from hatter_tui.game.evaluator import Evaluator
 from hatter_tui.game.game import YOU, Finished, Game
-from hatter_tui.game.teacher import Teacher
-from hatter_tui.levels.level import Event, GridLayout, Level
+from hatter_tui.game.personal_bests import Results
+from hatter_tui.levels.layout import Spot
+from hatter_tui.levels.level import Level
 from hatter_tui.solvers.exact import Solution
-from hatter_tui.ui.boards.scene import Scene, Spot
-from hatter_tui.ui.errands import Errands
-from hatter_tui.ui.play.results import Results
+from hatter_tui.threads import QUICK, OnError, Worker
+from hatter_tui.ui.kinds.registry import presenter_of
+from hatter_tui.ui.kinds.scene import Scene
 from hatter_tui.ui.play.snapshot import Snapshot
 from hatter_tui.world import Ints
 
@@ -31,56 +33,50 @@ HUGE = 250_000  # states, past which even solving waits to be asked for
 class Session:
     """Change the game only in a job given to `do`. `wake` is called from any thread."""
 
-    def __init__(self, game: Game, wake: Callable[[], object]) -> None:
+    def __init__(self, game: Game, wake: Callable[[], object], on_error: OnError) -> None:
         self.game, self.wake = game, wake
-        self.controls = Controls(game, wake)
-        self.errands = Errands(self._done)
-        self.teacher: Teacher | None = None
-        self.results = Results(game)
+        self.controls = Controls(game, wake, on_error)
+        self.worker = Worker(wake, self.controls.note_error)
         self.mistake = ""  # in the level's file, as it was last saved
         self.view: int | None = None  # until one is chosen, it suits who is driving
         self.peeking = False
-        self.cursor: Spot | None = None  # on what is inspected
-        self.inspecting = False  # the arrows and the mouse belong to the cursor
-        self.machine: int | None = None  # chosen with the arrows
-        self.showing: Demonstration | None = None  # stays on the board until play goes on
-        self.snapshot = Snapshot(self.controls, None, None)  # what the panels draw
         self.pace = 0.0  # steps a second, as measured
         self._fell_at = -np.inf
         self._observed = game.steps
         self._timed: tuple[float, int] | None = None
         self._fitted: object = None
         self._asked: object = None
+        self._take_level()
+
+    def _take_level(self) -> None:
+        level = self.game.level
+        self.presenter, self.results = presenter_of(level), Results(self.game)
+        self.evaluator = Evaluator(level.world, self.wake, self.controls.on_error)
+        self.cursor: Spot | None = None  # on what is inspected
+        self.inspecting = False  # the arrows and the mouse belong to the cursor
+        self.showing: Demonstration | None = None  # stays on the board until play goes on
+        self.snapshot = Snapshot(self.controls, None, None)  # what the panels draw
 
     def begin(self) -> None:
         """Start on the slow things. Call it after the first frame."""
         if self.game.level.world.n_states <= HUGE:
-            self.solve()
+            self.evaluator.solve()
         self.game.run.warm_up()
-
-    def solve(self) -> Teacher:
-        """Have the exact answer worked out, if that has not begun."""
-        self.teacher = self.teacher or Teacher(self.game.level.world, self.wake)
-        return self.teacher
 
     def change_level(self, level: Level) -> None:
         """From the screen's thread."""
         self.controls.change_level(level)
-        if self.teacher:
-            self.teacher.close()
-        self.teacher = self.cursor = self.machine = self.showing = None
-        self.inspecting = False
-        self.results, self.snapshot = Results(self.game), Snapshot(self.controls, None, None)
+        self.evaluator.close()
+        self._take_level()
         self.begin()
 
     def close(self) -> None:
-        self.errands.run(self.controls.close)
-        self.errands.close()
-        if self.teacher:
-            self.teacher.close()
+        self.do(self.controls.close)
+        self.worker.close()
+        self.evaluator.close()
 
     def do(self, job: Callable[[], object]) -> None:
-        self.errands.run(job)
+        self.worker.do(job, QUICK)
 
     def change(self, job: Callable[[Game], object]) -> None:
         """As `do`, for a change other than a step: a setting, a learner, a restart."""
@@ -90,11 +86,6 @@ class Session:
                 job(game)
 
         self.do(held)
-
-    @property
-    def grid(self) -> GridLayout | None:
-        layout = self.game.level.layout
-        return layout if isinstance(layout, GridLayout) else None
 
     @property
     def shown(self) -> Game | Demonstration:
@@ -107,11 +98,11 @@ class Session:
 
     @property
     def solution(self) -> Solution | None:
-        return self.teacher.solution if self.teacher else None
+        return self.evaluator.solution
 
     @property
     def par(self) -> float | None:
-        return self.teacher.par if self.teacher else None
+        return self.evaluator.par
 
     @property
     def marked(self) -> bool:
@@ -132,7 +123,7 @@ class Session:
     def just_finished(self) -> Finished | None:
         finished = self.game.finished
         fresh = finished and finished.at_step == self.game.steps and not self.showing
-        return finished if fresh and self.game.place.last_outcome != NOBODY else None
+        return finished if fresh and self.game.position.last_outcome != NONE else None
 
     @property
     def own_finish(self) -> Finished | None:
@@ -169,21 +160,16 @@ class Session:
 
     def episode(self, most: int) -> Ints:
         """The last outcomes of the episode under way, or of the one that has just finished."""
-        world = self.game.level.world
-        if self.racing or self.snapshot.place.last_outcome == NOBODY:
+        if self.racing or self.snapshot.position.last_outcome == NONE:
             return np.zeros(0, np.int64)
-        moves = self.snapshot.moves[-most:]
-        breaks = np.flatnonzero(
-            (moves["cut"] | (world.next_state[moves["outcome"]] == world.end))[:-1]
-        )
-        return moves["outcome"][breaks[-1] + 1 if len(breaks) else 0 :]
+        return last_episode(self.game.level.world, self.snapshot.moves[-most:])["outcome"]
 
     def fell(self, outcomes: Ints) -> int:
-        return int(np.count_nonzero(self.grid.events[outcomes] & Event.FELL)) if self.grid else 0
+        return int(self.game.level.layout.is_fall(outcomes).sum())
 
     def observe(self) -> None:
         """Notice what has happened since the last frame."""
-        controls, run, now = self.controls, self.game.run, time.monotonic()
+        controls, now = self.controls, time.monotonic()
         if controls.driver is Driver.SHOWING:
             self.showing = controls.demonstration
         elif controls.moving:
@@ -199,22 +185,23 @@ class Session:
             if self._timed:
                 self.pace = (self.game.steps - self._timed[1]) / (now - self._timed[0])
             self._timed = now, self.game.steps
-        stage = run, run.steps, run.settings, self.game.steps
-        if run.refitter and not controls.moving and stage != self._fitted and not self.errands.busy:
-            self._fitted = stage
-            self.errands.run(run.fit, patience=0)
-        if self.results.unmarked and self.solution and not self.errands.busy:
-            self.errands.run(partial(self.results.mark, self.solution), patience=0)
-        if self.peeking:
-            self.solve()
-        state = self.teacher, controls.version, id(run.fit(fresh=False))
-        if self.teacher and self.marked and state != self._asked:
-            self._asked = state
-            self.teacher.ask(run, fresh=False)
+        self._ask_for_results()
 
-    def _done(self, error: Exception | None) -> None:
-        if isinstance(error, HatterError):
-            self.controls.trouble = str(error)
-        elif error:
-            self.controls.crash = error
-        self.wake()
+    def _ask_for_results(self) -> None:
+        """A fit of all the samples, stars for an episode, and the learner's evaluation."""
+        run, fit = self.game.run, self.game.run.fit(fresh=False)
+        stage = run, run.position, run.settings, self.game.steps
+        if (
+            run.refitter
+            and stage != self._fitted
+            and not (self.controls.moving or self.worker.busy)
+        ):
+            self._fitted = stage
+            self.worker.do(run.fit)
+        if self.results.unmarked and self.solution and not self.worker.busy:
+            self.worker.do(partial(self.results.mark, self.solution))
+        if self.peeking:
+            self.evaluator.solve()
+        if self.marked and (asked := (self.evaluator, stage, id(fit))) != self._asked:
+            self._asked = asked
+            self.evaluator.ask(run)

@@ -1,4 +1,4 @@
-"""The game as it stood when a frame began. The learner plays on while the frame is drawn."""
+"""A snapshot of the game as a frame began. The learner plays on while the frame is drawn."""
 
 import numpy as np
 
@@ -7,7 +7,9 @@ from hatter_tui.game.controls import Controls, Driver
 from hatter_tui.game.demonstration import Demonstration
 from hatter_tui.game.explain import explain
 from hatter_tui.game.game import SOLVED
-from hatter_tui.ui.boards.scene import Scene, Spot
+from hatter_tui.levels.layout import Spot
+from hatter_tui.text.lines import window
+from hatter_tui.ui.kinds.scene import Scene
 from hatter_tui.world import Ints
 
 MOST_ROWS = 2_000  # of the tables, around the state in focus
@@ -20,16 +22,17 @@ class Snapshot:
     ) -> None:
         game = controls.game
         self._run, shown, states = game.run, showing or game, game.level.world.n_states
-        self.place = shown.place
+        self.position = shown.position
         self.moves = shown.history.moves(shown.history.steps - MOST_MOVES)
         solved = controls.driver is Driver.SOLVED or game.player == SOLVED
         self.explanation = explain(game.level, shown.run, "solved" if solved else "yours")
-        under = Scene(game.level, self.place.state).state_at(cursor) if cursor else None
-        self.state = self.place.state if under is None else under  # the one that panels are about
+        under = Scene(game.level, self.position.state).state_at(cursor) if cursor else None
+        self.state = (
+            self.position.state if under is None else under
+        )  # the one that panels are about
         self.probabilities = self._run.probabilities(self.state)
-        first = max(0, min(self.state - MOST_ROWS // 2, states - MOST_ROWS))
-        self._rows = range(first, min(states, first + MOST_ROWS))
-        self._knowledge = self._run.knowledge(np.arange(first, self._rows.stop), fresh=False)
+        self._rows = window(self.state, MOST_ROWS, states)
+        self._knowledge = self._run.knowledge(slice(self._rows.start, self._rows.stop), fresh=False)
 
     def knowledge(self, states: Ints) -> Knowledge:
         """A board that shows more of a large world than was copied reads the tables themselves."""

@@ -1,1 +1,1 @@
-"""Learners side by side."""
+"""The screens of a race: live, and repeated over many seeds."""

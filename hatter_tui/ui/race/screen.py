@@ -1,49 +1,77 @@
-"""Racing learners: the keys, and what each does."""
+"""The race screen: a board for each learner, their curves on one chart, and the standings."""
 
-# ruff: noqa: E501 (a command is one line)
+from dataclasses import replace
 
-from hatter_tui.game.game import Game
-from hatter_tui.game.race import (
-    FEWEST,
-    MOST,
-    labelled,
-    usual_racer,
-)
-from hatter_tui.game.training import Entrant
+from textual.app import ComposeResult
+from textual.containers import Grid, Horizontal
+
+from hatter_tui.game import personal_bests
+from hatter_tui.game.game import YOU, Game
+from hatter_tui.game.pacer import speed_words
+from hatter_tui.game.race import FEWEST, MOST, Lane, Race, first_racers, labelled, usual_racer
+from hatter_tui.jit import Compile
+from hatter_tui.learners.learner import Timing
 from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.levels.level import Level
-from hatter_tui.ui.commands import EVERYWHERE, Command
-from hatter_tui.ui.race.track import Track
-from hatter_tui.ui.screens.level_screen import BACK
-from hatter_tui.ui.screens.methods import Methods
-from hatter_tui.ui.widgets.board import Board
-from hatter_tui.ui.widgets.route_board import RouteBoard
+from hatter_tui.text.lines import Line, clipped, notice, wrapped
+from hatter_tui.text.numbers import number
+from hatter_tui.ui.base.commands import BACK, EVERYWHERE, Command, plus_and_minus
+from hatter_tui.ui.base.key_line import KeyLine
+from hatter_tui.ui.base.painted import Drawing
+from hatter_tui.ui.boards.board import Board
+from hatter_tui.ui.boards.level_screen import LevelScreen
+from hatter_tui.ui.kinds.scene import Figures, Ribbon, Scene
+from hatter_tui.ui.race import standings
+from hatter_tui.ui.race.seeds import SeedsScreen
+from hatter_tui.ui.widgets.method_dialog import MethodDialog
+from hatter_tui.world import Ints
+
+# ruff: noqa: E501 (a command is one line)
+TURNS = 4  # frames in which each panel is drawn once, at speed
+READABLE = 100  # steps a second, past which a trail or a card would only flicker
 
 
-class RaceScreen(Track):
+class RaceScreen(LevelScreen):
     # fmt: off
     KEYS = (
         Command("s", "seeds", "100 seeds", "Repeat this race over 100 seeds", "Race"),
-        Command("p,space", "pause", lambda s: "go on" if s.race.pacer.paused else "pause", "Pause, or go on", "Race"),
-        Command("plus,equals_sign", "speed(1)", "speed", "Faster, up to turbo", "Race", shown_as="+/-"),
-        Command("minus", "speed(-1)", "", "Slower", "Race"),
-        Command("1,2,3,4", "pick({key})", "change", "Change that learner or its settings (or click it)", "Line-up", shown_as="1-4"),
-        Command("l", "change(0)", "", "Change the first learner", "Line-up"),
-        Command("a", "add", "add", "Add a learner", "Line-up", lambda s: len(s.race.racers) < MOST),
+        Command("p,space", "race.pause", lambda s: "go on" if s.race.paused else "pause", "Pause, or go on", "Race"),
+        *plus_and_minus("race.change_speed", "speed", "Faster, up to turbo", "Slower", "Race"),
+        Command("1,2,3,4", "change({key})", "change", "Change that learner or its settings (or click it)", "Line-up", shown_as="1-4"),
+        Command("l", "change(1)", "", "Change the first learner", "Line-up"),
+        Command("a", f"change({MOST})", "add", "Add a learner", "Line-up", lambda s: len(s.race.racers) < MOST),
         BACK,
-        Command("r,R", "restart(0)", "restart", "Restart the race on the same seed", "Race"),
+        Command("r,R", "race.restart(0)", "restart", "Restart the race on the same seed", "Race"),
         Command("v,V", "view", "view", "Greedy paths, or all arrows over value", "Look"),
         Command("x", "drop", "drop", "Drop the last learner", "Line-up", lambda s: len(s.race.racers) > FEWEST),
-        Command("d", "restart(1)", "next seed", "Restart on the next seed", "Race"),
-        Command("n", "step", "step", "One step each, then pause", "Race"),
+        Command("d", "race.restart(1)", "next seed", "Restart on the next seed", "Race"),
+        Command("n", "race.step", "step", "One step each, then pause", "Race"),
         *EVERYWHERE,
     )
     # fmt: on
+    DEFAULT_CSS = """
+    RaceScreen #lanes { height: 1fr; grid-size: 2; }
+    RaceScreen #lanes > Board { width: 100%; height: 100%; }
+    RaceScreen #curves { width: 3fr; height: 100%; }
+    RaceScreen #standings { width: 2fr; min-width: 38; max-width: 72; height: 100%; }
+    RaceScreen.roomy #standings { padding: 0 1; }
+    """
 
     def __init__(self, level: Level, game: Game | None = None) -> None:
-        super().__init__(level, game)
-        own = [learner for learner, _ in self.race.racers if not learner.trusted]
+        super().__init__(level)
+        seed, compile = (game.seed, game.compile) if game else (0, Compile.IN_BACKGROUND)
+        self.race = Race(level, first_racers(level, game), seed, compile, self.wake, self.report)
+        own = [each.learner for each in self.race.racers if not each.learner.builtin]
         self._learners = [*own, *REGISTRY.values()]
+        record = personal_bests.best(level)
+        bests = record.score if record else None, game.score(YOU).best if game else None
+        self._best = max((each for each in bests if each is not None), default=None)
+        self.detailed = self._interrupted = False
+        self.boards = [Board(whole=True) for _ in range(MOST)]
+        self._heading = Drawing(self._paint_heading, "heading")
+        self._curves = Drawing(self._paint_curves, "curves", "")
+        self._table = Drawing(self._paint_standings, "standings", "Standings")
+        self._results = Horizontal(self._curves, self._table)
 
     def about(self) -> str:
         return (
@@ -52,58 +80,132 @@ class RaceScreen(Track):
             " best guesses. A ribbon is the greedy path, if each step goes the likeliest way."
         )
 
-    def on_board_clicked(self, event: Board.Clicked) -> None:
-        if not event.dragged and self.is_active and isinstance(event.board, RouteBoard):
-            self.action_change(self.boards.index(event.board))
+    def compose(self) -> ComposeResult:
+        yield self._heading
+        yield Grid(*self.boards, id="lanes")
+        yield self._results
+        yield KeyLine()
 
-    def action_pause(self) -> None:
-        self.race.pacer.pause(not self.race.pacer.paused)
-
-    def action_speed(self, rungs: int) -> None:
-        self.race.pacer.change_speed(rungs)
-
-    def action_step(self) -> None:
-        self.race.step()
-
-    def action_restart(self, seeds_on: int) -> None:
-        self.race.seed += seeds_on
+    def on_mount(self) -> None:
+        best = "" if self._best is None else f"your best: {number(self._best)}"
+        self._curves.entitle(f"Return per {self.level.episode_word}, smoothed", best)
         self.race.restart()
+
+    def on_unmount(self) -> None:
+        self.race.close()
+
+    def on_screen_suspend(self) -> None:
+        self._interrupted = self._interrupted or not self.race.paused
+        self.race.pause(True)
+
+    def on_screen_resume(self) -> None:
+        if self._interrupted:
+            self._interrupted = False
+            self.race.pause(False)
+
+    def on_board_clicked(self, event: Board.Clicked) -> None:
+        if not event.dragged and self.is_active:
+            self.action_change(self.boards.index(event.board) + 1)
 
     def action_view(self) -> None:
         self.detailed = not self.detailed
 
-    def action_add(self) -> None:
-        self.action_change(len(self.race.racers))
-
     def action_drop(self) -> None:
-        self.race.racers = self.race.racers[:-1]
-        self.race.restart()
+        self.race.replace_racer(len(self.race.racers) - 1)
 
-    def action_pick(self, key: str) -> None:
-        self.action_change(int(key) - 1)
-
-    def action_change(self, lane: int) -> None:
-        racers, lane = self.race.racers, min(lane, len(self.race.racers))
-        idle = [each for each in self._learners if each not in dict(racers)]
-        newcomer = next(each for each in idle if "online" in each.kind)
-        racer = racers[lane] if lane < len(racers) else usual_racer(newcomer, self.level)
-
-        drafts = dict([*(usual_racer(each, self.level) for each in self._learners), racer])
-        entrants = [Entrant(each.title, each, settings) for each, settings in drafts.items()]
-
-        def enter(answer: tuple[int, list[Entrant]] | None) -> None:
-            if answer is None:
-                return
-            _, learner, settings = answer[1][answer[0]]
-            if [(learner, settings)] != racers[lane : lane + 1]:
-                self.race.racers = [*racers[:lane], (learner, settings), *racers[lane + 1 :]]
-                self.race.restart()
-
-        dialog = Methods(f"Lane {lane + 1}", entrants, list(drafts).index(racer[0]), "race")
-        self.app.push_screen(dialog, enter)
+    def action_change(self, number: int | str) -> None:
+        """A lane past the last is a new one."""
+        racers, lane = self.race.racers, min(int(number) - 1, len(self.race.racers))
+        drafts = {each: usual_racer(each, self.level) for each in self._learners}
+        idle = [each for each in drafts if each not in [racer.learner for racer in racers]]
+        newcomer = next(each for each in idle if each.timing is Timing.EACH_STEP)
+        racer = racers[lane] if lane < len(racers) else drafts[newcomer]
+        entrants = list((drafts | {racer.learner: racer}).values())
+        dialog = MethodDialog(f"Lane {lane + 1}", entrants, entrants.index(racer), "race")
+        self.ask(dialog, lambda answer: self.race.replace_racer(lane, answer[1][answer[0]]))
 
     def action_seeds(self) -> None:
-        from hatter_tui.ui.race.seeds import SeedsScreen
+        entrants = labelled(self.race.racers, self.level)
+        self.app.push_screen(SeedsScreen(self.level, entrants, self.race.seed, self.references()))
 
-        entrants, race = labelled(self.race.racers, self.level), self.race
-        self.app.push_screen(SeedsScreen(self.level, entrants, race.seed, self.references()))
+    def next_frame(self) -> None:
+        self.draw(everything=self.race.paused or self.race.speed <= 12)
+
+    def draw(self, everything: bool = True) -> None:
+        self.stale, lanes, turn = False, self.race.lanes, self.frames % TURNS
+        if everything or not turn:
+            self._arrange(lanes)
+        for board, lane, color in zip(self.boards, lanes, standings.COLORS, strict=False):
+            if lane.trouble:
+                board.say(lane.trouble, "rose")
+            else:
+                board.show(self._scene(lane, color))
+        panels = self._heading, self._curves, self._table
+        for panel in panels if everything else panels[turn - 1 : turn]:
+            panel.repaint()
+
+    def _arrange(self, lanes: list[Lane]) -> None:
+        room = self.app.size.height - 3
+        below = max(8, room * 3 // 10) if len(lanes) > FEWEST else max(6, room * 9 // 20)
+        self._results.styles.height = below + (room - below) % 2  # so that lanes are alike
+        self.set_class(self.app.size.width >= 100, "roomy")
+        for at, board in enumerate(self.boards):
+            board.display = at < max(len(lanes), FEWEST)
+            if at < len(lanes):
+                note = standings.lane_note(lanes[at], self.presenter.draws_routes)
+                board.entitle(f"{at + 1} {lanes[at].entrant.label}", note)
+        self.boards[2].styles.column_span = 2 if len(lanes) == 3 else 1
+        self.update_keys()
+
+    def _scene(self, lane: Lane, color: str) -> Scene:
+        def figures(states: Ints) -> Figures:
+            return Figures.learned(lane.run.knowledge(states, fresh=False), self.detailed)
+
+        position, slow = lane.run.position, self.race.paused or self.race.speed <= READABLE
+        trail = lane.history.last_outcomes(min(position.episode_steps, 12) if slow else 0)
+        scene = Scene(self.level, position.state, trail=trail.tolist(), paid=position.last_reward)
+        if self.presenter.draws_routes and not self.detailed:
+            return replace(scene, ribbon=Ribbon(lane.route.outcomes, color))
+        return replace(scene, figures=figures)
+
+    def references(self) -> dict[str, float]:
+        lines = {"par": self.race.evaluator.par, "your best": self._best}
+        return {name: value for name, value in lines.items() if value is not None}
+
+    def _paint_heading(self, width: int, height: int) -> list[Line]:
+        race, lanes = self.race, self.race.lanes
+        badge = (
+            (" Race · paused ", "auto/lilac bold") if race.paused else (" Race ", "auto/mint bold")
+        )
+        steps = max((lane.run.steps for lane in lanes), default=0)
+        said = standings.verdict(
+            [lane.entrant.label for lane in lanes],
+            [None if lane.trouble else lane.score.lately for lane in lanes],
+            [None if lane.trouble else lane.greedy_value for lane in lanes],
+        )
+        facts = f"step {steps:,} · seed {self.race.seed}"
+        return [self.title_line(badge, speed_words(race.speed), facts, width), clipped(said, width)]
+
+    def _paint_curves(self, width: int, height: int) -> list[Line]:
+        series = [lane.curve for lane in self.race.lanes]
+        if not any(len(each.x) for each in series):
+            words = (
+                f"The curves begin when the first {self.level.episode_word} is over. + is faster."
+            )
+            return notice(words, width, height)
+        if sum(len(each.name) + 3 for each in series) > width - 16:
+            series = [each._replace(name=str(at)) for at, each in enumerate(series, 1)]
+        return standings.curves(series, self.references(), self.level.episode_word, width, height)
+
+    def _paint_standings(self, width: int, height: int) -> list[Line]:
+        if not (lanes := self.race.lanes):
+            return notice("Lining up…", width, height)
+        digits = 2 if abs(self.references().get("par", 10)) < 10 else 1
+        columns = standings.live_columns(lanes, self.level.falls, self.level.episode_word, digits)
+        names = [lane.entrant.label for lane in lanes]
+        lines = standings.standings_table(names, columns, width, height >= 2 * len(lanes) + 6)
+        words = "Return includes exploring; greedy value does not."
+        words += " One seed proves little: s runs 100." * (height > 9)
+        note = wrapped(words, "muted", width)
+        gap = height - len(lines) - len(note)
+        return [*lines, *[[]] * gap, *note] if gap > 0 else lines

@@ -1,75 +1,35 @@
-"""A race repeated over many seeds: mean curves with their bands, and the table."""
+"""The screen of a race repeated over many seeds: mean curves with their bands, and the table."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from operator import attrgetter
 
 import numpy as np
 from textual.app import ComposeResult
 
-from hatter_tui.engine.gears import Compile
-from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
-from hatter_tui.game.comparison import Standing, compare
-from hatter_tui.game.explain import number, share_words
-from hatter_tui.game.plotting import Series
-from hatter_tui.game.seeds import Spread
-from hatter_tui.game.training import Entrant
+from hatter_tui.experiments.comparison import Standing, compare
+from hatter_tui.experiments.entrants import Entrant
+from hatter_tui.experiments.statistics import RunningStats
 from hatter_tui.levels.level import Level
-from hatter_tui.ui.commands import EVERYWHERE, Command
-from hatter_tui.ui.errands import Errands
+from hatter_tui.text.lines import Line, bar, clipped, notice, wrapped
+from hatter_tui.text.numbers import figure, number, share_words
+from hatter_tui.text.plot import Series
+from hatter_tui.ui.base.commands import BACK, EVERYWHERE, plus_and_minus
+from hatter_tui.ui.base.key_line import KeyLine
+from hatter_tui.ui.base.painted import Drawing
+from hatter_tui.ui.boards.level_screen import LevelScreen
 from hatter_tui.ui.race import standings
-from hatter_tui.ui.screens.level_screen import BACK, LevelScreen
-from hatter_tui.ui.text import Line, bar, clipped, figure, notice, wrapped
-from hatter_tui.ui.widgets.key_line import KeyLine
-from hatter_tui.ui.widgets.painted import Drawing
 
 SEEDS = 100
 LENGTHS = (20, 100, 500, 2_000, 10_000)  # episodes
 
 
-class _Trial:
-    """One comparison, which fills in as it goes."""
-
-    def __init__(self, level: Level, entrants: Sequence[Entrant], episodes: int, seed: int) -> None:
-        self.level, self.entrants, self.episodes = level, entrants, episodes
-        self.seeds = range(seed, seed + SEEDS)
-        self.results: list[Standing | None] = []  # None where an error stopped it
-        self.notes: list[str] = []
-        self.share, self.cancelled = 0.0, False
-
-    @property
-    def done(self) -> bool:
-        return len(self.results) == len(self.entrants)
-
-    def run(self) -> None:
-        world = self.level.world
-        for entrant in self.entrants:
-            self._report(0.0)
-            try:
-                # Here, and not in the pool, whose threads would hold up quitting meanwhile.
-                Run(world, entrant.learner, entrant.settings, compile=Compile.AT_ONCE).warm_up()
-                [result] = compare(
-                    world, [entrant], self.episodes, self.seeds, progress=self._report
-                )
-            except HatterError as error:
-                self.notes.append(" ".join(str(error).split()))
-                self.results.append(None)
-            else:
-                self.notes += result.notes
-                self.results.append(result)
-
-    def _report(self, share: float) -> None:
-        if self.cancelled:
-            raise InterruptedError
-        self.share = (len(self.results) + share) / len(self.entrants)
-
-
 class SeedsScreen(LevelScreen):
     KEYS = (
-        BACK._replace(keys="escape,s", label=lambda s: "back" if s.trial.done else "cancel"),
-        Command("plus,equals_sign", "length(1)", "episodes", "Longer runs", "Race", shown_as="+/-"),
-        Command("minus", "length(-1)", "", "Shorter runs", "Race"),
+        BACK._replace(keys="escape,s", label=lambda s: "cancel" if s.worker.busy else "back"),
+        *plus_and_minus("length", "episodes", "Longer runs", "Shorter runs", "Race"),
         *EVERYWHERE,
     )
     FRAME = 0.1
@@ -82,85 +42,74 @@ class SeedsScreen(LevelScreen):
         self, level: Level, entrants: Sequence[Entrant], seed: int, references: Mapping[str, float]
     ) -> None:
         super().__init__(level)
-        self.trial = _Trial(level, entrants, 500, seed)
+        self._entrants, self._seeds, self._episodes = entrants, range(seed, seed + SEEDS), 500
         self._names, self._references = [each.label for each in entrants], references
-        self._errands = Errands(self._stopped)
-        self._crash: Exception | None = None
-        self._heading = Drawing(self._paint_heading, id="heading")
-        self._curves = Drawing(self._paint_curves, id="curves", classes="framed")
-        self._table = Drawing(self._paint_table, id="table", classes="framed")
+        self._table = Drawing(self._paint_table, "table", "")
+        self._standings: dict[str, Standing] = {}  # by label, as they come
+        self._notes: list[str] = []
+        self.worker.on_change = self.wake
 
     def compose(self) -> ComposeResult:
-        yield from (self._heading, self._curves, self._table, KeyLine())
+        yield Drawing(self._paint_heading, "heading")
+        yield Drawing(self._paint_curves, "curves", "Mean return while learning, with 95% bands")
+        yield from (self._table, KeyLine())
 
     def on_mount(self) -> None:
-        self._curves.entitle("Mean return while learning, with 95% bands")
-        self._errands.run(self.trial.run, patience=0)
-        self.draw()
-
-    def on_unmount(self) -> None:
-        self.trial.cancelled = True
-        self._errands.close()
+        self.action_length(0)
 
     def action_length(self, rungs: int) -> None:
-        old, at = self.trial, LENGTHS.index(self.trial.episodes) + rungs
-        if 0 <= at < len(LENGTHS):
-            old.cancelled = True
-            self.trial = _Trial(self.level, old.entrants, LENGTHS[at], old.seeds.start)
-            self._errands.run(self.trial.run, patience=0)
+        if 0 <= (at := LENGTHS.index(self._episodes) + rungs) < len(LENGTHS):
+            self.worker.cancel()
+            self._episodes, self._standings, self._notes = LENGTHS[at], {}, []
+            self.worker.do(partial(self._compare, self._episodes, self._standings, self._notes))
+
+    def _compare(self, episodes: int, found: dict[str, Standing], notes: list[str]) -> None:
+        """It fills in `found` and `notes` as it goes."""
+
+        def failed(label: str, error: HatterError) -> None:
+            notes.append(" ".join(str(error).split()))
+
+        job, progress = (
+            (self.level.world, self._entrants, episodes, self._seeds),
+            self.worker.progress,
+        )
+        for each in compare(*job, progress=progress, on_error=failed, warm_up=True):
+            found[each.entrant.label] = each
+            notes += each.notes
 
     def draw(self) -> None:
-        if self._crash:
-            raise self._crash
-        if not self.trial.done:
-            self.wake()
-        self._table.styles.height = 4 + len(self._names) + 2 * min(len(self.trial.notes), 2)
+        self._table.styles.height = 4 + len(self._names) + 2 * min(len(self._notes), 2)
         note = f"greedy value is exact, at γ {number(self.level.world.gamma, 3)}, with no exploring"
         self._table.entitle("Standings", note)
-        for part in self._heading, self._curves, self._table:
-            part.repaint()
-        self.update_keys()
-
-    def _stopped(self, error: Exception | None) -> None:
-        if error and not isinstance(error, InterruptedError):
-            self._crash = error
+        super().draw()
 
     def _results(self) -> list[Standing | None]:
-        results = list(self.trial.results)
-        return results + [None] * (len(self._names) - len(results))
+        return [self._standings.get(name) for name in self._names]
 
-    def _doubt(self, read: Callable[[Standing], Spread]) -> float:
+    def _doubt(self, read: Callable[[Standing], RunningStats]) -> float:
         """The lead that chance could give: the 95% margin of the difference of the first two."""
-        spreads = sorted(map(read, filter(None, self.trial.results)), key=lambda s: float(s.mean))
+        spreads = sorted(map(read, filter(None, self._results())), key=lambda s: float(s.mean))
         return math.hypot(*(float(each.margin) for each in spreads[-2:]))
 
     def _paint_heading(self, width: int, height: int) -> list[Line]:
-        trial, results = self.trial, self._results()
+        share, results = self.worker.share, self._results()
         badge = f" Race over {SEEDS} seeds ", "auto/mint bold"
-        length = f"{trial.episodes:,} {self.episode_word}s each"
-        top = self.title_bar(badge, length, f"seeds {trial.seeds[0]}–{trial.seeds[-1]}", width)
-        if not trial.done:
-            return [
-                top,
-                [(f" Running {trial.share:4.0%} ", "text"), *bar(trial.share, width - 16, "mint")],
-            ]
+        length = f"{self._episodes:,} {self.level.episode_word}s each"
+        top = self.title_line(badge, length, f"seeds {self._seeds[0]}–{self._seeds[-1]}", width)
+        if self.worker.busy:
+            return [top, [(f" Running {share:4.0%} ", "text"), *bar(share, width - 16, "mint")]]
         learning = [float(each.lately.mean) if each else None for each in results]
         greedy = [each.greedy_median if each else None for each in results]
-        return [
-            top,
-            clipped(
-                standings.verdict(self._names, learning, greedy, self._doubt(attrgetter("lately"))),
-                width,
-            ),
-        ]
+        said = standings.verdict(self._names, learning, greedy, self._doubt(attrgetter("lately")))
+        return [top, clipped(said, width)]
 
     def _paint_curves(self, width: int, height: int) -> list[Line]:
         if not any(results := self._results()):
-            words = "No learner finished." if self.trial.done else "The curves come one by one."
+            words = "The curves come one by one." if self.worker.busy else "No learner finished."
             return notice(words, width, height)
         nothing = Series("", np.zeros(0), np.zeros(0))
         series = [each.series if each else nothing for each in results]
-        return standings.curves(series, self._references, self.episode_word, width, height)
+        return standings.curves(series, self._references, self.level.episode_word, width, height)
 
     def _paint_table(self, width: int, height: int) -> list[Line]:
         results = self._results()
@@ -168,7 +117,7 @@ class SeedsScreen(LevelScreen):
         def best_of(read: Callable[[Standing], float], doubt: float = 0.0) -> list[str]:
             return standings.ranked([read(each) if each else None for each in results], 2, doubt)
 
-        def with_margins(read: Callable[[Standing], Spread]) -> list[str]:
+        def with_margins(read: Callable[[Standing], RunningStats]) -> list[str]:
             margins = (f" ±{figure(float(read(r).margin), 4)}" if r else "" for r in results)
             means = best_of(lambda each: float(read(each).mean), self._doubt(read))
             return [mean + margin for mean, margin in zip(means, margins, strict=True)]
@@ -182,5 +131,5 @@ class SeedsScreen(LevelScreen):
         if self.level.world.can_end:  # before the mean, which is the first to go if room is short
             shares = [share_words(each.never_ends) if each else "·" for each in results]
             columns.insert(-1, ("never", "ends", shares))
-        lines = standings.table(self._names, columns, min(width, 110), False)
-        return lines + wrapped("\n".join(self.trial.notes), "rose", width)
+        lines = standings.standings_table(self._names, columns, min(width, 110), False)
+        return lines + wrapped("\n".join(self._notes), "rose", width)

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from hatter_tui.game.comparison import Standing
-from hatter_tui.game.explain import value_words
-from hatter_tui.game.plotting import Series, y_range_of
+from hatter_tui.experiments.comparison import Standing
 from hatter_tui.game.race import Lane
-from hatter_tui.ui.text import Line, counted, figure, left, right
+from hatter_tui.text.lines import Line
+from hatter_tui.text.numbers import counted, figure, value_words
+from hatter_tui.text.plot import Series, y_range_of
+from hatter_tui.text.tables import column_widths, styled, table
 from hatter_tui.ui.widgets.chart import chart
 from hatter_tui.world import Ints
 
@@ -17,22 +18,19 @@ FAR_BEHIND = 4  # times the best learner's return
 Column = tuple[str, str, Sequence[str]]  # two lines of heading, and a cell for each learner
 
 
-def table(names: Sequence[str], columns: Sequence[Column], width: int, spaced: bool) -> list[Line]:
+def standings_table(
+    names: Sequence[str], columns: Sequence[Column], width: int, spaced: bool
+) -> list[Line]:
     """The last columns are left out if they do not fit."""
-    widths = [2 + max(map(len, (top, under, *cells))) for top, under, cells in columns]
-    while len(widths) > 2 and sum(widths) + min(14, 2 + max(map(len, names))) > width:
-        widths.pop()
-    shown, room = list(zip(columns, widths, strict=False)), max(1, width - sum(widths))
-    lines: list[Line] = [
-        [(" " * room, ""), *((right(column[:2][row], wide), "muted") for column, wide in shown)]
-        for row in (0, 1)
-    ]
+    rows = [styled("muted", "", *(column[:2][line] for column in columns)) for line in (0, 1)]
     for at, name in enumerate(names):
-        cells = [(column[2][at], wide) for column, wide in shown]
-        lines += [[]] * spaced
-        lines.append([(left(f"{at + 1} {name}", room), f"{COLORS[at]} bold")])
-        lines[-1] += [(right(c, wide), "honey bold" if "▸" in c else "text") for c, wide in cells]
-    return lines
+        cells = [(c[at], "honey bold" if "▸" in c[at] else "text") for _, _, c in columns]
+        rows.append([(f"{at + 1} {name}", f"{COLORS[at]} bold"), *cells])
+    needed, *widths = column_widths(rows)[0], *column_widths(rows, gap=2)[1:]
+    while len(widths) > 2 and sum(widths) + min(14, needed) > width:
+        widths.pop()
+    lines = table(rows, [max(1, width - sum(widths)), *widths])
+    return lines[:2] + [line for row in lines[2:] for line in ([[], row] if spaced else [row])]
 
 
 def leader(values: Sequence[float | None], doubt: float = 0.0) -> int | None:
@@ -114,19 +112,20 @@ def live_columns(lanes: Sequence[Lane], falls: Ints, word: str, digits: int) -> 
     ]
 
 
-def lane_note(lane: Lane, grid: bool) -> str:
-    if lane.trouble:
-        return "out of the race"
-    if lane.diverged:
-        return "its values have diverged"
-    slow = "interpreted · " * bool(lane.run.gears.refusal)
-    if not grid:
-        if lane.greedy_value is None:
-            return f"{slow}no policy yet"
-        value = value_words(lane.run.world, lane.greedy_value, lane.never_ends, 1)
-        return f"{slow}greedy value {value}"
-    if lane.never_ends and lane.run.world.can_end:
-        return f"{slow}greedy policy: never ends"
-    if lane.path.ends:
-        return f"{slow}greedy path: {counted(len(lane.path.outcomes), 'step')}"
-    return f"{slow}greedy path{': no way out yet' * lane.run.world.can_end}"
+def lane_note(lane: Lane, with_route: bool) -> str:
+    now, world = lane.evaluation, lane.run.world
+    if lane.trouble or (now and now.diverged):
+        return "out of the race" if lane.trouble else "its values have diverged"
+    if not with_route:
+        note = (
+            f"greedy value {value_words(world, now.greedy_value, now.never_ends, 1)}"
+            if now
+            else "no policy yet"
+        )
+    elif now and now.never_ends and world.can_end:
+        note = "greedy policy: never ends"
+    elif lane.route.ends:
+        note = f"greedy path: {counted(len(lane.route.outcomes), 'step')}"
+    else:
+        note = f"greedy path{': no way out yet' * world.can_end}"
+    return "interpreted · " * bool(lane.run.kernel.refusal) + note

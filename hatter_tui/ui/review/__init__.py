@@ -1,1 +1,1 @@
-"""The review of the person's episode, and the duel that follows it."""
+"""The review of the person's last episode."""

@@ -1,32 +1,30 @@
-"""The review of the person's last episode, and the ways on from it."""
+"""The review screen: the person's last episode against the exact answer, and the ways on."""
 # ruff: noqa: E501 (a command is one line)
-
-from functools import partial
 
 import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from hatter_tui.errors import HatterError
-from hatter_tui.game import records
-from hatter_tui.game.explain import number
+from hatter_tui.game import personal_bests
+from hatter_tui.game.evaluator import Evaluator
 from hatter_tui.game.game import Game
-from hatter_tui.game.review import Mistake, Review, lures, review
-from hatter_tui.game.teacher import Teacher
+from hatter_tui.game.review import Mistake, Review, lures, own_episode, review
 from hatter_tui.levels.catalogue import Entry, catalogue
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import load_level
 from hatter_tui.solvers.exact import Solution
-from hatter_tui.ui.boards.scene import Figures, Scene, Spot, spot_of
-from hatter_tui.ui.commands import EVERYWHERE, Command
-from hatter_tui.ui.errands import Errands, reraise
-from hatter_tui.ui.review import words
-from hatter_tui.ui.review.why import points_of, why
-from hatter_tui.ui.screens.level_screen import BACK, LevelScreen
-from hatter_tui.ui.text import Line, notice, spread
-from hatter_tui.ui.widgets.key_line import KeyLine
-from hatter_tui.ui.widgets.painted import Drawing
-from hatter_tui.ui.widgets.route_board import Route, RouteBoard
+from hatter_tui.text.lines import Line, notice, spread
+from hatter_tui.text.numbers import number
+from hatter_tui.threads import QUICK
+from hatter_tui.ui.base.commands import BACK, EVERYWHERE, Command
+from hatter_tui.ui.base.key_line import KeyLine
+from hatter_tui.ui.base.painted import Drawing
+from hatter_tui.ui.boards.board import Board
+from hatter_tui.ui.boards.level_screen import LevelScreen
+from hatter_tui.ui.kinds.scene import Figures, Ribbon, Scene
+from hatter_tui.ui.review import summary
+from hatter_tui.ui.review.explanation import points_of, why
 
 TAGGED = 5  # mistakes marked on the board at once
 
@@ -34,12 +32,12 @@ TAGGED = 5  # mistakes marked on the board at once
 class ReviewScreen(LevelScreen):
     # fmt: off
     KEYS = (
-        Command("enter,r", "back", "again", "Play this level again", "Next"),
+        Command("enter,r", "close", "again", "Play this level again", "Next"),
         Command("d", "duel", lambda s: f"duel {s.game.run.learner.title}", "Duel a learner on the same deal", "Next"),
         Command("n", "next", "next level", "Go on to the next level", "Next", lambda s: s.following),
         Command("down,right", "choose(1)", "moves", "Next costly move", "Review", lambda s: len(s.points) > 1, "↑↓"),
         Command("up,left", "choose(-1)", "", "Previous costly move", "Review", lambda s: len(s.points) > 1),
-        Command("v,x", "view", lambda s: "your walk" if s.answering else "best policy", "Your walk, or the best policy", "Review", lambda s: s.grid),
+        Command("v,x", "view", lambda s: "your walk" if s.answering else "best policy", "Your walk, or the best policy", "Review", lambda s: s.presenter.draws_routes),
         BACK._replace(label=""),
         *EVERYWHERE,
     )
@@ -56,23 +54,26 @@ class ReviewScreen(LevelScreen):
     ReviewScreen.small #verdict { height: 7; }
     """
 
-    def __init__(self, game: Game, teacher: Teacher) -> None:
+    def __init__(self, game: Game, evaluator: Evaluator) -> None:
+        if not len(own_episode(game)):
+            raise HatterError(
+                "Finish an episode by yourself, and there will be something to review."
+            )
         super().__init__(game.level)
-        self.game, self.teacher = game, teacher
+        self.game, self.evaluator = game, evaluator
         self.review: Review | None = None
         self.points: list[Mistake] = []  # what the arrows go through
         self.answering = False
         self.following = _after(game.level)
         self._lures = np.zeros_like(game.level.world.real)
-        self._record: records.Record | None = None
+        self._record: personal_bests.Record | None = None
         self._kept, self._chosen = True, 0
-        self._errands = Errands(lambda error: error and self.call_later(reraise, error))
-        self._board = RouteBoard(id="board", classes="framed")
-        self._board.whole = self.grid  # rooms keep their names, and scroll to the chosen one
-        self._heading = Drawing(self._paint_heading, id="heading")
-        self._verdict = Drawing(self._paint_verdict, id="verdict", classes="framed")
-        self._moves = Drawing(self._paint_moves, id="moves", classes="framed")
-        self._why = Drawing(self._paint_why, id="why", classes="framed")
+        # A walk must be seen whole. Any other board scrolls to the chosen move.
+        self._board = Board("board", whole=self.presenter.draws_routes)
+        self._moves, self._why = (
+            Drawing(self._paint_moves, "moves", ""),
+            Drawing(self._paint_why, "why", ""),
+        )
 
     def about(self) -> str:
         return (
@@ -82,20 +83,18 @@ class ReviewScreen(LevelScreen):
         )
 
     def compose(self) -> ComposeResult:
-        yield self._heading
+        yield Drawing(self._paint_heading, "heading")
         with Horizontal(id="body"):
             yield self._board
-            yield Vertical(self._verdict, self._moves, id="notes")
+            verdict = Drawing(self._paint_verdict, "verdict", f"Your {self.level.episode_word}")
+            yield Vertical(verdict, self._moves, id="notes")
         yield self._why
         yield KeyLine()
 
     def on_mount(self) -> None:
         self._board.say("Working out the exact answer…")
-        self._verdict.entitle(f"Your {self.episode_word}")
+        self.evaluator.solve()
         self.next_frame()
-
-    def on_unmount(self) -> None:
-        self._errands.close()
 
     def on_resize(self) -> None:
         width, height = self.app.size
@@ -108,70 +107,70 @@ class ReviewScreen(LevelScreen):
         self.answering = not self.answering
 
     def action_duel(self) -> None:
-        from hatter_tui.ui.review.duel import DuelScreen
-
-        self.app.push_screen(DuelScreen(self.game))
+        self.hatter.open("duel", self.game)
 
     def action_next(self) -> None:
-        if self.following and not self._errands.busy:
-            self._errands.run(partial(self._load, self.following), patience=0)
+        if (entry := self.following) and not self.worker.busy:
+            self.worker.do(lambda: self.call_later(self.hatter.open_level, load_level(entry.path)))
 
     def draw(self) -> None:
-        self.update_keys()
-        if not (self.review and (solution := self.teacher.solution)):
-            return
-        point = self.points[self._chosen] if self.points else None
-        answer = Figures(solution.values, solution.best, None if self.grid else solution.q)
-        if not self.grid:
-            labels = {(each.state, each.action): tag for each, tag in self._tags()}
-            cursor = point and (point.state, point.action)
-            self._board.show(
-                Scene(self.level, None, answer.at, labels=labels, cursor=cursor, face_up=True)
+        if self.review and (solution := self.evaluator.solution):
+            point = self.points[self._chosen] if self.points else None
+            show = self._show_walk if self.presenter.draws_routes else self._show_actions
+            show(Figures.exact(solution), point)
+            self._moves.entitle("Costliest moves", "V* − Q*")
+            lured = point and self._lures[point.state].any() and not point.steps_left
+            basis = f"with the {self.level.layout.words.step}s that were left"
+            title = "Why not the richest machine?" if lured else "Why"
+            self._why.entitle(title, basis if point and point.times else "")
+        super().draw()
+
+    def _show_actions(self, answer: Figures, point: Mistake | None) -> None:
+        labels = {(each.state, each.action): tag for each, tag in self._tags()}
+        cursor = point and (point.state, point.action)
+        self._board.show(
+            Scene(self.level, None, answer.at, labels=labels, cursor=cursor, face_up=True)
+        )
+        self._board.entitle("Cards face up; Q* of endless play")
+
+    def _show_walk(self, answer: Figures, point: Mistake | None) -> None:
+        layout = self.level.layout
+        tags = {
+            layout.spot_of(each.state): (
+                tag,
+                "coal/china bold" if each is point else "auto/rose bold",
             )
-            self._board.entitle("Cards face up; Q* of endless play")
-        else:
-            tags: dict[Spot, tuple[str, str]] = {}
-            for each, tag in reversed(self._tags()):
-                ink = "coal/china bold" if each is point else "auto/rose bold"
-                tags[spot_of(self.level, each.state)] = tag, ink
-            bag = Scene(self.level, point.state).layer if point else 0
-            scene = Scene(self.level, None, answer.at if self.answering else None, bag=bag)
-            walk = () if self.answering else self.review.outcomes.tolist()
-            self._board.show_route(scene, Route(walk, "honey", tags))
-            self._board.entitle("The best policy, over V*" if self.answering else "Your walk")
-        self._moves.entitle("Costliest moves", "V* − Q*")
-        lured = point and self._lures[point.state].any() and not point.steps_left
-        counted = f"with the {'steps' if self.grid else 'pulls'} that were left"
-        title = "Why not the richest machine?" if lured else "Why"
-        self._why.entitle(title, counted if point and point.times else "")
-        for part in self._heading, self._verdict, self._moves, self._why:
-            part.repaint()
+            for each, tag in reversed(self._tags())
+        }
+        walk = self.review.outcomes.tolist() if self.review and not self.answering else ()
+        figures, bag = answer.at if self.answering else None, point and layout.layer_of(point.state)
+        self._board.show(
+            Scene(self.level, None, figures, ribbon=Ribbon(walk, "honey", tags), bag=bag)
+        )
+        self._board.entitle("The best policy, over V*" if self.answering else "Your walk")
 
     def next_frame(self) -> None:
         """It runs until the exact answer is there."""
-        if not (solution := self.teacher.solution):
+        if not (solution := self.evaluator.solution):
             self.wake()
             return
-        self._errands.run(
-            lambda: self.call_later(self._take, review(self.game, solution), solution)
+        self.worker.do(
+            lambda: self.call_later(self._take, review(self.game, solution), solution), QUICK
         )
 
     def _take(self, found: Review | None, solution: Solution) -> None:
         if found is None:
             self._board.say("There is no episode of yours to review.")
             return
-        records.note(self.level, found.score, found.stars)
-        self._record, self._kept = records.best(self.level), records.is_kept(self.level)
-        if not self.grid:
+        personal_bests.note(self.level, found.score, found.stars)
+        self._record, self._kept = (
+            personal_bests.best(self.level),
+            personal_bests.is_kept(self.level),
+        )
+        if self.presenter.has_cards:
             self._lures = lures(self.level.world, solution)
         self.review, self.points = found, points_of(found, solution, self._lures)
         self.draw()
-
-    def _load(self, entry: Entry) -> None:
-        try:
-            self.call_later(self.hatter.open_level, load_level(entry.path))
-        except HatterError as error:
-            self.notify(str(error), severity="error", markup=False)
 
     def _tags(self) -> list[tuple[Mistake, str]]:
         """What the costliest moves lost, the chosen one first."""
@@ -179,31 +178,37 @@ class ReviewScreen(LevelScreen):
         shown = dict.fromkeys([self._chosen, *range(TAGGED)])
         made = (mistakes[at] for at in shown if at < len(mistakes))
         return [
-            (each, f"-{words.cost(each, 4 if self.grid or each.cost < 1 else 3)}") for each in made
+            (
+                each,
+                f"-{summary.cost(each, 3 if self.presenter.draws_actions and each.cost >= 1 else 4)}",
+            )
+            for each in made
         ]
 
     def _paint_heading(self, width: int, height: int) -> list[Line]:
         facts = f"next: {self.following.name}" if self.following else ""
         gamma = f"γ {number(self.level.world.gamma, 3)}"
-        top = self.title_bar((" Review ", "coal/spot bold"), gamma, facts, width)
+        top = self.title_line((" Review ", "coal/spot bold"), gamma, facts, width)
         if not self.review:
             return [top]
-        said = [(f"“{words.remark(self.review)}” ", "lilac italic")]
-        return [top, spread([(f" {words.summary(self.review)}", "text")], said, width)]
+        said = [(f"“{summary.remark(self.review)}” ", "lilac italic")]
+        return [top, spread([(f" {summary.summary(self.review)}", "text")], said, width)]
 
     def _paint_verdict(self, width: int, height: int) -> list[Line]:
         if not (found := self.review):
             return []
-        result = words.result(found, self.teacher.par, self._record, self._kept, width)
-        ledger = words.ledger(found, self.level, width)
+        result = summary.result(found, self.evaluator.par, self._record, self._kept, width)
+        ledger = summary.ledger(found, self.level, width)
         if height > 9:
-            return [*words.big_stars(found.stars, width), [], *result, [], *ledger]
+            return [*summary.big_stars(found.stars, width), [], *result, [], *ledger]
         return [*result, *ledger[-3:]]
 
     def _paint_moves(self, width: int, height: int) -> list[Line]:
         if not self.review:
             return []
-        return words.mistake_rows(self.level, self.review.mistakes, self._chosen, width, height)
+        return summary.mistake_rows(
+            self.presenter, self.review.mistakes, self._chosen, width, height
+        )
 
     def _paint_why(self, width: int, height: int) -> list[Line]:
         if not self.review:
@@ -212,7 +217,7 @@ class ReviewScreen(LevelScreen):
             return notice(
                 "Nothing to mend. Press d, and see if a learner can match you.", width, height
             )
-        return why(self.level, self._lures, self.points[self._chosen], width, height)
+        return why(self.presenter, self._lures, self.points[self._chosen], width, height)
 
 
 def _after(level: Level) -> Entry | None:

@@ -1,1 +1,1 @@
-"""Saves in the app: writing them, and browsing them."""
+"""The screen for browsing saves."""

@@ -1,4 +1,4 @@
-"""The saves, newest first, with a preview of the one under the cursor."""
+"""The list of saves, newest first, with a preview of the one under the cursor."""
 
 from functools import partial
 from pathlib import Path
@@ -8,21 +8,23 @@ from textual.content import Content
 
 from hatter_tui.errors import HatterError
 from hatter_tui.files import user_saves
-from hatter_tui.game.game import Game
-from hatter_tui.game.saves import shelf
+from hatter_tui.game.game import YOU, Game
+from hatter_tui.game.saves import store
 from hatter_tui.game.saves.reading import read_contents
-from hatter_tui.levels.printing import printable
-from hatter_tui.ui.boards.scene import Figures, Scene
-from hatter_tui.ui.commands import EVERYWHERE, Command
-from hatter_tui.ui.saves.words import age, holdings
-from hatter_tui.ui.screens.browsing import Browsing
-from hatter_tui.ui.screens.dialogs import Confirm
-from hatter_tui.ui.text import Line, spread
-from hatter_tui.ui.widgets.painted import Drawing
+from hatter_tui.game.saves.store import age
+from hatter_tui.text.lines import Line, spread
+from hatter_tui.text.numbers import counted, number
+from hatter_tui.text.printable import printable
+from hatter_tui.threads import QUICK, do_nothing
+from hatter_tui.ui.base.commands import EVERYWHERE, Command
+from hatter_tui.ui.base.painted import Drawing
+from hatter_tui.ui.boards.browser import Browser
+from hatter_tui.ui.kinds.scene import Figures, Scene
+from hatter_tui.ui.widgets.dialogs import Question
 from hatter_tui.world import Ints
 
 
-class SavesBrowser(Browsing[Path, tuple[Game, shelf.Slot]]):
+class SavesBrowser(Browser[Path, tuple[Game, store.SaveSlot]]):
     KEYS = (
         Command("down", "", "choose", "Choose a save", "Saves", lambda s: s.entry, "↑↓"),
         Command("enter", "choose", "open", "Go on with this game", "Saves", lambda s: s.entry),
@@ -42,7 +44,7 @@ class SavesBrowser(Browsing[Path, tuple[Game, shelf.Slot]]):
         yield Drawing(_heading, id="heading")
 
     def on_mount(self) -> None:
-        self.errands.run(self._read_shelf)
+        self.worker.do(self._list_saves, QUICK)
 
     def action_choose(self) -> None:
         self.once_read(lambda opened: self.hatter.play(opened[0], slot=opened[1]))
@@ -51,22 +53,21 @@ class SavesBrowser(Browsing[Path, tuple[Game, shelf.Slot]]):
         self.look()
         if path := self.entry:
             question = printable(f"Delete {path.name} for good?")
-            confirm = Confirm("Delete a save", question, "delete", "keep")
-            self.app.push_screen(confirm, lambda yes: self._delete(path) if yes else None)
+            delete = "delete", partial(self._delete, path)
+            self.ask(Question("Delete a save", question, "", y=delete, n=("keep", do_nothing)))
 
     def _delete(self, path: Path) -> None:
         try:
             path.unlink(missing_ok=True)
         except OSError as error:
-            words = printable(f"Cannot delete {path}: {error.strerror}.")
-            self.notify(words, severity="error", markup=False)
-        self.errands.run(self._read_shelf)
+            self.report(HatterError(f"Cannot delete {path}: {error.strerror}."))
+        self.worker.do(self._list_saves, QUICK)
 
-    def _read_shelf(self) -> None:
-        self.call_later(self._fill, [(path, _row(path)) for path in shelf.saves()])
+    def _list_saves(self) -> None:
+        self.call_later(self._fill, [(path, _row(path)) for path in store.saves()])
 
     def _fill(self, rows: list[tuple[Path, Content]]) -> None:
-        self.fill(rows, min(self.shelf.highlighted or 0, len(rows) - 1) if rows else None)
+        self.fill(rows, min(self.options.highlighted or 0, len(rows) - 1) if rows else None)
         if not rows:
             self.preview.say("No saves yet. In a game, ctrl+s makes one.")
             for part in self.preview, self.notes:
@@ -76,21 +77,25 @@ class SavesBrowser(Browsing[Path, tuple[Game, shelf.Slot]]):
     def titles(self, entry: Path) -> tuple[str, str]:
         return "", printable(entry.name)
 
-    def read(self, entry: Path) -> tuple[Game, shelf.Slot]:
-        return self.hatter.read_save(entry)
+    def read(self, entry: Path) -> tuple[Game, store.SaveSlot]:
+        return self.hatter.games.read_save(entry)
 
-    def show(self, entry: Path, opened: tuple[Game, shelf.Slot] | HatterError) -> None:
+    def show(self, entry: Path, opened: tuple[Game, store.SaveSlot] | HatterError) -> None:
         if isinstance(opened, HatterError):
             self.preview.entitle("Damaged")
             self.preview.say(printable(str(opened).replace(str(entry), entry.name)), "rose")
             return
         game = opened[0]
+
+        def learned(states: Ints) -> Figures:
+            return Figures.learned(game.run.knowledge(states, fresh=False), with_q=False)
+
         # Arrows would spoil the guessing of a person who has not yet handed over.
-        figures = partial(_learned, game) if game.run.steps > len(game.history.own) else None
+        figures = learned if game.run.steps > len(game.history.own) else None
         self.preview.entitle(game.level.name)
         seen, averages = game.history.log.seen, game.history.averages()
         self.preview.show(
-            Scene(game.level, game.place.state, figures, seen=seen, averages=averages)
+            Scene(game.level, game.position.state, figures, seen=seen, averages=averages)
         )
 
     def describe(self, width: int, height: int) -> list[Line]:
@@ -103,7 +108,7 @@ def _heading(width: int, height: int) -> list[Line]:
 
 
 def _row(path: Path) -> Content:
-    name, automatic = printable(path.stem), shelf.is_autosave(path)
+    name, automatic = printable(path.stem), store.is_autosave(path)
     try:
         level = read_contents(path).level.name
     except HatterError:
@@ -112,6 +117,14 @@ def _row(path: Path) -> Content:
     return Content.assemble((f" {first}", "bold"), f"\n   {second} · {age(path)}")
 
 
-def _learned(game: Game, states: Ints) -> Figures:
-    known = game.run.knowledge(states, fresh=False)
-    return Figures(known.values, known.greedy & known.tried)
+def holdings(game: Game) -> list[Line]:
+    """The play so far, and then a line for each player."""
+    facts = counted(game.steps, "step"), f"seed {game.seed}", f"γ {number(game.level.world.gamma)}"
+    runs = sorted(game.runs.values(), key=lambda run: run is not game.run)
+    players = [(YOU, YOU, "honey"), *((r.learner.name, r.learner.title, "mint") for r in runs)]
+    lines: list[Line] = [[(" · ".join(facts), "muted")]]
+    for name, title, style in players:
+        score = game.score(name)
+        best = "" if score.best is None else f", best {number(score.best)}"
+        lines.append([(f"{title}: ", style), (counted(score.episodes, "episode") + best, "text")])
+    return lines

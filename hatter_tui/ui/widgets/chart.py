@@ -6,10 +6,11 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from hatter_tui.game.plotting import BLANK, Plot, Series, plot
-from hatter_tui.ui.canvas import Canvas
-from hatter_tui.ui.look import SERIES
-from hatter_tui.ui.text import Line, centred, clip, clipped, figure, notice, right, spread, width_of
+from hatter_tui.text.canvas import Canvas
+from hatter_tui.text.lines import Line, centred, clip, clipped, notice, right, spread, width_of
+from hatter_tui.text.numbers import figure
+from hatter_tui.text.plot import BLANK, Plot, Series, plot
+from hatter_tui.ui.base.palette import SERIES
 
 AXIS = 6  # columns for the scale
 SIGNS = "●▲■◆×"  # at the end of each curve, since colour is never the only signal
@@ -32,11 +33,11 @@ def chart(
     """
     series = [_as_a_line(each) for each in series]
     marks = {name: y for name, y in (references or {}).items() if np.isfinite(y)}
-    inks = [color for color, _ in zip(cycle(colors), series, strict=False)]
+    styles = [color for color, _ in zip(cycle(colors), series, strict=False)]
     margin = len(series) if len(series) > 1 else 0  # for the signs
     columns, rows = max(1, width - AXIS - 1 - margin), max(1, height - 1)
     drawn = plot(series, columns, rows, list(marks.values()), y_range)
-    sheet = Canvas(columns + margin, rows)
+    canvas = Canvas(columns + margin, rows)
     low, high = drawn.y_range
     scale = {rows - 1: low, 0: high} | (
         {rows // 2: (low + high) / 2} if rows % 2 and rows > 5 else {}
@@ -45,17 +46,17 @@ def chart(
     for name, y in marks.items():
         names.setdefault(row := drawn.row_of(y), []).append(name)
         scale[row] = y if len(names[row]) == 1 else scale[row]
-        sheet.put(0, row, "┄" * columns, "faint")
+        canvas.put(0, row, "┄" * columns, "faint")
     for row, cells in enumerate(drawn.rows):
         for x, cell in enumerate(cells):
             if cell.series != BLANK or cell.band != BLANK:
-                behind = "" if cell.band == BLANK else f"/{inks[cell.band]}:22"
-                sheet.put(x, row, cell.character, inks[cell.series] + behind)
+                behind = "" if cell.band == BLANK else f"/{styles[cell.band]}:22"
+                canvas.put(x, row, cell.character, styles[cell.series] + behind)
     for row, words in names.items():
-        sheet.put(1, row, f" {', '.join(words)} ", "muted")
+        canvas.put(1, row, f" {', '.join(words)} ", "muted")
     signs = list(islice(cycle(SIGNS), margin)) or ["━"] * len(series)
     for (x, row), at in _ends(series if margin else (), drawn).items():
-        sheet.put(x, row, signs[at], f"{inks[at]} bold")
+        canvas.put(x, row, signs[at], f"{styles[at]} bold")
     digits = 0 if high - low > 20 else 1 if high - low > 2 else 2
     label = label or partial(figure, width=AXIS, digits=digits)
     lines: list[Line] = [
@@ -64,12 +65,12 @@ def chart(
             ("┤" if y in scale else "│", "line"),
             *line,
         ]
-        for y, line in enumerate(sheet.lines())
+        for y, line in enumerate(canvas.lines())
     ]
-    named = [each for each in zip(signs, series, inks, strict=True) if each[1].name]
-    key = [(f" {sign} {each.name}", ink) for sign, each, ink in named]
+    named = [each for each in zip(signs, series, styles, strict=True) if each[1].name]
+    key = [(f" {sign} {each.name}", style) for sign, each, style in named]
     if margin and width_of(key) > width:
-        key = [(clip(text, width // len(key)), ink) for text, ink in key]
+        key = [(clip(text, width // len(key)), style) for text, style in key]
     reach = [(f"{x_label} {drawn.x_range[1]:,.0f}", "muted")]
     if width < 50 or width_of(key + reach) + AXIS >= width:
         return [*lines, spread(key, reach, width) if key else centred(reach, width)]

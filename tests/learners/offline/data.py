@@ -3,7 +3,7 @@
 import numpy as np
 
 from hatter_tui.engine.experience import Experience
-from hatter_tui.levels.level import Source
+from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.load import build_level
 from hatter_tui.solvers.evaluation import start_value
 from hatter_tui.world.policies import greedy_actions, uniform_over
@@ -47,7 +47,7 @@ def random_play(world, steps, seed):
 
 
 def chosen(world, fit):
-    return greedy_actions(fit.q, fit.known, np.zeros_like(fit.known), world.real)
+    return greedy_actions(fit.q, fit.covered, np.zeros_like(fit.covered), world.real)
 
 
 def greedy_value(world, fit):

@@ -58,7 +58,7 @@ def test_samples_outside_the_world_are_refused(row):
 def test_perfect_data_gives_the_known_values(method, name):
     world = case(name)
     fit = method(world, in_proportion(world), {})
-    values = np.where(fit.known, fit.q, -np.inf).max(axis=1)
+    values = np.where(fit.covered, fit.q, -np.inf).max(axis=1)
     for state, value in EXPECTED[name]["values"].items():
         if value is not None:
             assert values[world.state_names.index(state)] == pytest.approx(value, abs=1e-7)
@@ -124,8 +124,8 @@ def test_lstdq_is_the_textbook_sum_over_samples():
     a, b = np.zeros((12, 12)), np.zeros(12)
     for state, action, reward, after in zip(*steps[:4], strict=True):
         phi = np.kron(np.eye(4)[action], features[state])
-        ahead = 0 if after == world.end else np.kron(np.eye(4)[policy[after]], features[after])
-        a += np.outer(phi, phi - world.gamma * ahead)
+        next_value = 0 if after == world.end else np.kron(np.eye(4)[policy[after]], features[after])
+        a += np.outer(phi, phi - world.gamma * next_value)
         b += phi * reward
     assert fit.status == Status.CONVERGED
     np.testing.assert_allclose(fit.weights.T.ravel(), np.linalg.solve(a, b), atol=1e-9)

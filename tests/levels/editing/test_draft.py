@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from hatter_tui.errors import HatterError
 from hatter_tui.files import BUILTIN_LEVELS
-from hatter_tui.levels.editing import grids
 from hatter_tui.levels.editing.draft import ClashError, open_draft
 from hatter_tui.levels.editing.recovery import Recovery
-from hatter_tui.levels.editing.tables import update
+from hatter_tui.levels.grid import edits
+from hatter_tui.levels.grid.map_edits import update_keys
 from hatter_tui.levels.load import load_level
 from tests.helpers import CASES
 
@@ -25,7 +25,7 @@ def path(tmp_path):
 
 def painted(path):
     draft = open_draft(path)
-    draft.change(grids.paint(draft.source, [(0, 1)], "T"))
+    draft.change(edits.paint(draft.source, [(0, 1)], "T"))
     return draft
 
 
@@ -33,7 +33,7 @@ def painted(path):
 def test_saving_an_untouched_level_changes_no_byte(original, tmp_path):
     draft = open_draft(original, copy=True)
     draft.save(tmp_path / original.name)
-    draft.change(update(draft.source, (), {"hint": "Another."}))
+    draft.change(update_keys(draft.source, (), {"hint": "Another."}))
     draft.undo()
     draft.save(draft.home)
     assert draft.home.read_bytes() == original.read_bytes()
@@ -52,7 +52,7 @@ def test_nor_does_saving_a_mutated_one(tmp_path_factory, original, at, cut, junk
 def test_a_stroke_is_undone_whole_and_redone(path):
     draft, stroke = open_draft(path), object()
     for column in 1, 2:
-        draft.change(grids.paint(draft.source, [(0, column)], "T"), stroke)
+        draft.change(edits.paint(draft.source, [(0, column)], "T"), stroke)
     draft.undo()
     assert (draft.source.text, draft.unsaved) == ("S..G\n", False)
     draft.redo()
@@ -80,7 +80,7 @@ def test_other_files_and_outside_changes_are_not_overwritten_unasked(path):
 
 def test_a_bare_map_that_became_toml_needs_a_new_file(path):
     draft = open_draft(path)
-    draft.change(update(draft.source, (), {"gamma": 0.5}))
+    draft.change(update_keys(draft.source, (), {"gamma": 0.5}))
     assert draft.home is None
     assert draft.place_for(draft.free_name()) == path.with_suffix(".toml")
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hatter_tui.errors import HatterError
-from hatter_tui.levels.editing import grids
-from hatter_tui.levels.editing.map_edits import rows_of, table_at
-from hatter_tui.levels.editing.tables import update
-from hatter_tui.levels.level import Source
+from hatter_tui.levels.format.source import Source
+from hatter_tui.levels.format.table_edits import table_at
+from hatter_tui.levels.grid import edits
+from hatter_tui.levels.grid.map_edits import rows_of, update_keys
 from hatter_tui.levels.load import build_level, read_source
 from tests.helpers import FAULTS
 
@@ -58,9 +58,9 @@ styles = pytest.mark.parametrize("style", STYLES.values(), ids=STYLES)
 def test_an_edit_gives_what_its_author_would_have_typed(style, rows, tile, y, x, height, width):
     y, x = y % len(rows), x % len(rows[0])
     painted = [*rows[:y], rows[y][:x] + tile + rows[y][x + 1 :], *rows[y + 1 :]]
-    assert grids.paint(style(rows), [(y, x)], tile) == style(painted)
+    assert edits.paint(style(rows), [(y, x)], tile) == style(painted)
     resized = [(row + "." * width)[:width] for row in [*rows, *[""] * height][:height]]
-    after = grids.resize(style(rows), height, width)
+    after = edits.resize(style(rows), height, width)
     assert rows_of(after) == resized
     assert after.text.replace(" \n", "\n") == style(resized).text.replace(" \n", "\n")
 
@@ -74,56 +74,56 @@ def test_any_text_changes_in_the_one_cell(typed, tile, at):
         y, x = cells[at % len(cells)]
         wanted = [list(row.upper()) for row in rows]
         wanted[y][x] = tile
-        assert [list(r.upper()) for r in rows_of(grids.paint(source, [(y, x)], tile))] == wanted
+        assert [list(r.upper()) for r in rows_of(edits.paint(source, [(y, x)], tile))] == wanted
 
 
 def test_a_drawn_maze_keeps_its_spaces_and_lower_case_stays():
     maze = txt("#####\n#s #g\n#   #\n")
-    assert grids.paint(maze, [(1, 3)], ".").text == "#####\n#s  g\n#   #\n"
-    assert grids.paint(maze, [(2, 2)], "T").text == "#####\n#s #g\n# T #\n"
-    assert grids.paint(maze, [(1, 1)], "S") == maze
+    assert edits.paint(maze, [(1, 3)], ".").text == "#####\n#s  g\n#   #\n"
+    assert edits.paint(maze, [(2, 2)], "T").text == "#####\n#s #g\n# T #\n"
+    assert edits.paint(maze, [(1, 1)], "S") == maze
 
 
 def test_a_corridor_is_not_closed_up_by_painting_in_it():
-    assert rows_of(grids.paint(txt("S   G"), [(0, 2)], "T")) == ["S.T.G"]
+    assert rows_of(edits.paint(txt("S   G"), [(0, 2)], "T")) == ["S.T.G"]
 
 
 @pytest.mark.parametrize("symbol", ["'", '"', "\\", "é", "🐇", ","])
 @styles
 def test_any_character_can_be_a_tile(style, symbol):
-    source = grids.define_tile(style(["S...G", "....."]), None, symbol, {"reward": 2})
-    layout = build_level(grids.paint(source, [(0, 1), (0, 2), (0, 3)], symbol)).layout
+    source = edits.define_tile(style(["S...G", "....."]), None, symbol, {"reward": 2})
+    layout = build_level(edits.paint(source, [(0, 1), (0, 2), (0, 3)], symbol)).layout
     assert "".join(layout.tiles[at].symbol for at in layout.tile_at.flat) == f"S{symbol * 3}G....."
 
 
 def test_a_new_tile_does_not_take_over_lower_case_letters():
-    assert rows_of(grids.define_tile(toml('"s.g"'), None, "g", {})) == ["s.G"]
+    assert rows_of(edits.define_tile(toml('"s.g"'), None, "g", {})) == ["s.G"]
 
 
 def test_a_renamed_tile_is_followed_and_a_removed_one_becomes_floor():
     tail = '[grid.tiles]\nk = { pickup = true }  # key\nD = { needs = "k" }\n'
     source = toml('"SkDG"', tail)
-    renamed = grids.define_tile(source, "k", "+", {})
+    renamed = edits.define_tile(source, "k", "+", {})
     assert renamed == toml('"S+DG"', tail.replace("k =", '"+" =').replace('"k"', '"+"'))
-    assert grids.remove_tile(source, "D") == toml('"Sk.G"', tail[: tail.index("D =")])
+    assert edits.remove_tile(source, "D") == toml('"Sk.G"', tail[: tail.index("D =")])
     with pytest.raises(HatterError, match="a tile already"):
-        grids.define_tile(source, "k", "G", {})
+        edits.define_tile(source, "k", "G", {})
 
 
 def test_wind_follows_the_columns():
     source = toml('"S.G"', "wind = [0,1,0]\n")
-    assert grids.blow(source, 2, -1) == toml('"S.G"', "wind = [0,1,-1]\n")
-    assert grids.splice_column(source, 1, True) == toml('"S..G"', "wind = [0, 0, 1, 0]\n")
-    assert table_at(grids.resize(source, 1, 2), ("grid",))["wind"] == [0, 1]
+    assert edits.blow(source, 2, -1) == toml('"S.G"', "wind = [0,1,-1]\n")
+    assert edits.splice_column(source, 1, True) == toml('"S..G"', "wind = [0, 0, 1, 0]\n")
+    assert table_at(edits.resize(source, 1, 2), ("grid",))["wind"] == [0, 1]
 
 
 def test_fill_stops_at_other_tiles_and_resizing_mends_ragged_rows():
-    assert grids.fill(txt("S.#.\n..#G\n"), (0, 1), "C").text == "SC#.\nCC#G\n"
-    assert grids.resize(txt("S..\n.\n..G\n"), 3, 3).text == "S..\n...\n..G\n"
+    assert edits.fill(txt("S.#.\n..#G\n"), (0, 1), "C").text == "SC#.\nCC#G\n"
+    assert edits.resize(txt("S..\n.\n..G\n"), 3, 3).text == "S..\n...\n..G\n"
 
 
 def test_a_bare_map_given_a_rule_becomes_toml():
-    source = update(txt("S,.,G\n"), ("grid",), {"slip": 0.2})
+    source = update_keys(txt("S,.,G\n"), ("grid",), {"slip": 0.2})
     assert source == Source("toml", "[grid]\nmap = '''\nS.G\n'''\nslip = 0.2\n", "t")
 
 
@@ -136,12 +136,12 @@ START, LAWN = '  "S....",  # the start\n', '  ".....",\n'
 @pytest.mark.parametrize(
     ("edit", "old", "new"),
     [
-        (lambda source: grids.splice_row(source, 1, False), HEDGE, ""),
-        (lambda source: grids.splice_row(source, 0, False), START, ""),
-        (lambda source: grids.splice_row(source, 0, True), START, LAWN + START),
-        (lambda source: grids.splice_row(source, 3, True), "  # the trap", LAWN + "  # the trap"),
-        (lambda source: grids.resize(source, 3, 5), TRAP, ""),
-        (lambda source: grids.resize(source, 6, 5), TRAP, TRAP + 2 * LAWN),
+        (lambda source: edits.splice_row(source, 1, False), HEDGE, ""),
+        (lambda source: edits.splice_row(source, 0, False), START, ""),
+        (lambda source: edits.splice_row(source, 0, True), START, LAWN + START),
+        (lambda source: edits.splice_row(source, 3, True), "  # the trap", LAWN + "  # the trap"),
+        (lambda source: edits.resize(source, 3, 5), TRAP, ""),
+        (lambda source: edits.resize(source, 6, 5), TRAP, TRAP + 2 * LAWN),
     ],
 )
 def test_a_comment_comes_and_goes_with_its_own_row(edit, old, new, newline):
@@ -150,7 +150,7 @@ def test_a_comment_comes_and_goes_with_its_own_row(edit, old, new, newline):
 
 
 def test_new_cells_are_plain_floor_where_a_dot_is_not():
-    level = build_level(grids.resize(read_source(FAULTS / "space-becomes-dot.toml"), 4, 8))
+    level = build_level(edits.resize(read_source(FAULTS / "space-becomes-dot.toml"), 4, 8))
     assert len(level.layout.pickups) == 1
 
 
@@ -158,6 +158,6 @@ def test_new_cells_are_plain_floor_where_a_dot_is_not():
 def test_a_row_added_to_a_drawn_maze_leaves_the_other_rows_as_typed(kind):
     maze = "#S  #\n# # #\n#  G#\n"
     source = toml(f"'''\n{maze}'''") if kind == "toml" else Source("txt", maze, "t")
-    added = grids.splice_row(source, 1, True)
+    added = edits.splice_row(source, 1, True)
     assert added.text == source.text.replace("#S  #\n", "#S  #\n.....\n")
-    assert grids.splice_row(added, 1, False) == source
+    assert edits.splice_row(added, 1, False) == source

@@ -5,17 +5,20 @@ import pytest
 
 from hatter_tui.errors import HatterError
 from hatter_tui.files import BUILTIN_LEVELS
-from hatter_tui.levels import generators, kinds, schema
-from hatter_tui.levels.editing import rooms
-from hatter_tui.levels.editing.tables import read_typed, update
-from hatter_tui.levels.editing.toml_edits import put
-from hatter_tui.levels.level import Source
+from hatter_tui.levels.format import value_types
+from hatter_tui.levels.format.source import Source
+from hatter_tui.levels.format.table_edits import read_typed, update
+from hatter_tui.levels.format.toml_edits import put
+from hatter_tui.levels.grid.schema import GRID
 from hatter_tui.levels.load import build_level
+from hatter_tui.levels.registry import LEVEL
+from hatter_tui.levels.rooms import edits
+from hatter_tui.levels.rooms.generators import STARTER, deal_casino
 
 SPELLINGS = {
-    "starter": generators.starter("rooms"),
-    "windows": "\ufeff" + generators.starter("rooms").replace("\n", "\r\n"),
-    "dealt": generators.deal_casino(1),
+    "starter": STARTER,
+    "windows": "\ufeff" + STARTER.replace("\n", "\r\n"),
+    "dealt": deal_casino(1),
     "arrays of tables": (
         'start = ["a", "b"]\n[[rooms.a.machines.m]] # one\nto = "b"\n\n[[rooms.a.machines.m]]\n'
         "reward = 1 # two\n[[rooms.b.machines.n]]\nto = 'a'\n[[rooms.a.machines.o]]\nreward = 2"
@@ -51,35 +54,35 @@ def test_rooms_can_be_changed_however_they_are_spelt(text):
         return build_level(edited)
 
     assert built(update(source, (), {"name": 'A "B"', "gamma": 0.5})).name == 'A "B"'
-    grown = built(rooms.add_room(source, "new one", {"name": "New"}))
+    grown = built(edits.add_room(source, "new one", {"name": "New"}))
     assert list(grown.world.state_names) == [*world.state_names, "new one"]
     assert grown.layout.rooms[-1].name == "New"
-    for key in rooms.outline(source):
-        if len(key) == rooms.IS_ROOM:
-            renamed = built(rooms.rename(source, key, "été 2")).world
+    for key in edits.outline(source):
+        if len(key) == edits.IS_ROOM:
+            renamed = built(edits.rename(source, key, "été 2")).world
             assert "été 2" in renamed.state_names
             assert renamed.next_state.tolist() == world.next_state.tolist()
             assert renamed.starts.tolist() == world.starts.tolist()
             assert "Hi" in [r.name for r in built(update(source, key, {"name": "Hi"})).layout.rooms]
-            more = built(rooms.add_machine(source, key, "extra")).world
+            more = built(edits.add_machine(source, key, "extra")).world
             assert more.n_actions.sum() == world.n_actions.sum() + 1
-        elif len(key) == rooms.IS_MACHINE:
-            longer = rooms.add_card(source, key, {"reward": 77})
-            assert len(rooms.outline(longer)) == len(rooms.outline(source)) + 1
-            assert "77" not in rooms.remove(longer, _last_under(longer, key)).text
+        elif len(key) == edits.IS_MACHINE:
+            longer = edits.add_card(source, key, {"reward": 77})
+            assert len(edits.outline(longer)) == len(edits.outline(source)) + 1
+            assert "77" not in edits.remove(longer, _last_under(longer, key)).text
         else:
             assert 77 in built(update(source, key, {"reward": 77, "to": None})).world.reward
         try:
-            shorter = rooms.remove(source, key)
+            shorter = edits.remove(source, key)
         except HatterError as error:
             assert "its last" in str(error)
         else:
-            left = [each for each in rooms.outline(source) if each[: len(key)] != key]
-            assert len(rooms.outline(shorter)) == len(left)
+            left = [each for each in edits.outline(source) if each[: len(key)] != key]
+            assert len(edits.outline(shorter)) == len(left)
 
 
 def _last_under(source, key):
-    return [each for each in rooms.outline(source) if each[: len(key)] == key][-1]
+    return [each for each in edits.outline(source) if each[: len(key)] == key][-1]
 
 
 @pytest.mark.parametrize("path", sorted(BUILTIN_LEVELS.glob("*.toml")), ids=lambda path: path.stem)
@@ -113,15 +116,15 @@ def test_an_edit_looks_typed_by_hand(text, key, value, after):
 @pytest.mark.parametrize(
     ("name", "kind", "typed", "value"),
     [
-        ("slip", kinds.PROBABILITY, "0.2", 0.2),
-        ("slip", kinds.PROBABILITY, "1/3", "1/3"),
-        ("slip", kinds.PROBABILITY, "20%", 0.2),
-        ("reward", kinds.NUMBER, " −5 ", -5),
-        ("name", kinds.LINE, "12", "12"),
-        ("name", kinds.LINE, "", None),
-        ("wind", schema.GRID["wind"].kind, "0 1, -2", [0, 1, -2]),
-        ("start", schema.LEVEL["start"].kind, "a, b", ["a", "b"]),
-        ("start", schema.LEVEL["start"].kind, "a = 3, b = 1", {"a": 3, "b": 1}),
+        ("slip", value_types.PROBABILITY, "0.2", 0.2),
+        ("slip", value_types.PROBABILITY, "1/3", "1/3"),
+        ("slip", value_types.PROBABILITY, "20%", 0.2),
+        ("reward", value_types.NUMBER, " −5 ", -5),
+        ("name", value_types.LINE, "12", "12"),
+        ("name", value_types.LINE, "", None),
+        ("wind", GRID["wind"].kind, "0 1, -2", [0, 1, -2]),
+        ("start", LEVEL["start"].kind, "a, b", ["a", "b"]),
+        ("start", LEVEL["start"].kind, "a = 3, b = 1", {"a": 3, "b": 1}),
     ],
 )
 def test_what_is_typed_in_a_form(name, kind, typed, value):
@@ -131,4 +134,4 @@ def test_what_is_typed_in_a_form(name, kind, typed, value):
 @pytest.mark.parametrize("typed", ["nan", "1e99", "1,000", "lots"])
 def test_a_wrong_number_is_refused(typed):
     with pytest.raises(HatterError, match="reward must be a finite number"):
-        read_typed("reward", kinds.NUMBER, typed)
+        read_typed("reward", value_types.NUMBER, typed)

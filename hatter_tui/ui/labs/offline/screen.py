@@ -1,4 +1,4 @@
-"""Learning from a fixed set of steps, with no further play."""
+"""The offline lab's screen: learning from a fixed set of steps, with no further play."""
 # ruff: noqa: E501 (a command is one line)
 
 import os
@@ -9,25 +9,27 @@ from pathlib import Path
 import numpy as np
 
 from hatter_tui.errors import HatterError
-from hatter_tui.files import check_allowed
-from hatter_tui.game.explain import number, value_words
-from hatter_tui.game.training import Entrant
+from hatter_tui.experiments.entrants import Entrant
+from hatter_tui.experiments.experience_csv import write_experience
+from hatter_tui.files import check_allowed, typed_path
 from hatter_tui.learners.offline.fit import Status
 from hatter_tui.learners.registry import active
-from hatter_tui.levels.printing import printable
 from hatter_tui.settings import SETTINGS
-from hatter_tui.ui.commands import Command
-from hatter_tui.ui.labs.desk import Places
+from hatter_tui.text.lines import Span
+from hatter_tui.text.numbers import counted, number, value_words
+from hatter_tui.text.printable import printable
+from hatter_tui.threads import do_nothing
+from hatter_tui.ui.base.commands import Command
+from hatter_tui.ui.boards.level_screen import TabsByPanel
 from hatter_tui.ui.labs.keys import keys
 from hatter_tui.ui.labs.offline import views
-from hatter_tui.ui.labs.offline.bench import STEPS, OfflineBench
-from hatter_tui.ui.labs.offline.sheets import CHANGES, DATA, FITS, SHAPE, WEIGHTS
+from hatter_tui.ui.labs.offline.model import STEPS, OfflineModel
+from hatter_tui.ui.labs.offline.tabs import CHANGES, DATA, FITS, SHAPE, WEIGHTS
 from hatter_tui.ui.labs.policies import POLICIES, lacking
 from hatter_tui.ui.labs.screen import LabScreen
-from hatter_tui.ui.screens.dialogs import Ask, Confirm, whole_number
-from hatter_tui.ui.screens.menu import Menu
-from hatter_tui.ui.screens.methods import Methods
-from hatter_tui.ui.text import Span
+from hatter_tui.ui.widgets.dialogs import Menu, Question
+from hatter_tui.ui.widgets.form import Ask, whole_number
+from hatter_tui.ui.widgets.method_dialog import MethodDialog
 
 MOST_STEPS = 2_000_000
 
@@ -40,11 +42,11 @@ _SOURCES = {
 
 
 def _fitted(screen: "OfflineLab") -> bool:
-    return screen.bench.trial is not None
+    return screen.model.trial is not None
 
 
-class OfflineLab(LabScreen[OfflineBench]):
-    BENCH = OfflineBench
+class OfflineLab(LabScreen[OfflineModel]):
+    MODEL = OfflineModel
     VIEWS = views.VIEWS
     ABOUT = (
         "Offline learning has a fixed set of steps, and cannot try anything new. A fit is only as "
@@ -62,21 +64,21 @@ class OfflineLab(LabScreen[OfflineBench]):
             Command("less_than_sign", "enrich(-1)", "", "Fit again with fewer features", "Fit"),
             Command("m", "method", "method", "Fit with the next method", "Fit"),
             Command("l", "settings", "settings", "Choose a method and its settings, and fit", "Fit"),
-            Command("right_square_bracket", "choose(1)", "other fit", "Show the next fit", "Fit", lambda s: len(s.bench.trials) > 1, "[/]"),
-            Command("left_square_bracket", "choose(-1)", "", "Show the fit before", "Fit", lambda s: len(s.bench.trials) > 1),
+            Command("right_square_bracket", "choose(1)", "other fit", "Show the next fit", "Fit", lambda s: len(s.model.trials) > 1, "[/]"),
+            Command("left_square_bracket", "choose(-1)", "", "Show the fit before", "Fit", lambda s: len(s.model.trials) > 1),
             Command("k", "feature(1)", "see φ", "Show the next feature on the board", "Look", _fitted),
             Command("K", "feature(-1)", "", "Show the feature before", "Look", _fitted),
-            Command("s,ctrl+s", "save", "save", "Save the data as CSV", "Data", lambda s: s.bench.data and not s.bench.task),
+            Command("s,ctrl+s", "save", "save", "Save the data as CSV", "Data", lambda s: s.model.data and not s.model.task),
             run=lambda s: "replay" if _fitted(s) else "",
         ),
     )
     # fmt: on
 
     def on_mount(self) -> None:
-        self.view = views.FITTED if self.bench.trial else views.COVERAGE
+        self.view = views.FITTED if self.model.trial else views.COVERAGE
 
-    def places(self, layout: str) -> Places:
-        if layout == "narrow" and self.bench.trial is None:
+    def places(self, layout: str) -> TabsByPanel:
+        if layout == "narrow" and self.model.trial is None:
             return {"left": [FITS], "right": [DATA]}
         if layout == "narrow":
             return {"left": [FITS], "right": [SHAPE, WEIGHTS, CHANGES, DATA]}
@@ -86,13 +88,13 @@ class OfflineLab(LabScreen[OfflineBench]):
         return side | {"middle": [SHAPE], "right": [CHANGES]}
 
     def advice(self) -> str:
-        bench = self.bench
-        method = bench.entrants[bench.method].label
-        if bench.data is None:
+        model = self.model
+        method = model.entrants[model.method].label
+        if model.data is None:
             return f"`f` collects {STEPS:,} random steps and fits {method}. `d` chooses other data."
-        if (trial := bench.trial) is None:
+        if (trial := model.trial) is None:
             return f"A fit will know only these pairs. `f` fits {method}, and `l` another method."
-        good = bench.is_good(trial)
+        good = model.is_good(trial)
         if trial.has_features and not (good and trial.fit.status is Status.CONVERGED):
             return "`>` fits again with more features. `space` replays the iterations."
         if not good and trial.fit.coverage < 1:
@@ -100,14 +102,14 @@ class OfflineLab(LabScreen[OfflineBench]):
         return "`space` replays the iterations. `m` fits the next method, `<` other features."
 
     def story(self) -> list[Span]:
-        bench = self.bench
-        if (trial := bench.trial) is None:
-            return [(bench.level.description or self.ABOUT, "muted")]
-        stage, best = trial.stage, bench.solution.start_value
+        model = self.model
+        if (trial := model.trial) is None:
+            return [(model.level.description or self.ABOUT, "muted")]
+        stage, best = trial.stage, model.solution.start_value
         with np.errstate(all="ignore"):
-            promised = bench.world.start_value(stage.knowledge.values)
+            promised = model.world.start_value(stage.knowledge.values)
         promise = f"promises {number(promised)}" if np.isfinite(promised) else "lacks a start"
-        earns = value_words(bench.world, stage.greedy_value, stage.never_ends)
+        earns = value_words(model.world, stage.greedy_value, stage.never_ends)
         words = (
             f"{trial.name} {promise}. Its policy really earns {earns}, and the best {number(best)}."
         )
@@ -116,70 +118,70 @@ class OfflineLab(LabScreen[OfflineBench]):
                 (words, "text bold"),
                 (f"This is iteration {stage.iteration.number:,}.", "muted"),
             ]
-        ink = "muted" if trial.fit.status is Status.CONVERGED else "rose"
-        return [(words, "text bold"), (trial.fit.note, ink)]
+        style = "muted" if trial.fit.status is Status.CONVERGED else "rose"
+        return [(words, "text bold"), (trial.fit.note, style)]
 
     def action_run(self) -> None:
-        bench = self.bench
-        if (trial := bench.trial) is None:
+        model = self.model
+        if (trial := model.trial) is None:
             self.action_fit()
             return
-        if not bench.running and trial.stage.iteration.number == trial.fit.iterations:
-            self._look("Going back", partial(bench.go_to, 0))
+        if model.paused and trial.stage.iteration.number == trial.fit.iterations:
+            self._look("Going back", partial(model.go_to, 0))
         super().action_run()
 
     def action_step(self) -> None:
-        if self.bench.trial:
+        if self.model.trial:
             self.action_iteration(1)
         else:
             self.action_fit()
 
     def action_iteration(self, by: int) -> None:
-        self._look("Valuing it", partial(self.bench.move, by))
+        self._look("Valuing it", partial(self.model.move, by))
 
     def action_fit(self, first: Callable[[], object] = lambda: None) -> None:
         def job() -> None:
             first()
-            self.bench.fit()
+            self.model.fit()
 
         self._look("Fitting", job)
 
     def action_method(self) -> None:
         def turn() -> None:
-            self.bench.method = (self.bench.method + 1) % len(self.bench.entrants)
+            self.model.method = (self.model.method + 1) % len(self.model.entrants)
 
         self.action_fit(turn)
 
     def action_enrich(self, by: int) -> None:
         """From a table, which has no degree, it goes to the polynomials in the settings."""
-        bench = self.bench
+        model = self.model
 
         def change() -> None:
-            bench.method = bench.method if bench.entrants[bench.method].learner.fit else 0
-            settings = active(bench.entrants[bench.method].settings)
+            model.method = model.method if model.entrants[model.method].learner.fit else 0
+            settings = active(model.entrants[model.method].settings)
             if knob := next((name for name in ("degree", "centres") if name in settings), None):
-                bench.retune({knob: SETTINGS[knob].parse(settings[knob] + by)})
+                model.retune({knob: SETTINGS[knob].parse(settings[knob] + by)})
             else:
                 linear = {"regressor": "linear"} if "regressor" in settings else {}
-                bench.retune(linear | {"features": "polynomial"})
+                model.retune(linear | {"features": "polynomial"})
 
         self.action_fit(change)
 
     def action_settings(self) -> None:
-        bench = self.bench
+        model = self.model
 
         def choose(answer: tuple[int, list[Entrant]]) -> None:
-            bench.method, bench.entrants = answer
+            model.method, model.entrants = answer
 
-        dialog = Methods("Method and settings", bench.entrants, bench.method, "fit")
+        dialog = MethodDialog("Method and settings", model.entrants, model.method, "fit")
         self.ask(dialog, lambda answer: self.action_fit(partial(choose, answer)))
 
     def action_choose(self, by: int) -> None:
-        self._look("Turning", partial(self.bench.choose, by))
+        self._look("Turning", partial(self.model.choose, by))
 
     def action_feature(self, by: int) -> None:
         self.view = views.FEATURE
-        self.work("Drawing the feature", partial(self.bench.show_feature, by))
+        self.model.work("Drawing the feature", partial(self.model.show_feature, by))
         self.reveal(WEIGHTS)
 
     def action_data(self) -> None:
@@ -192,52 +194,62 @@ class OfflineLab(LabScreen[OfflineBench]):
         self.ask(Menu("Which data?", _SOURCES, missing), self._fetch)
 
     def action_save(self) -> None:
-        def confirm(path: Path) -> None:
-            if os.path.lexists(path):
-                words = printable(f"{path} exists.")
-                question = Confirm("Replace the file?", words, "replace it", "keep it")
-                self.ask(question, lambda _: save(path))
-            else:
-                save(path)
+        def write(path: Path) -> None:
+            if data := self.model.data:
+                write_experience(path, self.model.level, data.steps, force=True)  # they were asked
+                self.notify(f"Saved {counted(len(data.steps.state), 'step')} to {path}.")
 
-        def save(path: Path) -> None:
-            if data := self.bench.data:
-                self.work("Saving", partial(self.bench.save, path, data))
+        def confirm(path: Path) -> None:
+            save, words = (
+                partial(self.model.work, "Saving", partial(write, path)),
+                printable(f"{path} exists."),
+            )
+            if os.path.lexists(path):
+                self.ask(
+                    Question(
+                        "Replace the file?",
+                        words,
+                        "",
+                        y=("replace it", save),
+                        n=("keep it", do_nothing),
+                    )
+                )
+            else:
+                save()
 
         self.ask(Ask("Save the data as", self._file_name, _csv_path), confirm)
 
     @property
     def _file_name(self) -> str:
-        return f"{self.bench.level.source.stem.replace(':', '-')}.csv"
+        return f"{self.model.level.source.stem.replace(':', '-')}.csv"
 
     def _fetch(self, source: str) -> None:
-        bench, controls = self.bench, self.controls
+        model, controls = self.model, self.controls
 
         def get(task: str, job: Callable[[], object]) -> None:
             self.view = views.COVERAGE
-            self.work(task, job)
+            self.model.work(task, job)
 
         if source == "file":
             ask = Ask("Open which CSV file?", self._file_name, _existing)
-            self.ask(ask, lambda path: get("Reading", partial(bench.load, path)))
+            self.ask(ask, lambda path: get("Reading", partial(model.load, path)))
         elif source in POLICIES:
             ask = Ask("Collect how many steps?", str(STEPS), whole_number(1, MOST_STEPS))
-            self.ask(ask, lambda n: get("Collecting", partial(bench.collect, source, n, controls)))
+            self.ask(ask, lambda n: get("Collecting", partial(model.collect, source, n, controls)))
         elif controls:
-            get("Gathering", partial(bench.take_play, controls, source == "moves"))
+            get("Gathering", partial(model.take_play, controls, source == "moves"))
 
     def _look(self, task: str, job: Callable[[], object]) -> None:
         """Do it with a fit on the board."""
         if self.view in (views.COVERAGE, views.FEATURE):
             self.view = views.FITTED
-        self.work(task, job)
+        self.model.work(task, job)
 
 
 def _path(text: str) -> Path:
     if not text or not text.isprintable():
         raise HatterError("Type the name of a file.")
-    # These functions, unlike those of `Path`, raise nothing at an odd or overlong name.
-    check_allowed(path := Path(os.path.expanduser(text)).absolute())  # noqa: PTH111
+    check_allowed(path := typed_path(text).absolute())
     return path
 
 

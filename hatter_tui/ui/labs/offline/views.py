@@ -1,62 +1,55 @@
-"""The views of the board in offline learning."""
+"""The views of the offline lab's board."""
 
 from functools import partial
 
 import numpy as np
 
-from hatter_tui.ui.boards.scene import Figures, Scene
-from hatter_tui.ui.labs.desk import View
-from hatter_tui.ui.labs.offline.bench import OfflineBench, Trial
+from hatter_tui.ui.boards.level_screen import View
+from hatter_tui.ui.kinds.scene import Figures, Scene
+from hatter_tui.ui.labs.drawing import error_scene, exact_view
+from hatter_tui.ui.labs.offline.model import FitResult, OfflineModel
 from hatter_tui.world import Ints
 
 
-def _coverage(bench: OfflineBench) -> tuple[str, Scene]:
-    if (data := bench.data) is None:
-        return "no data yet", Scene(bench.level)
+def _coverage(model: OfflineModel) -> tuple[str, Scene]:
+    if (data := model.data) is None:
+        return "no data yet", Scene(model.level)
 
     def figures(states: Ints) -> Figures:
-        counts = np.where(data.counts[states], data.counts[states], np.nan)
+        counts = data.tries(states)
         total = np.nansum(counts, axis=1)
-        return Figures(np.where(total, total, np.nan), counts > 0, counts if bench.rooms else None)
+        return Figures(np.where(total, total, np.nan), counts > 0, counts)
 
     about = "steps from each state, and the actions tried"
-    return about, Scene(bench.level, None, figures, 0, "visits")
+    return about, Scene(model.level, None, figures, 0, "visits")
 
 
-def _which(trial: Trial) -> str:
+def _which(trial: FitResult) -> str:
     return f"{trial.name} · iteration {trial.stage.iteration.number:,} of {trial.fit.iterations:,}"
 
 
-def _fitted(bench: OfflineBench, per_action: bool = False) -> tuple[str, Scene]:
-    if (trial := bench.trial) is None:
-        return "nothing fitted yet", Scene(bench.level)
-    known = trial.stage.knowledge
-    q = known.q if per_action or bench.rooms else None
-    figures = Figures(known.values, known.greedy & known.tried, q)
-    return _which(trial), Scene(bench.level, None, figures.at, 2)
+def _fitted(model: OfflineModel, per_action: bool = False) -> tuple[str, Scene]:
+    if (trial := model.trial) is None:
+        return "nothing fitted yet", Scene(model.level)
+    figures = Figures.learned(trial.stage.knowledge)
+    return _which(trial), Scene(model.level, None, figures.at, 2, per_action=per_action)
 
 
-def _feature(bench: OfflineBench) -> tuple[str, Scene]:
-    if (trial := bench.trial) is None or not trial.has_features:
-        return "none in use: press > to fit with some", Scene(bench.level)
+def _feature(model: OfflineModel) -> tuple[str, Scene]:
+    if (trial := model.trial) is None or not trial.has_features:
+        return "none in use: press > to fit with some", Scene(model.level)
     (at, values), names = trial.feature, trial.fit.feature_names
     if at < 0:
-        return f"press k to see each of the {len(names):,}", Scene(bench.level)
+        return f"press k to see each of the {len(names):,}", Scene(model.level)
     span = min(0.0, float(values.min())), float(values.max())
-    scene = Scene(bench.level, None, Figures(values).at, 2, "visits", span)
+    scene = Scene(model.level, None, Figures(values).at, 2, "visits", span)
     return f"φ = {names[at]} · {at + 1:,} of {len(names):,}", scene
 
 
-def _error(bench: OfflineBench) -> tuple[str, Scene]:
-    if (trial := bench.trial) is None:
-        return _fitted(bench)
-    error = np.abs(trial.stage.knowledge.values - bench.solution.values).round(6)
-    return _which(trial), Scene(bench.level, None, Figures(error).at, 2, "error")
-
-
-def _exact(bench: OfflineBench) -> tuple[str, Scene]:
-    figures = Figures(bench.solution.values, bench.solution.best)
-    return "V* and the best policy", Scene(bench.level, None, figures.at, 2)
+def _error(model: OfflineModel) -> tuple[str, Scene]:
+    if (trial := model.trial) is None:
+        return _fitted(model)
+    return _which(trial), error_scene(model, trial.stage.knowledge.values, model.solution.values)
 
 
 COVERAGE, FITTED, FEATURE = range(3)
@@ -66,5 +59,5 @@ VIEWS = (
     View("feature", _feature),
     View("Q per action", partial(_fitted, per_action=True)),
     View("error", _error),
-    View("exact", _exact),
+    View("exact", exact_view),
 )

@@ -1,63 +1,63 @@
-"""Estimating what a fixed policy is worth, by Monte Carlo and by temporal differences."""
+"""The prediction lab's screen: a fixed policy's worth, by Monte Carlo and temporal differences."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hatter_tui.game.explain import number
-from hatter_tui.game.predicting import Prediction
-from hatter_tui.game.training import Entrant
-from hatter_tui.ui.boards.scene import Figures, Scene
-from hatter_tui.ui.commands import Command
-from hatter_tui.ui.labs.desk import Places, View
-from hatter_tui.ui.labs.drawing import preferred
+from hatter_tui.experiments.entrants import Entrant
+from hatter_tui.experiments.prediction import Prediction
+from hatter_tui.text.lines import Span
+from hatter_tui.text.numbers import counted, number
+from hatter_tui.ui.base.commands import Command
+from hatter_tui.ui.boards.level_screen import TabsByPanel, View
+from hatter_tui.ui.kinds.scene import Figures, Scene
 from hatter_tui.ui.labs.keys import keys
 from hatter_tui.ui.labs.policies import POLICIES, lacking
-from hatter_tui.ui.labs.prediction import sheets
-from hatter_tui.ui.labs.prediction.bench import SEEDS, PredictionBench
+from hatter_tui.ui.labs.prediction import tabs
+from hatter_tui.ui.labs.prediction.model import SEEDS, PredictionModel
 from hatter_tui.ui.labs.screen import LabScreen
-from hatter_tui.ui.screens.dialogs import Ask, whole_number
-from hatter_tui.ui.screens.menu import Menu
-from hatter_tui.ui.screens.methods import Methods
-from hatter_tui.ui.text import Span, counted
+from hatter_tui.ui.widgets.dialogs import Menu
+from hatter_tui.ui.widgets.form import Ask, whole_number
+from hatter_tui.ui.widgets.method_dialog import MethodDialog
 from hatter_tui.world import Floats, Ints
+from hatter_tui.world.policies import preferred
 
 MOST_SEEDS = 10_000
 
 
-def _scene(bench: PredictionBench, values: Floats) -> Scene:
-    now = bench.now
+def _scene(model: PredictionModel, values: Any) -> Scene:
+    now = model.now
 
     def figures(states: Ints) -> Figures:
         policy = now.policy[states]
-        arrows = preferred(policy, bench.world.real[states])
-        return Figures(values[states], arrows, policy if bench.rooms else None)
+        arrows = preferred(policy, model.world.real[states])
+        return Figures(values[states], arrows, policy)
 
-    return Scene(bench.level, None, figures, 2, chances=True)
+    return Scene(model.level, None, figures, 2, chances=True)
 
 
-def _whose(bench: PredictionBench) -> str:
-    now = bench.now
+def _whose(model: PredictionModel) -> str:
+    now = model.now
     after = f"mean of {now.seeds:,} seeds" if now.study else counted(now.episodes, "episode")
-    return f"{bench.entrants[bench.shown].label} · {after}"
+    return f"{model.entrants[model.shown].label} · {after}"
 
 
-def _estimate(bench: PredictionBench) -> tuple[str, Scene]:
-    values = bench.shown_values(bench.shown)
-    return _whose(bench), _scene(bench, values)
+def _estimate(model: PredictionModel) -> tuple[str, Scene]:
+    values = model.shown_values(model.shown)
+    return _whose(model), _scene(model, values)
 
 
-def _exact(bench: PredictionBench) -> tuple[str, Scene]:
-    return f"of {POLICIES[bench.now.policy_name]}", _scene(bench, bench.now.exact)
+def _exact(model: PredictionModel) -> tuple[str, Scene]:
+    return f"of {POLICIES[model.now.policy_name]}", _scene(model, model.now.exact)
 
 
-@np.errstate(invalid="ignore")
-def _error(bench: PredictionBench) -> tuple[str, Scene]:
-    error = np.abs(bench.shown_values(bench.shown) - bench.now.exact).round(6)
-    return _whose(bench), replace(_scene(bench, error), ramp="error")
+def _error(model: PredictionModel) -> tuple[str, Scene]:
+    error = Figures.error(model.shown_values(model.shown), model.now.exact).values
+    return _whose(model), replace(_scene(model, error), ramp="error")
 
 
 def _least(study: Sequence[Prediction], what: str, values: ArrayLike, errors: Floats) -> str:
@@ -72,8 +72,8 @@ def _least(study: Sequence[Prediction], what: str, values: ArrayLike, errors: Fl
     return f"{', '.join(names[:-1])} and {names[-1]} tie for the least {what}"
 
 
-class PredictionLab(LabScreen[PredictionBench]):
-    BENCH, CHARTED = PredictionBench, True
+class PredictionLab(LabScreen[PredictionModel]):
+    MODEL, CHARTED = PredictionModel, True
     VIEWS = View("estimated V", _estimate), View("exact V", _exact), View("error", _error)
     ABOUT = (
         "Prediction asks what a fixed policy is worth, from its episodes alone. Monte Carlo (MC) "
@@ -91,10 +91,10 @@ class PredictionLab(LabScreen[PredictionBench]):
         Command("R", "reset(1)", "", "Begin again on the next seed", "Experiment"),
     )
 
-    def places(self, layout: str) -> Places:
-        study = self.bench.ready and self.bench.now.study
-        values, shape, methods = sheets.ESTIMATES, sheets.PROFILE, sheets.METHODS
-        errors, bias, spread = sheets.ERRORS, sheets.BIAS, sheets.SPREAD
+    def places(self, layout: str) -> TabsByPanel:
+        study = self.model.ready and self.model.now.study
+        values, shape, methods = tabs.ESTIMATES, tabs.PROFILE, tabs.METHODS
+        errors, bias, spread = tabs.ERRORS, tabs.BIAS, tabs.SPREAD
         if layout == "narrow" and study:
             return {"left": [methods], "right": [bias, spread, errors, values]}
         if layout == "narrow":
@@ -105,7 +105,7 @@ class PredictionLab(LabScreen[PredictionBench]):
         return side | {"left": [errors], "right": [shape]}
 
     def advice(self) -> str:
-        now = self.bench.now
+        now = self.model.now
         if now.study:
             return "`l` changes α or n, and `c` repeats it. `space` goes back to one seed."
         if now.episodes:
@@ -113,7 +113,7 @@ class PredictionLab(LabScreen[PredictionBench]):
         return f"What is {POLICIES[now.policy_name]} worth? `space` plays it, `w` picks another."
 
     def story(self) -> list[Span]:
-        now, limit = self.bench.now, self.bench.world.max_steps
+        now, limit = self.model.now, self.model.world.max_steps
         cut = f"An episode is cut at {limit:,} steps, and there MC too leans on its estimate."
         caveat = [(cut, "honey")] if now.runs_long else []
         if (study := now.study) and np.isfinite([each.error[-1] for each in study]).all():
@@ -126,9 +126,9 @@ class PredictionLab(LabScreen[PredictionBench]):
                 *caveat,
                 ("Bias is the error that all seeds share. Spread is how they differ.", "muted"),
             ]
-        start = self.bench.world.start_value(now.exact)
+        start = self.model.world.start_value(now.exact)
         words = f"Under {POLICIES[now.policy_name]} the start is worth exactly {number(start)}."
-        if now.never_ends and self.bench.world.can_end:
+        if now.never_ends and self.model.world.can_end:
             words += " Play may never end."
         if not np.isfinite(start):
             words = f"Under {POLICIES[now.policy_name]} play may never end: V is not finite."
@@ -136,7 +136,7 @@ class PredictionLab(LabScreen[PredictionBench]):
         return [(words, "text bold"), *caveat, (how, "muted")]
 
     def action_repeat(self, seeds: int) -> None:
-        self.work(f"Repeating it over {seeds:,} seeds", partial(self.bench.repeat, seeds))
+        self.model.work(f"Repeating it over {seeds:,} seeds", partial(self.model.repeat, seeds))
 
     def action_ask_seeds(self) -> None:
         ask = Ask("How many seeds?", str(SEEDS), whole_number(2, MOST_SEEDS))
@@ -144,24 +144,28 @@ class PredictionLab(LabScreen[PredictionBench]):
 
     def action_policy(self) -> None:
         def follow(name: str) -> None:
-            self.work("Evaluating it exactly", partial(self.bench.follow, name, self.controls))
+            self.model.work(
+                "Evaluating it exactly", partial(self.model.follow, name, self.controls)
+            )
 
         choices = {name: words.capitalize() for name, words in POLICIES.items()}
         self.ask(Menu("Whose policy?", choices, lacking(self.controls)), follow)
 
     def action_method(self) -> None:
-        self.bench.shown = (self.bench.shown + 1) % len(self.bench.entrants)
+        self.model.shown = (self.model.shown + 1) % len(self.model.entrants)
 
     def action_settings(self) -> None:
-        bench = self.bench
+        model = self.model
 
         def apply(answer: tuple[int, list[Entrant]]) -> None:
-            bench.shown, entrants = answer
-            if entrants != bench.entrants:
-                self.work("Beginning again", partial(bench.begin, entrants, bench.seed))
+            model.shown, entrants = answer
+            if entrants != model.entrants:
+                self.model.work("Beginning again", partial(model.begin, entrants, model.seed))
 
-        self.ask(Methods("Method and settings", bench.entrants, bench.shown, "apply"), apply)
+        self.ask(MethodDialog("Method and settings", model.entrants, model.shown, "apply"), apply)
 
     def action_reset(self, seeds_on: int) -> None:
-        bench = self.bench
-        self.work("Beginning again", lambda: bench.begin(bench.entrants, bench.seed + seeds_on))
+        model = self.model
+        self.model.work(
+            "Beginning again", lambda: model.begin(model.entrants, model.seed + seeds_on)
+        )

@@ -1,0 +1,141 @@
+"""The exact answer to a level, found in the background, and how learners measure up to it."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from hatter_tui.engine.knowledge import Knowledge
+from hatter_tui.engine.run import Run
+from hatter_tui.solvers.evaluation import policy_value
+from hatter_tui.solvers.exact import Solution, solve
+from hatter_tui.solvers.finite_horizon import par_of
+from hatter_tui.threads import JobCancelledError, OnError, Progress, Worker, do_nothing, reraise
+from hatter_tui.world import Bools, Floats, World
+from hatter_tui.world.routes import Route, greedy_route
+
+MOST_KEPT = 512  # evaluations of one run
+LONGEST_ROUTE = 600
+REST = 0.15  # seconds between two looks at the runs, at the least
+LONGEST_COUNTED = 0.4  # seconds of one look that earn a rest: a longer one may have been compiling
+PATIENCE = 0.5  # seconds, after which the evaluation of a long-gone policy is given up
+
+
+class Evaluation(NamedTuple):
+    episodes: int
+    steps: int
+    greedy_value: float  # exact and discounted; −∞ if the policy can circle for ever at a cost
+    never_ends: bool
+    best_share: float  # of the states, those in which every greedy action is a best one
+    diverged: bool
+    error: float  # root mean square of Q − Q* over the tried pairs; NaN if there are none
+
+
+def q_error(knowledge: Knowledge, best_q: Floats) -> Floats:
+    """Q − Q*, NaN where either is unknown or infinite."""
+    return knowledge.q - np.where(np.isfinite(best_q), best_q, np.nan)
+
+
+def evaluate_run(run: Run, solution: Solution, progress: Progress | None = None) -> Evaluation:
+    episodes, steps, knowledge = run.episodes, run.steps, run.knowledge(fresh=False)
+    optimal = solution.q >= (solution.values - 1e-6)[:, None]
+    errors = q_error(knowledge, solution.q)
+    errors = errors[~np.isnan(errors)]
+    with np.errstate(over="ignore"):
+        error = float(np.sqrt(np.mean(errors * errors))) if len(errors) else np.nan
+    right = (optimal | ~knowledge.greedy).all(axis=1)
+    value = policy_value(run.world, knowledge.policy, progress)
+    return Evaluation(episodes, steps, *value, float(right.mean()), knowledge.diverged, error)
+
+
+def route_of(run: Run) -> Route:
+    """It reads only the states along the way."""
+
+    def arrows(state: int) -> Bools:
+        return np.asarray(run.knowledge(np.array([state]), fresh=False).arrows[0])
+
+    return greedy_route(run.world, arrows, LONGEST_ROUTE)
+
+
+class Evaluator(Worker):
+    """`solution` and `par` are None until `solve` has found them. Evaluations wait for them."""
+
+    def __init__(
+        self,
+        world: World,
+        on_change: Callable[[], object] = do_nothing,
+        on_error: OnError = reraise,
+        *,
+        rest: float = 5,
+        routes: bool = False,
+    ) -> None:
+        """It rests `rest` times as long as it evaluates. With `routes` it also follows those."""
+        super().__init__(on_change, on_error)
+        self.world, self._rest, self._follows_routes = world, rest, routes
+        self.solution: Solution | None = None
+        self.par: float | None = None  # the best policy's mean score in an episode
+        self.routes: WeakKeyDictionary[Run, Route] = WeakKeyDictionary()
+        self._evaluations: WeakKeyDictionary[Run, list[Evaluation]] = WeakKeyDictionary()
+        self._runs: Sequence[Run] = ()
+        self._solving = self._news = False
+        self._next_look = self._next_evaluation = 0.0
+
+    def solve(self) -> None:
+        """Have the exact answer worked out, if that has not begun."""
+        if not self._solving:
+            self._solving = True
+            self.do(self._solve)
+
+    def ask(self, *runs: Run, urgent: bool = False) -> None:
+        """Have the runs evaluated as they stand, soon. It is cheap to ask on every frame."""
+        self._runs, idle, self._news = runs, not self._news, True
+        if urgent:
+            self._next_evaluation = 0.0
+        if idle:
+            self.wake()
+
+    def evaluations(self, run: Run) -> list[Evaluation]:
+        """Over time, oldest first."""
+        return [each for each in self._evaluations.get(run, ()) if each.steps <= run.steps]
+
+    def _solve(self) -> None:
+        solution = solve(self.world, progress=self.check_cancelled)
+        self.par, self.solution = par_of(self.world, solution, self.check_cancelled), solution
+        self._news = True
+
+    def _between_jobs(self) -> float | None:
+        now, solution = time.monotonic(), self.solution
+        if not self._news or now < self._next_look:
+            return self._next_look - now if self._news else None
+        due = solution is not None and now >= self._next_evaluation
+        self._news = solution is not None and not due
+        for run in [each for each in self._runs if each.world is self.world]:
+            if self._follows_routes:
+                self.routes[run] = route_of(run)
+                self.on_change()
+            if solution and due:
+                self._evaluate(run, solution)
+        done = time.monotonic()
+        self._next_look = done + REST
+        if due:
+            self._next_evaluation = done + self._rest * min(done - now, LONGEST_COUNTED)
+        return REST
+
+    def _evaluate(self, run: Run, solution: Solution) -> None:
+        """A run takes ever longer to double its steps, so some evaluation always gets to finish."""
+        began, steps = time.monotonic(), run.steps
+
+        def stop_if_gone(_: float) -> None:
+            self.check_cancelled()
+            gone = run not in self._runs or not steps <= run.steps <= 2 * steps
+            if gone and time.monotonic() - began > PATIENCE:
+                self._news = True
+                raise JobCancelledError
+
+        now, before = evaluate_run(run, solution, stop_if_gone), self._evaluations.get(run, [])
+        if not (before and np.array_equal(before[-1], now, equal_nan=True)):
+            kept = [each for each in before if each.steps < now.steps]
+            self._evaluations[run] = [*kept[:: 1 + (len(kept) >= MOST_KEPT)], now]
+            self.on_change()

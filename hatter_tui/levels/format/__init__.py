@@ -1,0 +1,1 @@
+"""The format of level files: keys, types of value, reading TOML, and reporting mistakes."""

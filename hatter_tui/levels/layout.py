@@ -1,0 +1,74 @@
+"""What a kind of world adds to its bare numbers: places on a board, and words for them."""
+
+from typing import ClassVar, NamedTuple, TypeAlias
+
+import numpy as np
+
+from hatter_tui.levels.format.source import Source
+from hatter_tui.world import Bools, Ints, World
+
+Spot: TypeAlias = tuple[int, int]  # a place on a board, such as (row, column) or (room, machine)
+
+
+class Words(NamedTuple):
+    state: str = "state"
+    step: str = "step"
+    at: str = "from"  # east *from* r2c3
+    endless_episode: str = "episode"  # one that only the step limit ends
+
+
+class Layout:
+    """Each kind of world defines one. What has a default here, a kind may do without.
+
+    A board shows one *layer* of the states at a time, such as those with the same items held.
+    """
+
+    kind: ClassVar[str]  # its name in the registry
+    words: ClassVar[Words] = Words()
+
+    def spot_of(self, state: int) -> Spot:
+        raise NotImplementedError
+
+    def state_on(self, spot: Spot, layer: int) -> int | None:
+        raise NotImplementedError
+
+    def nearest(self, row: int, column: int) -> Spot:
+        """The spot on the board that is nearest to these numbers, which may lie off it."""
+        raise NotImplementedError
+
+    def size_in_words(self, world: World, *, brief: bool) -> list[str]:
+        raise NotImplementedError
+
+    def action_on(self, spot: Spot) -> int | None:
+        """Where each action has a spot of its own."""
+        return None
+
+    def layers(self) -> list[int]:
+        return [0]
+
+    def layer_of(self, state: int) -> int:
+        return 0
+
+    def title_of(self, state: int) -> str:
+        """Where a state has a longer name than its name in tables."""
+        return ""
+
+    def names_an_ending(self, name: str) -> bool:
+        """Whether an episode could end at a place of this name, though it is no state."""
+        return False
+
+    def changed_meaning(self, source: Source) -> str:
+        """How this text is read otherwise than an earlier Hatter read it, if it is."""
+        return ""
+
+    # The rest is about outcomes, and so only for a world that has a table of them.
+
+    def happenings(self, outcome: int) -> list[str]:
+        return []
+
+    def is_fall(self, outcomes: Ints | slice) -> Bools:
+        return np.zeros(0, np.bool_)
+
+    def pays_once(self, outcomes: Ints) -> Bools:
+        """Those that cannot come twice in an episode, though they do not end it."""
+        return np.zeros(len(outcomes), np.bool_)

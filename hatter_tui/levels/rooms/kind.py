@@ -1,0 +1,78 @@
+"""Rooms, as the registry takes them, with their warnings and their printed policy."""
+
+from itertools import compress
+
+import numpy as np
+
+from hatter_tui.levels.format.diagnostics import Report, shown
+from hatter_tui.levels.format.document import parse
+from hatter_tui.levels.level import Level
+from hatter_tui.levels.reach import reachable
+from hatter_tui.levels.rooms.generators import STARTER, deal_casino
+from hatter_tui.levels.rooms.reading import rooms_world
+from hatter_tui.levels.rooms.schema import KEYS
+from hatter_tui.levels.world_kind import Template, WorldKind
+from hatter_tui.text.numbers import fixed_point
+from hatter_tui.text.tables import plain_table
+from hatter_tui.world import Bools, Floats, World
+
+MOST_ROWS = 60  # of a printed policy
+_MOST_OF_A_KIND = 20  # warnings
+
+
+def _draw_policy(level: Level, chosen: Bools, values: Floats | None, *_: object) -> str:
+    world, rows = level.world, [("State", "Value", "Policy")]
+    for state in range(min(world.n_states, MOST_ROWS)):
+        actions = " or ".join(compress(world.action_names[state], chosen[state]))
+        value = "" if values is None else fixed_point(values[state])
+        rows.append((world.state_names[state], value, actions))
+    rest = world.n_states - MOST_ROWS
+    more = f"\n... and {rest:,} more. --json has them all." * (rest > 0)
+    if values is None:
+        return plain_table([row[::2] for row in rows], (0, 1)) + more
+    return plain_table(rows, (0, 2)) + more
+
+
+def _warn(level: Level, _: object, report: Report) -> None:
+    if level.source.kind == "toml":
+        _unreached_rooms(level.world, report)
+        if level.world.can_end:
+            _idle_destinations(report)
+
+
+def _unreached_rooms(world: World, report: Report) -> None:
+    missed = np.flatnonzero(~reachable(world)).tolist()
+    for count, state in enumerate(missed[:_MOST_OF_A_KIND], 1):
+        name, rest = world.state_names[state], len(missed) - count
+        more = f", or {rest:,} more rooms" if rest and count == _MOST_OF_A_KIND else ""
+        message = f"No start can reach room {shown(name)}{more}. Add a card that leads there."
+        report.add(("rooms", name), message, warning=True)
+
+
+def _idle_destinations(report: Report) -> None:
+    keys = [
+        ("rooms", name, "machines", machine, index, "to")
+        for name, room in parse(report)["rooms"].items()
+        for machine, cards in room["machines"].items()
+        for index, card in enumerate(cards)
+        if card.get("ends") and "to" in card
+    ]
+    for key in keys[:_MOST_OF_A_KIND]:
+        message = "This card ends the episode, so it leads to no room. Remove to, or ends."
+        report.add(key, message, warning=True)
+
+
+ROOMS_KIND = WorldKind(
+    name="rooms",
+    keys=KEYS,
+    build=rooms_world,
+    draw_policy=_draw_policy,
+    warn=_warn,
+    templates={
+        "rooms": Template("Two rooms with slot machines, to build on.", lambda *_: STARTER),
+        "casino": Template(
+            "A fresh deal, where the fullest cup is not the best.",
+            lambda _, seed: deal_casino(seed),
+        ),
+    },
+)

@@ -1,0 +1,54 @@
+"""Built rooms: their names, and how many copies of each card their machines hold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hatter_tui.levels.layout import Layout, Spot, Words
+from hatter_tui.levels.level import Level
+from hatter_tui.text.numbers import counted
+from hatter_tui.world import Ints, World
+
+
+@dataclass(frozen=True)
+class Room:
+    name: str
+    description: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class RoomsLayout(Layout):
+    """A room is a state, a machine an action, and each card of the file one outcome."""
+
+    kind = "rooms"
+    words = Words("room", "pull", "in", "round")
+
+    world: World
+    rooms: Sequence[Room] = ()  # if they have more to say than the states' names
+    copies: Ints | None = None  # by outcome: how many such cards the stack holds, or 0 with a `p`
+
+    def room(self, state: int) -> Room:
+        return self.rooms[state] if self.rooms else Room(self.world.state_names[state])
+
+    def spot_of(self, state: int) -> Spot:
+        return state, 0
+
+    def state_on(self, spot: Spot, layer: int) -> int | None:
+        return spot[0]
+
+    def action_on(self, spot: Spot) -> int | None:
+        return spot[1]
+
+    def nearest(self, row: int, column: int) -> Spot:
+        room = min(max(row, 0), self.world.n_states - 1)
+        return room, min(max(column, 0), int(self.world.n_actions[room]) - 1)
+
+    def size_in_words(self, world: World, *, brief: bool) -> list[str]:
+        return [counted(world.n_states, "room"), counted(int(world.n_actions.sum()), "machine")]
+
+    def title_of(self, state: int) -> str:
+        return self.room(state).name
+
+
+def rooms_of(level: Level) -> RoomsLayout:
+    assert isinstance(level.layout, RoomsLayout)
+    return level.layout

@@ -1,0 +1,42 @@
+"""What a kind of world supplies, to be read from a file, checked and printed."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from hatter_tui.levels.format.diagnostics import Homes, Report
+from hatter_tui.levels.format.schema import Table
+from hatter_tui.levels.layout import Layout
+from hatter_tui.levels.level import Level
+from hatter_tui.threads import do_nothing
+from hatter_tui.world import Bools, Floats, World
+
+if TYPE_CHECKING:
+    from hatter_tui.solvers.exact import Solution
+
+Size: TypeAlias = tuple[int, int]  # width and height
+
+
+class Template(NamedTuple):
+    """A new level, for `hatter new` and the editor."""
+
+    about: str
+    write: Callable[[Size | None, int], str]  # the text of its file, from a size and a seed
+    sized: bool = False
+
+
+class WorldKind(NamedTuple):
+    name: str  # of its table in a level file, and its layout's `kind`
+    keys: Table  # those that it adds at the top of a file, its table among them
+    # From the checked values of the file's top to the world. It reports mistakes, and raises.
+    build: Callable[[Mapping[str, Any], Report], tuple[World, Layout]]
+    # A policy and perhaps its values, for a command: so many columns wide, and perhaps in ASCII.
+    draw_policy: Callable[[Level, Bools, Floats | None, int, bool], str]
+    draw_state: Callable[[Level, int], str] = lambda level, state: level.world.state_names[state]
+    check: Callable[[Level, Report], None] = do_nothing  # for mistakes that show once it is built
+    warn: "Callable[[Level, Solution | None, Report], None]" = do_nothing
+    explain: "Callable[[Level, Solution, Report], None]" = (
+        do_nothing  # a best policy that looks odd
+    )
+    assumed_rules: Callable[[Level], str] = lambda level: ""  # of a .txt file, which has no keys
+    homes: Homes = ()
+    templates: Mapping[str, Template] = {}

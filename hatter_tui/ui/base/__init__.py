@@ -1,0 +1,1 @@
+"""What every screen is made of: colours, self-drawing widgets, commands and frames."""

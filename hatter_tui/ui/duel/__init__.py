@@ -1,0 +1,1 @@
+"""The screen of a duel. Its rules are in `game/duel.py`."""

@@ -1,0 +1,156 @@
+"""The duel screen: the person on the left, a learner on the right, and their tea."""
+# ruff: noqa: E501 (a command is one line)
+
+from dataclasses import replace
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from hatter_tui.game.duel import Duel, Duellist, Ladder
+from hatter_tui.game.game import Game
+from hatter_tui.text.lines import Line, bar, centre, centred, left, right, wrapped
+from hatter_tui.text.numbers import counted, number, signed
+from hatter_tui.ui.base.commands import BACK, EVERYWHERE, Command, only_when, plus_and_minus
+from hatter_tui.ui.base.key_line import KeyLine
+from hatter_tui.ui.base.painted import Drawing
+from hatter_tui.ui.boards.board import Board
+from hatter_tui.ui.boards.level_screen import LevelScreen
+from hatter_tui.ui.kinds.registry import move_commands
+from hatter_tui.ui.kinds.scene import Ribbon, Scene
+
+RIBBON = 200  # the latest steps that are drawn
+
+
+def _fullness(score: float, scores: tuple[float, float]) -> float:
+    """Where tea is only spilled, it is what is left of a cup, which drains ever more slowly."""
+    low, high = min(0, 1.25 * min(scores)), max(scores)
+    if high > 0:
+        return (score - low) / (high - low)
+    half = 10 * (-high or 1)
+    return half / (half - score)
+
+
+class DuelScreen(LevelScreen):
+    # fmt: off
+    KEYS = (
+        *only_when(lambda s: s.duel and not s.duel.you.over, move_commands(choosing=True) + move_commands()),
+        Command("enter", "ladder.rematch", lambda s: "a stronger rival" if s.ladder.promoted else "rematch", "Play again: a stronger rival, if you won", "Duel", lambda s: s.duel and s.duel.over),
+        *plus_and_minus("ladder.climb", "its practice", "A rival with more practice", "A rival with less practice", "Duel"),
+        BACK,
+        Command("r", "ladder.climb(0)", "restart", "Shuffle, and start again", "Duel"),
+        *EVERYWHERE,
+    )
+    # fmt: on
+    FRAME = 1 / 15
+    DEFAULT_CSS = """
+    DuelScreen #sides { height: 1fr; }
+    DuelScreen Board { width: 1fr; height: 100%; }
+    DuelScreen #yours.broad { width: 2fr; min-width: 62; }
+    DuelScreen.vast #yours.broad { width: 1fr; }
+    DuelScreen #scores { height: 6; padding: 0 1; }
+    """
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game.level)
+        self.ladder, self.rival = Ladder(game, self.wake, self.report), game.run.learner.title
+        self._boards = Board("yours", whole=True), Board(whole=True)
+        self._boards[0].set_class(self.presenter.draws_actions, "broad")
+        self._scores = Drawing(self._paint_scores, "scores", "")
+
+    @property
+    def duel(self) -> Duel | None:
+        return self.ladder.duel
+
+    def compose(self) -> ComposeResult:
+        yield Drawing(self._paint_heading, "heading")
+        yield Horizontal(*self._boards, id="sides")
+        yield from (self._scores, KeyLine())
+
+    def on_mount(self) -> None:
+        self._boards[0].entitle("You")
+        self._boards[1].entitle(self.rival, "greedy")
+        self._scores.entitle("Tea", self.presenter.SAME_LUCK)
+        self.ladder.climb(0, seeking=True)
+
+    def on_unmount(self) -> None:
+        self.ladder.close()
+
+    def on_board_clicked(self, event: Board.Clicked) -> None:
+        if self.duel and event.board is self._boards[0]:
+            self.ladder.move(event.action_in(self.duel.you.state))
+            self.draw()
+
+    def action_move(self, key: str) -> None:
+        if self.duel:
+            self.ladder.move(self.presenter.action_for(key, self.duel.you.state))
+
+    def draw(self) -> None:
+        (yours, theirs), ladder = self._boards, self.ladder
+        if duel := self.duel:
+            mine = self._scene(duel.you, "honey")
+            yours.show(
+                replace(
+                    mine, cursor=None if mine.player is None else self.presenter.cursor(mine.player)
+                )
+            )
+            theirs.show(self._scene(duel.rival, "mint"))
+        else:
+            yours.show(Scene(self.level))
+            waiting = f"{self.rival} is practising… {ladder.share:.0%}"
+            theirs.say(ladder.trouble or waiting, "rose" if ladder.trouble else "muted")
+        super().draw()
+
+    def _scene(self, side: Duellist, color: str) -> Scene:
+        return Scene(
+            self.level,
+            None if side.state == self.level.world.end else side.state,
+            ribbon=Ribbon(side.outcomes[-RIBBON:], color),
+            trail=side.outcomes[-1:],
+            paid=side.paid,
+            seen=side.seen,
+            averages=side.averages,
+        )
+
+    def on_resize(self) -> None:
+        self.set_class(self.app.size.width >= 150, "vast")
+
+    def _last_move(self, side: Duellist) -> str:
+        if not side.outcomes:
+            return ""
+        name = self.presenter.move_name(*self.level.world.origin(side.outcomes[-1]))
+        return f"{name} {signed(round(side.paid, 2))}"
+
+    def _paint_heading(self, width: int, height: int) -> list[Line]:
+        ladder = self.ladder
+        rung = f"rival {ladder.rung + 1} of {len(ladder.rungs)}"
+        top = self.title_line(
+            (" Duel ", "coal/spot bold"), f"you against {self.rival}", rung, width
+        )
+        practice = counted(ladder.rungs[ladder.rung], self.level.episode_word)
+        yours = ", as you have" if not ladder.rung else f" to your {ladder.rungs[0]:,}"
+        if ladder.seeking and ladder.rung:
+            yours += ": with fewer it gets lost"
+        return [top, *wrapped(f" {self.rival} has practised for {practice}{yours}.", "text", width)]
+
+    def _paint_scores(self, width: int, height: int) -> list[Line]:
+        if not (duel := self.duel):
+            return []
+        scores, lines = (duel.you.score, duel.rival.score), list[Line]()
+        for name, side, style in ("You", duel.you, "honey"), (self.rival, duel.rival, "mint"):
+            moves = counted(len(side.outcomes), self.level.layout.words.step)
+            lines.append([(left(name, 15) + right(number(side.score), 8) + " ", f"{style} bold")])
+            lines[-1] += bar(_fullness(side.score, scores), width - 58, style)
+            lines[-1] += [(right(self._last_move(side), 21), "text"), (right(moves, 13), "muted")]
+        if not duel.over:
+            limit = f"The most tea wins. At most {self.level.world.max_steps:,} moves."
+            said = f"{self.rival} is finishing…" if duel.you.over else f"Your move. {limit}"
+            return [*lines, [], centred([(said, "text")], width)]
+        margin = number(abs(duel.lead))
+        said, style = (
+            (f"You win by {margin}!", "coal/spot bold")
+            if duel.lead > 0
+            else (f"{self.rival} wins by {margin}.", "auto/mint bold")
+            if duel.lead
+            else ("A draw: everybody has won, and all must have prizes.", "auto/lilac bold")
+        )
+        return [*lines, [], [(centre(said, width), style)]]

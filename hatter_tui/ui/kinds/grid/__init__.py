@@ -1,0 +1,1 @@
+"""Grids in the app: their board, their keys and their editor."""

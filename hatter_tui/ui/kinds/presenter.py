@@ -1,0 +1,100 @@
+"""What a kind of world supplies to the app: a painter, keys, words, and an editor."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from hatter_tui.levels.layout import Spot
+from hatter_tui.levels.level import Level
+from hatter_tui.text.lines import Line
+from hatter_tui.ui.base.commands import Command
+from hatter_tui.ui.kinds.editor import KindEditor
+from hatter_tui.ui.kinds.scene import Scene
+
+
+class Painter:
+    """Draws scenes on one board, and remembers how far it is scrolled."""
+
+    def paint(self, scene: Scene, width: int, height: int, zoom: int, whole: bool) -> list[Line]:
+        """A `whole` board shrinks to show all, and any other scrolls."""
+        raise NotImplementedError
+
+    def spot_at(self, x: int, y: int) -> Spot | None:
+        return None
+
+    def pan(self, down: int, across: int) -> None:
+        pass
+
+    def hold_still(self, cursor: Spot) -> None:
+        """Do not scroll after the cursor to this spot, which is under the mouse."""
+
+
+class Presenter:
+    """One level on one screen. What has a default here, a kind may do without."""
+
+    PAINTER: ClassVar[type[Painter]]
+    EDITOR: ClassVar[type[KindEditor]] = KindEditor
+    KEYS: ClassVar[Sequence[Command]]  # each with the action `move({key})`
+    CHOOSING_KEYS: ClassVar[Sequence[Command]] = ()  # the same, to pick an action before taking it
+    VERB, HOW_TO_MOVE = "Move", "Move with the arrow keys"
+    SAME_LUCK = "the same luck for both"  # in a duel
+    OUTCOME_HEADING = "then"  # in a review, over `outcome_words`
+    NARROWEST_COLUMN = 7  # of the Q-table, if that shows every action
+    draws_routes = False  # its painter draws a scene's ribbon
+    draws_actions = False  # each action has a place on the board, with its Q
+    has_cards = False  # its outcomes are a secret, which a notebook gathers and a peek reveals
+    counts_cups = False  # its score is cups of tea
+
+    def __init__(self, level: Level) -> None:
+        self.level, self.world = level, level.world
+        self.chosen: int | None = None  # the action that the choosing keys are on
+
+    def action_for(self, key: str, state: int) -> int | None:
+        """None if the key only chooses. The action may be one that the state does not have."""
+        raise NotImplementedError
+
+    def describe_spot(self, spot: Spot, cards: Scene) -> tuple[str, str, str]:
+        """Its name, what it is, and anything more that is known of it."""
+        raise NotImplementedError
+
+    def cursor(self, state: int) -> Spot | None:
+        """On the chosen action."""
+        return None
+
+    def next_state_spot(self, spot: Spot, down: int, across: int) -> Spot:
+        """A cursor that picks whole states, after an arrow key."""
+        return self.level.layout.nearest(spot[0] + down, spot[1] + across)
+
+    @property
+    def map_shape(self) -> tuple[int, int] | None:
+        """Rows and columns, if the board is a map that screens should make room for."""
+        return None
+
+    def aim(self) -> str:
+        return f"Aim: earn the most tea in {self.world.max_steps:,} steps."
+
+    def cup_share(self, score: float, par: float | None) -> float:
+        """How full the cup is."""
+        return score / par if par and par > 0 else 0.5 + score / 20 if score else 0.0
+
+    def move_name(self, state: int, action: int) -> str:
+        return self.world.action_names[state][action]
+
+    def action_heading(self, state: int, action: int, width: int) -> str:
+        """Over a column of the Q-table around this state."""
+        return self.world.action_names[state][action]
+
+    def action_headings(self, state: int) -> list[str]:
+        """The same for the tables of the labs, whose columns are wider."""
+        return list(self.world.action_names[state])
+
+    def outcome_words(self, state: int, action: int, leads_to: int, width: int) -> str:
+        if leads_to == self.world.end:
+            return "ends"
+        return "stays" if leads_to == state else self.world.state_names[leads_to]
+
+    def notebook(self, cards: Scene, state: int, width: int, most_lines: int) -> list[Line]:
+        return []
+
+    def dealer(self) -> Callable[[], Level] | None:
+        """What makes another level like this one."""
+        return None

@@ -1,0 +1,84 @@
+"""The scene: what a board shows, as a plain value that owes nothing to a game."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from hatter_tui.engine.knowledge import Knowledge
+from hatter_tui.learners.learner import Mark
+from hatter_tui.levels.layout import Spot
+from hatter_tui.levels.level import Level
+from hatter_tui.solvers.exact import Solution
+from hatter_tui.text.lines import Span
+from hatter_tui.ui.base.palette import Ramp
+from hatter_tui.world import Bools, Floats, Ints
+
+
+class Figures(NamedTuple):
+    """A row for each state. NaN is unknown, and is drawn as such."""
+
+    values: Floats | None = None  # the heat map
+    greedy: Bools | None = None  # the arrows
+    q: Floats | None = None  # a number for each action
+
+    def at(self, states: Ints) -> "Figures":
+        """Of whole tables, the rows of some states: `Scene(figures=Figures(v, best).at)`."""
+        return Figures(*(None if table is None else table[states] for table in self))  # type: ignore[arg-type]
+
+    @classmethod
+    def learned(cls, known: Knowledge, with_q: bool = True) -> "Figures":
+        return cls(known.values, known.arrows, known.q if with_q else None)
+
+    @classmethod
+    def exact(cls, solution: Solution) -> "Figures":
+        return cls(solution.values, solution.best, solution.q)
+
+    @classmethod
+    @np.errstate(invalid="ignore")
+    def error(cls, values: Floats, exact: Floats) -> "Figures":
+        """How far each value is from the truth, apart from rounding."""
+        return cls(np.abs(values - exact).round(6))
+
+
+class Ribbon(NamedTuple):
+    """A walk, drawn over the board."""
+
+    outcomes: Sequence[int] = ()
+    color: str = "honey"
+    tags: Mapping[Spot, Span] = {}  # written over it
+
+
+@dataclass(frozen=True)
+class Scene:
+    level: Level
+    player: int | None = None  # a state
+    figures: Callable[[Ints], Figures] | None = None  # is asked about visible states only
+    digits: int | None = None  # write the values, with at most so many decimals
+    ramp: Ramp = "value"
+    span: tuple[float, float] | None = None  # of the ramp; by default that of what is visible
+    per_action: bool = False  # draw Q even if the board has no place for each action
+    ribbon: Ribbon | None = None
+    trail: Sequence[int] = ()  # outcomes, oldest first. The last is the fall or the card shown
+    paid: float | None = None  # by the last of them, where rewards are noisy
+    marks: Sequence[Mark] = ()
+    labels: Mapping[Spot, str] = field(default_factory=dict)
+    cursor: Spot | None = None
+    starts: bool = False  # are marked, where no player shows them
+    bag: int | None = None  # the layer to show; by default the player's
+    seen: Ints | None = None  # how often each card was drawn
+    averages: Floats | None = None  # what each paid, where noise keeps its mean a secret
+    face_up: bool = False  # the stacks of cards are no secret
+    chances: bool = False  # the numbers of the actions are π, not values
+    banner: Span | None = None  # across the foot of the board
+    jolt: int = 0  # columns by which a grid is shaken
+
+    @property
+    def layer(self) -> int:
+        if self.bag is None and self.player is not None:
+            return self.level.layout.layer_of(self.player)
+        return self.bag or 0
+
+    def state_at(self, spot: Spot) -> int | None:
+        return self.level.layout.state_on(spot, self.layer)

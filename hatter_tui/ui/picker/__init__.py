@@ -1,0 +1,1 @@
+"""The start screen, which lists the levels."""

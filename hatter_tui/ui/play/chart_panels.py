@@ -1,0 +1,105 @@
+"""The chart panels: how the returns have gone, and the learner against the exact answer."""
+
+import numpy as np
+
+from hatter_tui.game.game import TOGETHER, YOU
+from hatter_tui.text.lines import Line, bar, notice, spread, wrapped
+from hatter_tui.text.numbers import figure, number, value_words
+from hatter_tui.text.plot import Series
+from hatter_tui.ui.play.session import Session
+from hatter_tui.ui.widgets.chart import chart
+from hatter_tui.ui.widgets.panel import Area, Tab
+
+RECENT = 0.8  # of its steps, that a moving learner had taken at an evaluation that still counts
+DEPTH = 3  # how far below the best value the chart goes, in multiples of it
+
+
+def _returns(session: Session, area: Area) -> list[Line]:
+    game, word = session.game, session.game.level.episode_word
+    runs = dict(game.runs)
+    others = [name for name in runs if name != game.run.learner.name][-2:]
+    styles = {**dict(zip(others, ("rose", "lilac"), strict=False)), game.run.learner.name: "mint"}
+    scores = game.scores
+    styles = {name: style for name, style in styles.items() if game.score(name).episodes}
+    references = {} if session.par is None else {"par": session.par}
+    if styles and (best := session.personal_best) is not None:
+        references["your best"] = best
+    elif not styles:
+        styles = {name: "honey" for name in (TOGETHER, YOU) if name in scores}
+    if not styles:
+        words = (
+            f"Finish your first {word}, or press space and watch {game.run.learner.title} learn."
+        )
+        if session.controls.handed_over:
+            words = f"The curve begins when the first {word} is over. + is faster."
+        return notice(words, area.width, area.height)
+    series = [
+        Series(runs[name].learner.title if name in runs else name, *game.score(name).curve())
+        for name in styles
+    ]
+    return chart(series, area.width, area.height, references, word, list(styles.values()))
+
+
+def _exact(session: Session, area: Area) -> list[Line]:
+    solution, evaluations = session.solution, session.evaluator.evaluations(session.game.run)
+    if not solution or not evaluations:
+        what = "this learner's greedy value" if solution else "the exact answer"
+        return notice(f"Working out {what}…", area.width, area.height)
+    now, best = evaluations[-1], solution.start_value
+    value = value_words(session.game.level.world, now.greedy_value, now.never_ends)
+    steps_now = session.game.run.steps
+    old = now.steps < steps_now * (RECENT if session.controls.moving else 1)
+    share: Line = [
+        ("best action in ", "muted"),
+        (f"{now.best_share:.0%}", "muted" if old else "text bold"),
+        (" of states ", "muted"),
+    ]
+    lines = [
+        spread(
+            [(f"at step {figure(now.steps, 5, 0)}: ", "honey"), (value, "muted")],
+            [("updating…", "honey")],
+            area.width,
+        )
+        if old
+        else spread(
+            [("greedy value ", "muted"), (value, "mint bold")],
+            [("best ", "muted"), (number(best), "lilac")],
+            area.width,
+        ),
+        share + bar(now.best_share, max(0, area.width - 31), "mint"),
+    ]
+    if area.height > 8 and now.error == now.error:
+        lines.append(
+            [
+                ("Q is off by ", "muted"),
+                (number(now.error), "text"),
+                (" (root mean square)", "muted"),
+            ]
+        )
+    values = np.array([each.greedy_value for each in evaluations])
+    if len(evaluations) < 2 or not np.isfinite(best):
+        words = "The greedy policy's exact, discounted value is drawn here as it learns."
+        return lines + wrapped(words, "faint", area.width)[: area.height - len(lines)]
+    steps = np.array([each.steps for each in evaluations])
+    # A policy that circles is worth next to −∞, which would flatten all that is worth seeing.
+    floor = best - DEPTH * max(abs(best), 1.0)
+    name = "greedy value" if values.min() >= floor else f"value (foot: {floor:,.0f} or less)"
+    values = np.fmax(values, floor)
+    scale = min(float(values.min()), best - max(abs(best), 1.0) / 10), best
+    series, height = [Series(name, steps, values)], max(3, area.height - len(lines))
+    return lines + chart(series, area.width, height, {"best": best}, "step", y_range=scale)
+
+
+CURVE = Tab(
+    "Curve",
+    _returns,
+    lambda session: f"Return per {session.game.level.episode_word}",
+    follows_player=False,
+)
+EXACT = Tab(
+    "Exact",
+    _exact,
+    lambda _: "The exact answer, discounted",
+    lambda session: session.marked,
+    follows_player=False,
+)
