@@ -7,7 +7,13 @@ import click
 
 from hatter_tui.cli.options import gamma_option, given, json_flag, setting_options
 from hatter_tui.cli.output import print_json, progress_bar
-from hatter_tui.cli.reports import by_state_and_action, chosen_by_state, describe_policy, open_level
+from hatter_tui.cli.reports import (
+    by_state_and_action,
+    chosen_by_state,
+    describe_policy,
+    describe_settings,
+    open_level,
+)
 from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.experiments.experience_csv import read_experience
 from hatter_tui.experiments.fitting import FIT_SETTINGS, fit, fit_settings
@@ -65,9 +71,8 @@ def command(
             }
         )
         return
-    using = ", ".join(f"{name} {value}" for name, value in settings.items())
     pairs = f"{result.covered.sum():,} of {world.real.sum():,} pairs ({result.coverage:.0%})"
-    click.echo(f"{level.name}: {learner.lower()} ({using})")
+    click.echo(f"{level.name}: {learner.lower()} ({describe_settings(settings)})")
     click.echo(f"The data has {counted(result.samples, 'step')}, and covers {pairs}.\n")
     if result.samples:
         everywhere = result.covered.any(axis=1).all()

@@ -15,7 +15,7 @@ from hatter_tui.lessons.prose import format_fact
 from hatter_tui.text.printable import printable
 
 if TYPE_CHECKING:
-    from hatter_tui.lessons.checking import Checked
+    from hatter_tui.lessons.checking import CheckedPage
 
 
 @click.command("lesson")
@@ -87,7 +87,7 @@ def _check(path: Path, seeds: int, as_json: bool) -> None:
         sys.exit(1)
 
 
-def _report(checked: "Checked") -> dict[str, Any]:
+def _report(checked: "CheckedPage") -> dict[str, Any]:
     claims = [
         asdict(verdict) | {"claim": str(verdict.claim), "holds": verdict.holds}
         for verdict in checked.verdicts
@@ -96,7 +96,7 @@ def _report(checked: "Checked") -> dict[str, Any]:
     return page | {"facts": checked.facts, "claims": claims}
 
 
-def _describe(checked: "Checked") -> None:
+def _describe(checked: "CheckedPage") -> None:
 
     click.secho(f"Page {checked.number}  {checked.page.title}".rstrip(), bold=True)
     for part in checked.page.cast:

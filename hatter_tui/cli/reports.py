@@ -6,6 +6,7 @@ from itertools import compress
 import click
 
 from hatter_tui.cli.output import fill_terminal, is_plain
+from hatter_tui.learners.learner import Settings
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import load_level
 from hatter_tui.levels.registry import kind_of
@@ -41,3 +42,7 @@ def by_state_and_action(world: World, table: Floats) -> dict[str, dict[str, floa
 def chosen_by_state(world: World, chosen: Bools) -> dict[str, list[str]]:
     rows = zip(world.state_names, world.action_names, chosen.tolist(), strict=True)
     return {state: list(compress(actions, row)) for state, actions, row in rows}
+
+
+def describe_settings(settings: Settings) -> str:
+    return ", ".join(f"{name} {value}" for name, value in settings.items())

@@ -58,11 +58,7 @@ def command(
 
     if runs > 1 and (save_to or find_save(source)):
         raise HatterError("A save holds one run, so it does not go with --runs.")
-    if save_to == Path(source):  # a bare name may be that of one of the user's saves
-        save_to = find_save(source) or save_to
-    check_outputs([(save_to, SAVE), (csv_to, table_kind(COLUMNS))], force)
-    if save_to and not force:
-        _spare_played_game(save_to, find_save(source))
+    save_to = _checked_outputs(source, save_to, csv_to, force)
     chosen = learner_from_command_line(learner) if learner else None
     own_seed = seed if options.was_given("seed") else None
     game, _ = open_game(source, chosen, options.given(flags), own_seed, gamma, waits=True)
@@ -96,6 +92,18 @@ def command(
         )
     else:
         click.echo(text + (f"\nSaved to {save_to}." if save_to else ""))
+
+
+def _checked_outputs(
+    source: str, save_to: Path | None, csv_to: Path | None, force: bool
+) -> Path | None:
+    """Gives where the save goes: a bare name may be that of one of the user's saves."""
+    if save_to == Path(source):
+        save_to = find_save(source) or save_to
+    check_outputs([(save_to, SAVE), (csv_to, table_kind(COLUMNS))], force)
+    if save_to and not force:
+        _spare_played_game(save_to, find_save(source))
+    return save_to
 
 
 def _spare_played_game(path: Path, continued: Path | None) -> None:

@@ -1,9 +1,9 @@
-"""What `hatter train` tells people."""
+"""The text that `hatter train` prints."""
 
 from collections.abc import Iterable
 
 from hatter_tui.cli.charts import draw_curves
-from hatter_tui.cli.reports import describe_policy
+from hatter_tui.cli.reports import describe_policy, describe_settings
 from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.experiments.statistics import median
 from hatter_tui.experiments.training import Trained
@@ -14,10 +14,6 @@ from hatter_tui.text.plot import Series
 from hatter_tui.text.tables import plain_table
 
 MOST_ROWS = 10
-
-
-def describe_settings(entrant: Entrant) -> str:
-    return ", ".join(f"{name} {value}" for name, value in active(entrant.settings).items())
 
 
 def describe_training(level: Level, entrant: Entrant, results: Iterable[Trained]) -> str:
@@ -33,7 +29,9 @@ def describe_training(level: Level, entrant: Entrant, results: Iterable[Trained]
             rows.append((*counts, lately, value_words(world, run.greedy_value, run.never_ends)))
     assert first, "there is at least one run"
     knowledge, whose = first.knowledge, f" of seed {first.seed}" if len(values) > 1 else ""
-    parts = [f"{entrant.learner.title} on {level.name} ({describe_settings(entrant)})"]
+    parts = [
+        f"{entrant.learner.title} on {level.name} ({describe_settings(active(entrant.settings))})"
+    ]
     if first.score.episodes > 1:
         episodes, returns = first.score.curve()
         earlier = first.episodes - first.score.episodes

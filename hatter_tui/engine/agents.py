@@ -42,7 +42,7 @@ def new_agent(
 
 
 def retuned(agent: Agent, learner: Learner, settings: Settings, memory: Any) -> Agent:
-    """The same mind with other settings, and a `memory` made for them, which it fills."""
+    """The same agent with other settings, and a `memory` made for them, which it fills."""
     before = dict(arrays_in(agent.memory))
     for name, array in arrays_in(memory) if same_shapes(agent.memory, memory) else ():
         array[...] = before[name]
@@ -59,13 +59,8 @@ def same_shapes(memory: Any, other: Any) -> bool:
 
 def arrays_of(agent: Agent) -> dict[str, np.ndarray[Any, Any]]:
     """Every array that changes as it learns."""
-    own = {
-        "q": agent.q,
-        "visits": agent.visits,
-        "updates": agent.updates,
-        "episodes": agent.episodes,
-    }
-    own |= {"setbacks": agent.setbacks, "report": agent.report}
+    names = "q", "visits", "updates", "episodes", "setbacks", "report"
+    own = {name: getattr(agent, name) for name in names}
     return own | dict(arrays_in(agent.memory, "memory."))
 
 

@@ -56,12 +56,8 @@ def new_loops(learner: Learner) -> Loops:
 
 
 def _closing(learner: Learner) -> Update:
-    update, choose, finish, needs_next_action = (
-        learner.update,
-        learner.choose,
-        learner.finish,
-        learner.needs_next_action,
-    )
+    update, choose, finish = learner.update, learner.choose, learner.finish
+    needs_next_action = learner.needs_next_action
 
     def close(agent: Agent, last: Step) -> None:
         """Close an episode. A cut is not an ending: a′ is drawn for it, and not played."""

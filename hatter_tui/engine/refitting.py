@@ -1,4 +1,4 @@
-"""When an offline method that is driving fits its samples again."""
+"""Schedules and makes the fits of an offline method while it drives."""
 
 from typing import TYPE_CHECKING, Any
 

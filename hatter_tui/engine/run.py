@@ -1,4 +1,4 @@
-"""One learner in one world, from one seed."""
+"""`Run`: one learner in one world, from one seed."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -172,19 +172,9 @@ class Run:
 
     def break_off(self) -> None:
         """Let the learner settle what it has in hand, as at a cut. The episode itself goes on."""
-        position = self.position
-        if position.open:
-            last = Step(
-                position.last_state,
-                position.last_action,
-                position.last_reward,
-                position.state,
-                0,
-                False,
-            )
-            self.position = position._replace(
-                open=False
-            )  # first, or a broken rule could never be left
+        if (at := self.position).open:
+            last = Step(at.last_state, at.last_action, at.last_reward, at.state, 0, False)
+            self.position = at._replace(open=False)  # first, or a broken rule could never be left
             self._call(partial(np.errstate(all="ignore")(self._loops.close), self.agent, last))
 
     def restart(self, state: int | None = None, steps: int = 0, score: float = 0.0) -> None:
@@ -235,10 +225,8 @@ class Run:
 
     def probabilities(self, state: int) -> Floats:
         """The actor's π(a|s). It spends no random number."""
-        agent, count = (
-            self.agent._replace(pi=np.zeros(self.world.width)),
-            self.world.n_actions[state],
-        )
+        agent = self.agent._replace(pi=np.zeros(self.world.width))
+        count = self.world.n_actions[state]
         untried = agent.updates[state, :count] == 0
         if self.refitter and untried.any():
             return np.asarray(untried / untried.sum())

@@ -21,9 +21,7 @@ class Standing:
 
     entrant: Entrant
     episodes: Ints  # where each point of `curve` lies
-    curve: (
-        RunningStats  # return while learning. In a long run a point is the mean of several episodes
-    )
+    curve: RunningStats  # return while learning. In a long run a point is a mean of episodes
     whole: RunningStats  # the same for every episode, if asked for
     overall: RunningStats  # mean return of all the episodes
     lately: RunningStats  # mean return of the last hundred
@@ -82,12 +80,7 @@ def compare(
 
 
 def _standing(entrant: Entrant, runs: Iterable[Trained], whole: bool) -> Standing:
-    curve, every, overall, lately = spreads = (
-        RunningStats(),
-        RunningStats(),
-        RunningStats(),
-        RunningStats(),
-    )
+    curve, every, overall, lately = (RunningStats() for _ in range(4))
     values, endless, notes = [], 0, set[str]()
     points: Ints = np.zeros(0, np.int64)
     for run in runs:
@@ -101,5 +94,5 @@ def _standing(entrant: Entrant, runs: Iterable[Trained], whole: bool) -> Standin
             every.add(run.returns)
         if not entrant.learner.fit:
             notes.update(f"{entrant.label}: {note}" for note in run.note.splitlines())
-    share = endless / len(values)
-    return Standing(entrant, points, *spreads, np.array(values), share, sorted(notes))
+    greedy = np.array(values), endless / len(values)
+    return Standing(entrant, points, curve, every, overall, lately, *greedy, sorted(notes))

@@ -1,4 +1,4 @@
-"""What the cells of an experience file mean, as people and spreadsheets write them."""
+"""Reads the cells of an experience file, as people and spreadsheets write them."""
 
 import re
 import unicodedata

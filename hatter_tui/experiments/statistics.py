@@ -27,9 +27,9 @@ class RunningStats:
     def add(self, values: Floats) -> None:
         self.runs += 1
         with np.errstate(all="ignore"):
-            surprise = values - self.mean
-            self.mean = self.mean + surprise / self.runs
-            self._squares = self._squares + surprise * (values - self.mean)
+            delta = values - self.mean
+            self.mean = self.mean + delta / self.runs
+            self._squares = self._squares + delta * (values - self.mean)
 
     @property
     def variance(self) -> Floats:

@@ -1,1 +1,1 @@
-"""Hand-over, scores, saves and experiments: what the app and the commands drive."""
+"""Games with a player: the hand-over, rewind, the review, races, duels and saves."""

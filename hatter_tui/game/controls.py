@@ -1,4 +1,4 @@
-"""Who drives a game and how fast. A thread does the learner's stepping, in short slices."""
+"""The controls of a game: who drives and how fast. A thread steps the learner, in slices."""
 
 import threading
 from collections.abc import Callable, Iterator

@@ -17,10 +17,8 @@ from hatter_tui.world.sampling import draw_start, draw_step, dynamics_of
 
 PRACTICE = (30, 300, 3_000)  # episodes, for the rungs above the person's own
 TRIALS, LONGEST_TRIAL = 3, 1_000  # episodes and steps, to see whether a rival finds an end
-FINISHING_SPEED, MOST_AT_ONCE = (
-    15,
-    400,
-)  # turns a second and steps a turn, as a rival finishes alone
+FINISHING_SPEED = 15  # turns a second, as a rival finishes alone
+MOST_AT_ONCE = 400  # steps in one of those turns
 
 
 class Duellist:

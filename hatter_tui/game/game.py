@@ -108,7 +108,7 @@ class Game:
             returns = self.run.advance(1, action=action, log=self.history.log)
         if player == YOU:
             self.history.keep_as_own()
-        self._credit(player, returns)
+        self._score_episodes(player, returns)
 
     def advance(
         self, steps: int = FOR_EVER, episodes: int = FOR_EVER, seconds: float = 0.05
@@ -116,7 +116,7 @@ class Game:
         """Let the learner drive for one slice, as `Run.advance` does."""
         with self._counting_falls(self.run.learner.name):
             returns = self.run.advance(steps, episodes, seconds=seconds, log=self.history.log)
-        self._credit(self.run.learner.name, returns)
+        self._score_episodes(self.run.learner.name, returns)
         return returns
 
     def drive(self, steps: int | None = None, episodes: int | None = None) -> Floats:
@@ -152,7 +152,7 @@ class Game:
             run.replay(self.history.experience(since, own_only=catch_up == "mine"))
         self.run.break_off()
         self.left_at[self.run.learner.name] = self.steps
-        self._seat(run)
+        self._take_over(run)
 
     def fresh_learner(self) -> None:
         """The same learner, settings and seed, knowing nothing, on a new episode."""
@@ -175,7 +175,7 @@ class Game:
             self.set_aside, self.falls[name] = self.set_aside[1:] + replaced, falls
             if score.episodes:
                 self.scores[name] = score
-            self._seat(run)
+            self._take_over(run)
 
     def change_level(self, level: Level) -> None:
         """Go on in an edited level. Where states and actions still match, learners keep all.
@@ -218,11 +218,8 @@ class Game:
         self.runs, self.run = runs, runs[game_state.learner.name]
         self.left_at, self.scores = dict(game_state.left_at), dict(game_state.scores)
         self.falls = dict(game_state.falls)
-        self.player, self.began_at, self.finished = (
-            game_state.player,
-            game_state.began_at,
-            game_state.finished,
-        )
+        self.player, self.began_at = game_state.player, game_state.began_at
+        self.finished = game_state.finished
         self.history.go_back(game_state.bookmark)
 
     def _new_run(self, learner: Learner, given: Settings | None) -> Run:
@@ -241,14 +238,14 @@ class Game:
         yield
         self.falls[player] = self.falls.get(player, 0) + int(seen[falls].sum() - before)
 
-    def _seat(self, run: Run) -> None:
+    def _take_over(self, run: Run) -> None:
         """Give a run the board as it stands."""
         run.break_off()
         run.position = self.position._replace(steps=run.steps, open=False)
         run.forget_report()
         self.run = self.runs[run.learner.name] = run
 
-    def _credit(self, player: str, returns: Floats) -> None:
+    def _score_episodes(self, player: str, returns: Floats) -> None:
         """Score the episodes that `player` has just finished. One that changed hands is shared."""
         first = self.player or player
         first = first if first in (player, UNSCORED) else TOGETHER

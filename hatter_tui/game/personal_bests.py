@@ -127,15 +127,15 @@ class Results:
         self.new_best = False
 
     @property
-    def unmarked(self) -> bool:
+    def awaits_stars(self) -> bool:
         return self.stars is None and self.finished is not None and self._is_latest
 
     def note(self, finished: Finished, solution: Solution | None) -> None:
         """The score is kept at once. The stars follow when there is a solution."""
         self.finished, self.stars = finished, None
-        self.new_best = self.mark(solution)
+        self.new_best = self.find_stars(solution)
 
-    def mark(self, solution: Solution | None) -> bool:
+    def find_stars(self, solution: Solution | None) -> bool:
         """True on a new best score."""
         if not (self.finished and self._is_latest):
             return False

@@ -1,4 +1,4 @@
-"""Rewind. A game follows from its seed, so a few moments and the moves between them hold all."""
+"""Rewind: checkpoints of a game, from which its seed and the moves replay any step between."""
 
 import time
 from dataclasses import dataclass, field
@@ -9,15 +9,15 @@ from hatter_tui.game.game import YOU, Game, GameState
 
 MOST_BYTES = 48_000_000
 MOST_CHECKPOINTS = 400
-MOST_MOVES = 100  # in one chapter
-SPACING = 0.03  # seconds of a learner's work between two moments, at the least
+MOST_MOVES = 100  # after one checkpoint
+SPACING = 0.03  # seconds of a learner's work between two checkpoints, at the least
 
 LEARNER = -1  # in place of an action
 
 
 @dataclass
 class Checkpoint:
-    """A moment, and the play that followed it: (action, player, steps)."""
+    """A copy of the game, and the play that followed it: (action, player, steps)."""
 
     game_state: GameState
     script: list[tuple[int, str, int]] = field(default_factory=list)
@@ -49,7 +49,7 @@ class Timeline:
         self.game = game
         self._level = game.level
         self._checkpoints: list[Checkpoint] = []
-        self._open = False  # the last chapter leads to the game as it is
+        self._open = False  # the last checkpoint leads to the game as it is
         self._present: Present | None = None
         self._copy_seconds = 0.0
 
@@ -121,7 +121,7 @@ class Timeline:
                 game.move(action, player)
 
     def _kept(self) -> list[Checkpoint]:
-        if self._level is not self.game.level:  # moments of another level are of no use
+        if self._level is not self.game.level:  # checkpoints of another level are of no use
             self._level, self._checkpoints, self._open = self.game.level, [], False
         return self._checkpoints
 
@@ -150,7 +150,7 @@ class Timeline:
         return checkpoints[-1]
 
     def _thin(self) -> None:
-        """Drop the moment that is least missed. The early and the recent ones matter most."""
+        """Drop the checkpoint that is least missed. The early and the recent ones matter most."""
         checkpoints, now = self._checkpoints, self.game.steps
 
         def missed(at: int) -> float:

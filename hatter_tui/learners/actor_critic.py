@@ -59,9 +59,9 @@ def update(agent: Agent, step: Step) -> None:
     if not chosen_by_pi[0]:
         policy(agent, state)
     chosen_by_pi[0] = False
-    push = rate(beta, agent.episodes[0], visit) * error
+    actor_step = rate(beta, agent.episodes[0], visit) * error
     for action in range(agent.n_actions[state]):
-        preference[state, action] += push * ((action == step.action) - agent.pi[action])
+        preference[state, action] += actor_step * ((action == step.action) - agent.pi[action])
 
 
 LEARNER = Learner(

@@ -29,12 +29,12 @@ def new_tables(world: World, settings: Settings) -> TwoTables:
 
 def update(agent: Agent, step: Step) -> None:
     first, second = agent.memory
-    chooser, judge = (first, second) if agent.rng.random() < 0.5 else (second, first)
+    selector, evaluator = (first, second) if agent.rng.random() < 0.5 else (second, first)
     next_value = 0.0
     if not step.ended:
-        next_value = judge[step.next_state, best_action(agent, chooser, step.next_state)]
+        next_value = evaluator[step.next_state, best_action(agent, selector, step.next_state)]
     state, action = step.state, step.action
-    td_update(agent, chooser, (state, action), step.reward, agent.gamma, next_value)
+    td_update(agent, selector, (state, action), step.reward, agent.gamma, next_value)
     agent.q[state, action] = 0.5 * (first[state, action] + second[state, action])
 
 

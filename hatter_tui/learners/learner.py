@@ -30,7 +30,7 @@ class Timing(Enum):
 
 
 class Mark(NamedTuple):
-    """A pair that a method has in mind, such as one with a trace, for the board to show."""
+    """A pair that a method is holding, such as one with a trace, for the board to show."""
 
     state: int
     action: int

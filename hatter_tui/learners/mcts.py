@@ -52,13 +52,13 @@ def new_search(world: World, settings: Settings) -> Search:
     return Search(new_plans(world, settings), tree, settings["c"])
 
 
-def plant(tree: Tree, node: int, state: int, parent: int, sibling: int) -> None:
+def add_node(tree: Tree, node: int, state: int, parent: int, sibling: int) -> None:
     tree.state[node], tree.parent[node], tree.sibling[node] = state, parent, sibling
     for action in range(tree.child.shape[1]):
         tree.child[node, action], tree.tries[node, action], tree.gain[node, action] = NONE, 0, 0.0
 
 
-def most_promising(agent: Agent, tree: Tree, node: int, weight: float) -> int:
+def uct_action(agent: Agent, tree: Tree, node: int, weight: float) -> int:
     """An untried action if there is one, else the one of highest upper confidence bound."""
     count, total = int(agent.n_actions[tree.state[node]]), 0
     first = draw_below(count, agent.rng)
@@ -81,7 +81,7 @@ def simulate(agent: Agent, search: Search, fresh: int, weight: float) -> float:
     plans, tree, _ = search
     node, depth = ROOT, 0
     while True:
-        action = tree.chosen[node] = most_promising(agent, tree, node, weight)
+        action = tree.chosen[node] = uct_action(agent, tree, node, weight)
         _, tree.reward[node], state = draw_step(plans.model, tree.state[node], action, agent.rng)
         depth += 1
         if state == plans.model.end or depth == plans.depth:
@@ -90,7 +90,7 @@ def simulate(agent: Agent, search: Search, fresh: int, weight: float) -> float:
         while child != NONE and tree.state[child] != state:
             child = tree.sibling[child]
         if child == NONE:
-            plant(tree, fresh, state, node, tree.child[node, action])
+            add_node(tree, fresh, state, node, tree.child[node, action])
             tree.child[node, action] = fresh
             break
         node = child
@@ -106,14 +106,14 @@ def simulate(agent: Agent, search: Search, fresh: int, weight: float) -> float:
 def choose(agent: Agent, state: int) -> tuple[int, int]:
     search: Search = agent.memory
     tree = search.scratch
-    plant(tree, ROOT, state, ROOT, NONE)
+    add_node(tree, ROOT, state, ROOT, NONE)
     mean = squares = deviation = 0.0
     for fresh in range(1, len(tree.state)):
         # The bonus is measured in deviations of the returns, so one c suits any scale of reward.
         gain = simulate(agent, search, fresh, search.c * deviation)
-        surprise = gain - mean
-        mean += surprise / fresh
-        squares += surprise * (gain - mean)
+        delta = gain - mean
+        mean += delta / fresh
+        squares += delta * (gain - mean)
         deviation = math.sqrt(squares / fresh) if squares > 0 else 1.0
     for action in range(agent.n_actions[state]):
         tries = tree.tries[ROOT, action]

@@ -1,4 +1,4 @@
-"""What a method remembers besides Q.
+"""A learner's memory: what a method keeps besides Q.
 
 A memory is a NamedTuple of arrays, numbers and other memories. Its arrays are saved and rewound;
 its numbers come from the settings, and a part called `scratch` holds nothing between steps.

@@ -49,7 +49,7 @@ def new_episode(world: World, settings: Settings) -> Episode:
     return Episode(pairs, np.zeros(len(pairs.state)), np.zeros(len(pairs.state)))
 
 
-def remember(agent: Agent, state: int, action: int, reward: float) -> None:
+def record_step(agent: Agent, state: int, action: int, reward: float) -> None:
     episode: Episode = agent.memory
     if find(episode.first_visits, state, action) < 0:
         at = add(episode.first_visits, state, action)
@@ -60,7 +60,7 @@ def remember(agent: Agent, state: int, action: int, reward: float) -> None:
 
 
 def update(agent: Agent, step: Step) -> None:
-    remember(agent, step.state, step.action, step.reward)
+    record_step(agent, step.state, step.action, step.reward)
 
 
 def finish(agent: Agent, state: int, action: int) -> None:

@@ -45,7 +45,7 @@ def slot(window: Window, offset: int) -> int:
     return at - len(window.state) if at >= len(window.state) else at
 
 
-def slide(agent: Agent, state: int, action: int, reward: float, next_value: float) -> None:
+def add_to_window(agent: Agent, state: int, action: int, reward: float, next_value: float) -> None:
     """Take in a step. Once there are n, update the oldest, with `next_value` for the rest."""
     window: Window = agent.memory
     at = slot(window, window.extent[SIZE])
@@ -64,7 +64,7 @@ def slide(agent: Agent, state: int, action: int, reward: float, next_value: floa
     window.extent[OLDEST] = slot(window, 1)
 
 
-def drain(agent: Agent, next_value: float) -> None:
+def empty_window(agent: Agent, next_value: float) -> None:
     """Make the updates that are left when an episode is over, oldest first."""
     window: Window = agent.memory
     rewards, discount = 0.0, 1.0
@@ -82,11 +82,13 @@ def drain(agent: Agent, next_value: float) -> None:
 
 
 def update(agent: Agent, step: Step) -> None:
-    slide(agent, step.state, step.action, step.reward, agent.q[step.next_state, step.next_action])
+    add_to_window(
+        agent, step.state, step.action, step.reward, agent.q[step.next_state, step.next_action]
+    )
 
 
 def finish(agent: Agent, state: int, action: int) -> None:
-    drain(agent, agent.q[state, action])
+    empty_window(agent, agent.q[state, action])
 
 
 LEARNER = Learner(

@@ -60,16 +60,12 @@ def _learner_of(script: Script) -> Learner:
         action, why = choose_by_actor(agent, state)
         return min(action, agent.n_actions[state] - 1), why  # the rule may write anywhere in Q
 
+    policy = "on-policy" if needs_next_action else "off-policy"
     return Learner(
         name=path.name,
         title=path.name,
         summary=(scope.get("__doc__") or "Your own rule.").strip().partition("\n")[0],
-        kind=(
-            "your own",
-            "on-policy" if needs_next_action else "off-policy",
-            "online",
-            "incremental",
-        ),
+        kind=("your own", policy, "online", "incremental"),
         rule="",
         update=update,
         choose=choose,

@@ -4,11 +4,13 @@ These are the rules of the control methods, with one estimate for each state: V 
 column of the Q-table.
 """
 
-from hatter_tui.learners import n_step_sarsa
+from dataclasses import replace
+
+from hatter_tui.learners import monte_carlo, n_step_sarsa
 from hatter_tui.learners.agent import Agent, Step, begin_update, end_update, no_update
-from hatter_tui.learners.learner import Learner, Timing
-from hatter_tui.learners.monte_carlo import learn_returns, new_episode, remember
-from hatter_tui.learners.n_step_sarsa import drain, new_window, slide
+from hatter_tui.learners.learner import Learner
+from hatter_tui.learners.monte_carlo import learn_returns, record_step
+from hatter_tui.learners.n_step_sarsa import add_to_window, empty_window, new_window
 from hatter_tui.learners.registry import find_learner
 
 
@@ -21,7 +23,7 @@ def td0_update(agent: Agent, step: Step) -> None:
 
 
 def mc_update(agent: Agent, step: Step) -> None:
-    remember(agent, step.state, 0, step.reward)
+    record_step(agent, step.state, 0, step.reward)
 
 
 def mc_finish(agent: Agent, state: int, action: int) -> None:
@@ -29,11 +31,11 @@ def mc_finish(agent: Agent, state: int, action: int) -> None:
 
 
 def n_step_update(agent: Agent, step: Step) -> None:
-    slide(agent, step.state, 0, step.reward, agent.q[step.next_state, 0])
+    add_to_window(agent, step.state, 0, step.reward, agent.q[step.next_state, 0])
 
 
 def n_step_finish(agent: Agent, state: int, action: int) -> None:
-    drain(agent, agent.q[state, 0])
+    empty_window(agent, agent.q[state, 0])
 
 
 FOLLOWER = Learner(
@@ -46,22 +48,16 @@ FOLLOWER = Learner(
     settings=(),
 )
 
-MONTE_CARLO = Learner(
-    name="mc",
-    title="Monte Carlo",
+MONTE_CARLO = replace(
+    monte_carlo.LEARNER,
     summary="Averages the returns that follow the first visit to each state.",
-    kind=("model-free", "on-policy", "episodic", "incremental"),
     rule="V ← V + α(G − V)",
     update=mc_update,
     finish=mc_finish,
-    timing=Timing.EACH_EPISODE,
-    bootstraps=False,
-    memory=new_episode,
     estimates="V",
     settings=("alpha", "initial_q"),
     defaults={"alpha": "1/n"},
 )
-
 TD0 = Learner(
     name="td0",
     title="TD(0)",

@@ -9,13 +9,13 @@ from hatter_tui.learners.learner import LEARNING, Learner, Mark, Settings
 from hatter_tui.learners.memory import Pairs, add, find, new_pairs, put
 from hatter_tui.world import Floats, World
 
-FADED = 1e-4  # a trace below this is dropped, so that a step costs what is live
+LEAST_TRACE = 1e-4  # a trace below this is dropped, so that a step costs what is live
 
 
 class Traces(NamedTuple):
     live: Pairs
     trace: Floats
-    fade: float  # λ
+    lambda_: float  # λ
     accumulating: bool
 
     def is_valid(self, world: World) -> bool:
@@ -32,7 +32,7 @@ def new_traces(world: World, settings: Settings) -> Traces:
 
 
 def update(agent: Agent, step: Step) -> None:
-    live, trace, fade, accumulating = agent.memory
+    live, trace, lambda_, accumulating = agent.memory
     own = find(live, step.state, step.action)
     if own < 0:
         own = add(live, step.state, step.action)
@@ -53,8 +53,8 @@ def update(agent: Agent, step: Step) -> None:
         state, action, eligibility = live.state[at], live.action[at], trace[at]
         if at != own:
             agent.q[state, action] += step_size(agent, state, action) * error * eligibility
-        eligibility *= agent.gamma * fade
-        if eligibility >= FADED:
+        eligibility *= agent.gamma * lambda_
+        if eligibility >= LEAST_TRACE:
             put(live, kept, state, action)
             trace[kept] = eligibility
             kept += 1

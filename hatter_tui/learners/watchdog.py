@@ -12,7 +12,7 @@ from hatter_tui.threads import in_background
 
 T = TypeVar("T")
 
-LOOK_EVERY = 0.05  # seconds
+POLL = 0.05  # seconds
 ATTEMPTS = 20  # to stop it, since a bare `except` can swallow one
 
 
@@ -28,10 +28,10 @@ def supervised(job: Callable[[], T], progress: Callable[[], object], seconds: fl
     try:
         # Looks are counted, not seconds, so that a suspended process is not taken for stuck.
         seen, idle = None, 0
-        while not wait([result], LOOK_EVERY).done:
+        while not wait([result], POLL).done:
             before, seen = seen, progress()
             idle = idle + 1 if seen == before else 0
-            if idle * LOOK_EVERY >= seconds and not _in_debugger(frames := _stack_of(thread)):
+            if idle * POLL >= seconds and not _in_debugger(frames := _stack_of(thread)):
                 raise StuckError(seconds, frames)
         return result.result()
     finally:

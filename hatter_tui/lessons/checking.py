@@ -1,4 +1,4 @@
-"""Whether what a lesson claims is what happens: on its own seed, and on others."""
+"""Checks a lesson's claims against its runs: on its own seed, and on others."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from hatter_tui.threads import Progress, do_nothing
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ClaimResult:
     claim: Claim
     on_own_seed: bool
     held: int
@@ -21,14 +21,14 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckedPage:
     number: int  # of the page, from 1
     page: Page
     facts: Facts  # on the lesson's own seed
-    verdicts: list[Verdict]
+    verdicts: list[ClaimResult]
 
 
-def check_lesson(lesson: Lesson, seeds: int, progress: Progress = do_nothing) -> list[Checked]:
+def check_lesson(lesson: Lesson, seeds: int, progress: Progress = do_nothing) -> list[CheckedPage]:
     lesson_run = LessonRun(lesson)
     pages = [page for page in lesson.pages if page.run]
     takes = {page: [lesson_run.facts(page)] for page in pages}
@@ -39,12 +39,12 @@ def check_lesson(lesson: Lesson, seeds: int, progress: Progress = do_nothing) ->
             if page.claims and not page.exact:
                 takes[page].append(lesson_run.facts(page))
     return [
-        Checked(
+        CheckedPage(
             lesson.pages.index(page) + 1,
             page,
             own,
             [
-                Verdict(claim, claim.holds(own), sum(map(claim.holds, others)), len(others))
+                ClaimResult(claim, claim.holds(own), sum(map(claim.holds, others)), len(others))
                 for claim in page.claims
             ],
         )

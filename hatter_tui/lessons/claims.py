@@ -1,4 +1,4 @@
-"""What a lesson says will happen, as data: one fact held against a number, a word or another."""
+"""A lesson's claims, as data: one fact held against a number, a word or another fact."""
 
 import math
 import operator

@@ -1,4 +1,4 @@
-"""One time through a lesson: its seed, and what the person has played."""
+"""One run through a lesson: its seeds, what the person has played, and its experiments."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""From a lesson file to a checked lesson, or to all its mistakes."""
+"""Reads a lesson file, and gives a checked lesson or all of its mistakes."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

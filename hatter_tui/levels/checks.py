@@ -37,7 +37,7 @@ def _plainly_finite(level: Level) -> bool:
 
 
 def _check_returns(world: World, report: Report) -> None:
-    from hatter_tui.solvers.numerics.undiscounted import unbounded_states
+    from hatter_tui.solvers.undiscounted import unbounded_states
 
     unbounded = world.starts[unbounded_states(world)[world.starts]]
     if len(unbounded):

@@ -1,4 +1,4 @@
-"""What a kind of world adds to its bare numbers: places on a board, and words for them."""
+"""`Layout`: the places on a board, and the words for them, that a kind adds to its world."""
 
 from typing import ClassVar, NamedTuple, TypeAlias
 

@@ -1,4 +1,4 @@
-"""From a name, a path or a text to a checked level."""
+"""Loads a level from a name, a path or a text, and checks it."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""What a kind of world supplies, to be read from a file, checked and printed."""
+"""`WorldKind`: what a kind of world supplies, to be read from a file, checked and printed."""
 
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
@@ -34,9 +34,7 @@ class WorldKind(NamedTuple):
     draw_state: Callable[[Level, int], str] = lambda level, state: level.world.state_names[state]
     check: Callable[[Level, Report], None] = do_nothing  # for mistakes that show once it is built
     warn: "Callable[[Level, Solution | None, Report], None]" = do_nothing
-    explain: "Callable[[Level, Solution, Report], None]" = (
-        do_nothing  # a best policy that looks odd
-    )
+    explain: "Callable[[Level, Solution, Report], None]" = do_nothing  # an odd best policy
     assumed_rules: Callable[[Level], str] = lambda level: ""  # of a .txt file, which has no keys
     homes: Homes = ()
     templates: Mapping[str, Template] = {}

@@ -41,7 +41,7 @@ def empty_rows(model: Model) -> PackedChain:
 
 
 def _sweep(model: Model, estimate: Estimate, source: Floats, margin: float) -> float:
-    """Back up each state from `source`, which may be the plan's own values. Returns the top change.
+    """Back up each state from `source`, which may be the estimate's own. Gives the largest change.
 
     A state keeps its choice unless another beats it by more than the margin.
     """
@@ -71,7 +71,7 @@ def _sweep(model: Model, estimate: Estimate, source: Floats, margin: float) -> f
 def _follow(
     model: Model, estimate: Estimate, rows: PackedChain, sweeps: int, repack: bool, lean: float
 ) -> None:
-    """Evaluation sweeps of the plan's policy.
+    """Evaluation sweeps of the estimate's policy.
 
     A state that seldom moves to later ones expects them to change `lean` times as much as it does.
     That carries news down a long slippery path in a few sweeps, but near 1 it can overshoot.

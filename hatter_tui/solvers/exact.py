@@ -12,9 +12,9 @@ from hatter_tui.solvers.model import Model, action_values, following, model_of
 from hatter_tui.solvers.numerics.chains import chain_values
 from hatter_tui.solvers.numerics.linear import DENSE, counting_steps, swept_horizon
 from hatter_tui.solvers.numerics.ordering import outward
-from hatter_tui.solvers.numerics.ties import best_of
-from hatter_tui.solvers.numerics.undiscounted import LoopAnalysis
 from hatter_tui.solvers.policy_iteration import policy_iteration
+from hatter_tui.solvers.ties import best_of
+from hatter_tui.solvers.undiscounted import LoopAnalysis
 from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.threads import Progress
 from hatter_tui.world import Bools, Floats, World
@@ -107,16 +107,11 @@ def _run(model: Model, method: str, meter: WorkMeter, skip_sweeps: bool = False)
         if bound <= TOLERANCE or (bound < np.inf and model.n_states > DENSE):
             return _Run(estimate.values[place], len(monitor.changes), bound)
     elif method == "value-iteration":
-        estimate.choice[:] = (
-            proper  # where its values never spread, its policy is worse than the guess
-        )
+        # Where its values never spread, its policy is worse than the first guess.
+        estimate.choice[:] = proper
     policy_iteration(model, estimate, proper, monitor, meter)
-    return _Run(
-        estimate.values[place],
-        len(monitor.changes),
-        _error_bound(model, estimate, monitor, meter),
-        sweeps,
-    )
+    bound = _error_bound(model, estimate, monitor, meter)
+    return _Run(estimate.values[place], len(monitor.changes), bound, handed_over=sweeps)
 
 
 def _sweep_by(

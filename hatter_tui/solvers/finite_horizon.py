@@ -103,5 +103,5 @@ def _values_with(steps: int, model: Model, meter: WorkMeter) -> Floats:
 
 def _is_lasting(gain: Floats, model: Model, noise: float) -> bool:
     """No action leads to states that gain faster, which would be worth taking in the long run."""
-    ahead = by_pair(model, np.append(gain, 0.0)[model.next_state])
-    return bool((ahead <= gain[owners(model.pairs)] + noise).all())
+    next_gain = by_pair(model, np.append(gain, 0.0)[model.next_state])
+    return bool((next_gain <= gain[owners(model.pairs)] + noise).all())

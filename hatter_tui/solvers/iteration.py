@@ -82,7 +82,7 @@ def _evaluate_partly(
     for burst in range(3):
         meter.pick(FOLLOW, work)(model, estimate, rows, BURST, burst == 0, lean)
         after.append(estimate.values.copy())
-    estimate.values[:] += _steps_to_come(after[1] - after[0], after[2] - after[1], after[2])
+    estimate.values[:] += _extrapolation(after[1] - after[0], after[2] - after[1], after[2])
 
 
 def _dot(one: Floats, other: Floats) -> np.float64:
@@ -91,8 +91,11 @@ def _dot(one: Floats, other: Floats) -> np.float64:
 
 
 @np.errstate(all="ignore")
-def _steps_to_come(step: Floats, last: Floats, values: Floats) -> Floats | float:
-    """Where play mixes quickly and ends slowly, each step is a fixed share of the one before."""
+def _extrapolation(step: Floats, last: Floats, values: Floats) -> Floats | float:
+    """Extrapolates two successive changes to their limit, as a geometric series.
+
+    That holds where play mixes quickly and ends slowly. Elsewhere it gives 0.
+    """
     size = _dot(step, step)
     share = _dot(step, last) / size
     noise = (ROUNDING / 10) ** 2 * _dot(values, values) / size

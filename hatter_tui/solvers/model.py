@@ -1,4 +1,4 @@
-"""What the solvers work on: a world's numbers alone, in a shape that can be cut down and merged."""
+"""The solvers' model: a world's numbers alone, in a shape that can be cut down and merged."""
 
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ def model_of(world: World) -> Model:
     model = Model(pairs, world.first, world.probability, world.next_state, np.empty(0), gamma)
     reward = by_pair(model, world.reward)
     if gamma == 1 and world.reward.min() < 0 < world.reward.max():
-        reward = without_dust(reward, by_pair(model, np.abs(world.reward)))
+        reward = zero_if_rounding(reward, by_pair(model, np.abs(world.reward)))
     reward[world.first[1:] == world.first[:-1]] = -np.inf
     return model._replace(reward=reward)
 
@@ -47,13 +47,13 @@ def chain_of(world: World, policy: Floats) -> Model:
     probability = weight[taken] * world.probability[taken]
     state, n = world.pair_of_outcome[taken] // world.width, world.n_states
     paid = probability * world.reward[taken]
-    reward = without_dust(sums(state, paid, n), sums(state, np.abs(paid), n))
+    reward = zero_if_rounding(sums(state, paid, n), sums(state, np.abs(paid), n))
     first = taken.searchsorted(world.first[:: world.width]).astype(np.int32)
     pairs = np.arange(n + 1, dtype=np.int32)
     return Model(pairs, first, probability, world.next_state[taken], reward, float(world.gamma))
 
 
-def without_dust(total: Floats, size: Floats) -> Floats:
+def zero_if_rounding(total: Floats, size: Floats) -> Floats:
     """A fair bet must pay exactly 0, since at γ = 1 a rounding error would add up for ever."""
     return np.where(np.abs(total) <= TIE * size, 0.0, total)
 

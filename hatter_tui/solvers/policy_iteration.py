@@ -13,9 +13,9 @@ from hatter_tui.world import Ints
 def policy_iteration(
     model: Model, estimate: Estimate, proper: Ints, monitor: ConvergenceMonitor, meter: WorkMeter
 ) -> None:
-    """Improve the plan until it is the best, or some of its values are +inf.
+    """Improve the policy until it is the best, or some of its values are +inf.
 
-    `proper` is a policy that surely ends. It stands in wherever the plan's own does not.
+    `proper` is a policy that surely ends. It stands in wherever the estimate's own does not.
     """
     values = estimate.values[:-1]
     previous = np.full(model.n_states, -np.inf)
@@ -31,13 +31,9 @@ def policy_iteration(
         noise = ROUNDING * float(np.abs(values[np.isfinite(values)]).max(initial=0.0))
         rose = (values > previous + 10 * noise).any()
         previous, proper = np.maximum(previous, values), estimate.choice.copy()
-        change = meter.pick(SWEEP, model.n_outcomes)(
-            model, estimate, estimate.values.copy(), noise / 4
-        )
-        if (
-            monitor.settled(change, estimate.values)
-            or not rose
-            or np.array_equal(proper, estimate.choice)
-        ):
+        sweep = meter.pick(SWEEP, model.n_outcomes)
+        change = sweep(model, estimate, estimate.values.copy(), noise / 4)
+        stable = np.array_equal(proper, estimate.choice)
+        if monitor.settled(change, estimate.values) or not rose or stable:
             estimate.choice[:] = proper
             return

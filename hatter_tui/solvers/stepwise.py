@@ -11,8 +11,8 @@ from hatter_tui.solvers.evaluation import evaluate
 from hatter_tui.solvers.exact import AIM, solve
 from hatter_tui.solvers.model import action_values, model_of
 from hatter_tui.solvers.numerics.ordering import outward
-from hatter_tui.solvers.numerics.ties import best_of, heading_for, row_max
-from hatter_tui.solvers.numerics.undiscounted import LoopAnalysis
+from hatter_tui.solvers.ties import best_of, heading_for, row_max
+from hatter_tui.solvers.undiscounted import LoopAnalysis
 from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.world import Bools, Floats, Ints, Outcome, World
 from hatter_tui.world.policies import TIE, uniform_over
@@ -58,10 +58,10 @@ class DynamicProgramming:
         self._free, self._safe = np.zeros_like(world.real), world.real
         self._first_values = np.zeros(world.n_states)
         if world.gamma == 1:
-            self._allow_for_loops()
+            self._prepare_for_loops()
         self._finite = np.isfinite(self._first_values)
-        self._ahead = np.append(self._first_values, 0.0)
-        self.values = self._ahead[:-1]
+        self._next_values = np.append(self._first_values, 0.0)
+        self.values = self._next_values[:-1]
         self.q = np.where(world.real, self.values[:, None], -np.inf)
         self.policy = uniform_over(world.real) if policy is None else policy.astype(float)
         self.sweeps = self.backups = self.improvements = 0
@@ -92,7 +92,7 @@ class DynamicProgramming:
         return self._store("improvement", here, values, changed)
 
     @np.errstate(all="ignore")
-    def _allow_for_loops(self) -> None:
+    def _prepare_for_loops(self) -> None:
         world, loops = self.world, LoopAnalysis(self._model, WorkMeter())
         self._free = loops.free.reshape(world.real.shape)
         self._safe = loops.safe.reshape(world.real.shape)
@@ -149,7 +149,7 @@ class DynamicProgramming:
         before = self.values.copy()
         self.values[:], self._exact, self._evaluated = self._exact, None, True
         self._fill_q()
-        return self._report("exact evaluation", everywhere, before, self._ahead)
+        return self._report("exact evaluation", everywhere, before, self._next_values)
 
     def _improve_all(self) -> StepReport:
         everywhere, before = slice(0, self.world.n_states), self.policy.copy()
@@ -169,7 +169,7 @@ class DynamicProgramming:
         if self.cycled or not changed.any():
             self._settle_if_small(0.0)
         self._evaluated = self.converged
-        return self._report("improvement", everywhere, self.values, self._ahead, changed)
+        return self._report("improvement", everywhere, self.values, self._next_values, changed)
 
     def _settle_if_small(self, change: float) -> None:
         size = np.abs(self.values[np.isfinite(self.values)]).max(initial=0.0)
@@ -197,7 +197,9 @@ class DynamicProgramming:
             return slice(0, world.n_states)
         for action in range(world.n_actions[state]):
             outcomes = world.outcomes(state, action)
-            ahead = sum(each.probability * self._ahead.item(each.next_state) for each in outcomes)
+            ahead = sum(
+                each.probability * self._next_values.item(each.next_state) for each in outcomes
+            )
             paid = self._model.reward.item(state * world.width + action)
             self.q[state, action] = paid + world.gamma * ahead
         self.backups += 1
@@ -244,7 +246,7 @@ class DynamicProgramming:
         state = states.start + top
         action = int(self.policy[state].argmax())
         outcomes = self.world.outcomes(state, action)
-        ahead = [self._ahead.item(each.next_state) for each in outcomes]
+        ahead = [self._next_values.item(each.next_state) for each in outcomes]
         q = self.q[state, : self.world.n_actions[state]].tolist()
         backup = Backup(state, action, outcomes, ahead, q, before.item(top), after.item(top))
         which = states.start + np.flatnonzero(change if changed is None else changed)

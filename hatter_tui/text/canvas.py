@@ -63,7 +63,7 @@ class Canvas:
 
 
 def merged(line: Line) -> Line:
-    """The same, with neighbours of one ink joined."""
+    """The same, with neighbours of one style joined."""
     return [
         ("".join(map(itemgetter(0), run)), style) for style, run in groupby(line, itemgetter(1))
     ]

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from rich.cells import cell_len, set_cell_size
 
-Span: TypeAlias = tuple[str, str]  # text and ink
+Span: TypeAlias = tuple[str, str]  # text and style
 Line: TypeAlias = list[Span]
 
 

@@ -13,7 +13,7 @@ from textual.app import App
 
 from hatter_tui.ui.base.open_games import OpenGames
 
-LOOK_EVERY = 0.5  # seconds
+POLL = 0.5  # seconds
 GRACE = 2  # seconds for the screens to close, once the games are saved
 _SIGNALS = [
     getattr(signal, name) for name in ("SIGHUP", "SIGINT", "SIGTERM") if hasattr(signal, name)
@@ -68,7 +68,7 @@ class _HangupWatcher(threading.Thread):
         self._alarm.set()
 
     def run(self) -> None:
-        while not self._alarm.wait(LOOK_EVERY) and not self._abandoned():
+        while not self._alarm.wait(POLL) and not self._abandoned():
             pass
         if not self._watching:
             return

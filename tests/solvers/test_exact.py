@@ -4,7 +4,7 @@ import pytest
 from hatter_tui.errors import HatterError
 from hatter_tui.solvers.evaluation import evaluate, expected_score
 from hatter_tui.solvers.exact import METHODS, solve
-from hatter_tui.solvers.numerics.undiscounted import unbounded_states
+from hatter_tui.solvers.undiscounted import unbounded_states
 from tests.solvers.worlds import (
     END,
     EXPECTED,

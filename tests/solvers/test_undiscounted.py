@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from hatter_tui.solvers.exact import METHODS, solve
-from hatter_tui.solvers.numerics.undiscounted import unbounded_states
+from hatter_tui.solvers.undiscounted import unbounded_states
 from tests.solvers.worlds import END, case, world_of
 
 INF, NAN = np.inf, np.nan

@@ -12,6 +12,7 @@ from hatter_tui.levels.load import build_level, load_level
 from hatter_tui.solvers.exact import solve
 from hatter_tui.text.ascii import to_ascii
 from hatter_tui.text.canvas import Canvas
+from hatter_tui.text.chart import chart, log_chart
 from hatter_tui.text.numbers import figure
 from hatter_tui.text.plot import Series
 from hatter_tui.ui.base.filters import FewColors
@@ -20,7 +21,6 @@ from hatter_tui.ui.boards.board import Board
 from hatter_tui.ui.kinds.grid.tiles import WALL
 from hatter_tui.ui.kinds.scene import Figures, Scene
 from hatter_tui.ui.race.standings import curves, greedy_means
-from hatter_tui.ui.widgets.chart import chart, log_chart
 from tests.helpers import CASES
 
 

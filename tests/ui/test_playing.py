@@ -202,7 +202,7 @@ async def test_after_a_fall_no_arrow_points_over_the_edge_and_pi_is_explained():
 async def test_at_speed_every_frame_shows_one_moment(monkeypatch):
     async with opened(new_game("casino")) as user:
         screen, game = user.app.screen, user.session.game
-        monkeypatch.setattr(type(user.session), "racing", True)
+        monkeypatch.setattr(type(user.session), "too_fast_to_read", True)
         monkeypatch.setattr(type(screen.board), "repaint", lambda board: game.drive(steps=1))
         for screen.frames in range(40):  # the learner plays on while each frame is drawn
             screen.draw(everything=False)

@@ -10,7 +10,7 @@ from hatter_tui.ui.race.screen import RaceScreen
 from tests.ui.driving import PERFECT_WALK, new_game, opened
 
 
-async def racing(user, game):
+async def too_fast_to_read(user, game):
     user.app.push_screen(RaceScreen(game.level, game))
     await user.sees("Standings", "2 Q-learning")
     return user.app.screen.race
@@ -34,7 +34,7 @@ async def test_a_race_runs_pauses_and_takes_new_learners():
     game = new_game("cliff")
     personal_bests.note(game.level, -15, 2)
     async with opened(game, size=(80, 24)) as user:
-        race = await racing(user, game)
+        race = await too_fast_to_read(user, game)
         await user.sees("your best")
         await user.press("p")
         await user.sees("paused")
@@ -59,7 +59,7 @@ async def test_a_race_is_repeated_over_seeds_despite_a_broken_rule(tmp_path):
     )
     game = Game(load_level("cliff"), load_rule(path))
     async with opened(game) as user:
-        await racing(user, game)
+        await too_fast_to_read(user, game)
         await user.sees("out of the race")
         await user.press("s")
         await user.sees("100 seeds")

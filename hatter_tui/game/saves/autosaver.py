@@ -9,12 +9,12 @@ from hatter_tui.errors import HatterError
 from hatter_tui.game.controls import Controls
 from hatter_tui.game.game import Game
 from hatter_tui.game.saves import store
-from hatter_tui.game.saves.contents import Contents
+from hatter_tui.game.saves.contents import SaveContents
 from hatter_tui.game.saves.reading import read_contents
 from hatter_tui.game.saves.writing import pack
 
-FEW_STEPS = 20  # a game with fewer, and no finished episode, was only a glance
-GLANCES_KEPT, GAMES_KEPT = 5, 20
+FEW_STEPS = 20  # a game with fewer, and no finished episode, is a brief one
+BRIEF_GAMES_KEPT, GAMES_KEPT = 5, 20
 
 
 class Autosaver:
@@ -78,19 +78,19 @@ def progress_of(game: Game) -> object:
 
 def _drop_old_autosaves() -> None:
     """Each level's longest game stays, and so does any from a Hatter that never removed one."""
-    found: dict[Path, Contents] = {}
+    found: dict[Path, SaveContents] = {}
     for path in filter(store.is_autosave, store.saves()):
         with suppress(HatterError):
             found[path] = read_contents(path)
-    glances = [path for path, saved in found.items() if _is_glance(saved)]
-    games = [path for path, saved in found.items() if saved.format > 1 and path not in glances]
+    brief = [path for path, saved in found.items() if _is_brief(saved)]
+    games = [path for path, saved in found.items() if saved.format > 1 and path not in brief]
     by_length = sorted(games, key=lambda path: found[path].steps)
     longest = {re.sub(r"^casino-\d+$", "deal", found[path].level.stem): path for path in by_length}
-    for path in {*glances[GLANCES_KEPT:], *games[GAMES_KEPT:]} - {*longest.values()}:
+    for path in {*brief[BRIEF_GAMES_KEPT:], *games[GAMES_KEPT:]} - {*longest.values()}:
         with suppress(OSError):
             path.unlink()
 
 
-def _is_glance(contents: Contents) -> bool:
+def _is_brief(contents: SaveContents) -> bool:
     steps = max(contents.steps, *(run.place.steps for run in contents.runs))
     return steps < FEW_STEPS and not contents.scores

@@ -65,7 +65,7 @@ class SavedAside(Struct, forbid_unknown_fields=True):
     falls: Count
 
 
-class Contents(Struct, forbid_unknown_fields=True):
+class SaveContents(Struct, forbid_unknown_fields=True):
     format: int
     level: SavedLevel
     seed: Count

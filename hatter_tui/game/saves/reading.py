@@ -19,7 +19,7 @@ from hatter_tui.experiments.score import Score
 from hatter_tui.files import check_allowed
 from hatter_tui.game.game import Finished, Game, SetAside
 from hatter_tui.game.saves import contents, migration
-from hatter_tui.game.saves.contents import CONTENTS, FORMAT, Contents
+from hatter_tui.game.saves.contents import CONTENTS, FORMAT, SaveContents
 from hatter_tui.jit import Compile
 from hatter_tui.learners.agent import ACTION, STATE
 from hatter_tui.learners.learner import Learner
@@ -76,14 +76,14 @@ def load_game(
         return game
 
 
-def read_contents(path: Path) -> Contents:
+def read_contents(path: Path) -> SaveContents:
     """What a list of saves shows, at little cost."""
     with _opened(path) as (_, saved):
         return saved
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Contents]]:
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, SaveContents]]:
     check_allowed(path)
     try:
         if path.stat().st_size > MOST_BYTES:
@@ -99,7 +99,7 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Contents]]:
             if version > FORMAT:
                 raise HatterError(f"it has format {version}, from a newer Hatter. Update Hatter.")
             _require(version >= 1, "its format and any known one")
-            yield archive, msgspec.json.decode(text, type=Contents)
+            yield archive, msgspec.json.decode(text, type=SaveContents)
     except HatterError as error:
         raise HatterError(f"Cannot open {path}: {error}") from error
     except _InconsistentError as error:

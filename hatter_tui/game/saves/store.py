@@ -36,8 +36,8 @@ def find_save(name: str) -> Path | None:
     """The save that a command's argument names, or None if it must be a level."""
     path = typed_path(name)
     if name.lower().endswith(SUFFIX):
-        shelved = user_saves() / name
-        return shelved if stamp_of(shelved) and not stamp_of(path) else path
+        among_saves = user_saves() / name
+        return among_saves if stamp_of(among_saves) and not stamp_of(path) else path
     with suppress(OSError, ValueError):
         if is_allowed(path) and path.is_file():
             with path.open("rb") as stream:

@@ -15,14 +15,14 @@ from hatter_tui.experiments.score import Score
 from hatter_tui.files import replacing
 from hatter_tui.game.game import Game
 from hatter_tui.game.saves import contents
-from hatter_tui.game.saves.contents import CONTENTS, FORMAT, Contents
+from hatter_tui.game.saves.contents import CONTENTS, FORMAT, SaveContents
 from hatter_tui.learners.learner import Learner
 
 
 class Packed(NamedTuple):
     """A copy of a game, which can be written while the game goes on."""
 
-    contents: Contents
+    contents: SaveContents
     arrays: dict[str, np.ndarray[Any, Any]]
 
     def write(self, path: Path) -> None:
@@ -64,7 +64,7 @@ def pack(game: Game, *, from_app: bool = False) -> Packed:
     for folder, state in folders.items():
         arrays |= {f"{folder}/{name}": array for name, array in state.arrays.items()}
     shape = contents.shape_of(level.world)
-    described = Contents(
+    described = SaveContents(
         format=FORMAT,
         level=contents.SavedLevel(
             source.kind, source.text, _word(source.stem), source.gamma, _word(level.name), shape

@@ -1,11 +1,11 @@
-"""What the samples say of the world: the empirical model, which every backup goes through."""
+"""The empirical model of some samples, which every backup of a batch method goes through."""
 
 from functools import cached_property
 
 import numpy as np
 
 from hatter_tui.learners.offline.samples import Samples
-from hatter_tui.solvers.model import Model, bounds, sums, without_dust
+from hatter_tui.solvers.model import Model, bounds, sums, zero_if_rounding
 from hatter_tui.solvers.numerics import graph
 from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.world import Bools, Floats, Ints, World
@@ -31,7 +31,7 @@ class EmpiricalModel:
         self.probability = samples.count / self.count[self.source]
 
         paid = self.by_pair(samples.reward_sum), self.by_pair(np.abs(samples.reward_sum))
-        self.reward = without_dust(*paid) / self.count
+        self.reward = zero_if_rounding(*paid) / self.count
         horizon = 1 / (1 - self.gamma) if self.gamma < 1 else max(world.max_steps, self.size + 1)
         worst = float((samples.reward_sum / samples.count).min(initial=0.0))
         self.pessimistic = worst * horizon
@@ -45,12 +45,12 @@ class EmpiricalModel:
         self._resting = np.zeros(len(self.state), dtype=bool)  # pairs that go on for nothing
         self.can_rest = np.zeros(self.size, dtype=bool)
         if self.gamma == 1:
-            self._tame_loops(self.by_pair((self.target == self.size) & ~ended) == 0)
+            self._bound_loops(self.by_pair((self.target == self.size) & ~ended) == 0)
         unknown = (self.target == self.size) & ~ended
         self.gives_out = bool(unknown.any())
         self.reward += self.gamma * self.pessimistic * self.by_pair(self.probability * unknown)
 
-    def _tame_loops(self, followed_up: Bools) -> None:
+    def _bound_loops(self, followed_up: Bools) -> None:
         """Give every state a finite value at γ = 1: it can rest, or it can find a way out."""
         free = followed_up & (self.reward == 0)
         if self.pessimistic < 0 and free.any():

@@ -43,12 +43,12 @@ def make_features(world: World, settings: Mapping[str, Any]) -> Features:
     return _bumps(axes, along)
 
 
-def _check_size(world: World, features: int, knob: str) -> None:
+def _check_size(world: World, features: int, size_setting: str) -> None:
     most = min(MAX_WEIGHTS // world.width, MAX_CELLS // world.n_states)
     if features > most:
         raise HatterError(
             f"That makes {features:,} features, and a level of this size can be fitted with "
-            f"{most:,} at most. Lower {knob}, or use tabular features."
+            f"{most:,} at most. Lower {size_setting}, or use tabular features."
         )
 
 

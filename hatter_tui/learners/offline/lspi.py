@@ -36,7 +36,7 @@ def iterate(
 
 
 def lstdq(features: Regressor, policy: Floats) -> Floats:
-    """The Q = φᵀw of a policy. The sums are over the samples, and φ′ is φ(s′, π(s′))."""
+    """LSTD-Q: the Q = φᵀw of a policy. The sums are over the samples, and φ′ is φ(s′, π(s′))."""
     model, gamma = features.model, features.model.gamma
     if not isinstance(features, Linear):  # with a feature for each pair, A w = b is V = r + γPV
         return features.fit(tabular.policy_q(model, policy))

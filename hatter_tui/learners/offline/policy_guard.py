@@ -1,4 +1,4 @@
-"""What keeps LSPI out of trouble: policies that never end at γ = 1, and cycles of policies."""
+"""LSPI's guards: against policies that never end at γ = 1, and against cycles of policies."""
 
 import hashlib
 

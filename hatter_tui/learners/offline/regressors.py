@@ -1,4 +1,7 @@
-"""Ways to hold Q. Each is fitted to one target for each covered pair, weighted by its count."""
+"""Regressors that hold Q: a table, linear features, trees, or any from scikit-learn.
+
+Each is fitted to one target for each covered pair, weighted by its count.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

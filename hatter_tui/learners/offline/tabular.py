@@ -1,4 +1,4 @@
-"""With one feature for each pair, LSTD-Q is exact policy evaluation on the empirical model."""
+"""LSTD-Q with one feature for each pair, which is exact evaluation on the empirical model."""
 
 from dataclasses import replace
 

@@ -1,1 +1,1 @@
-"""What a page can run. Each kind yields frames as it goes, and its facts with the last."""
+"""The experiments that a lesson page can run. Each yields frames, and its facts with the last."""

@@ -1,4 +1,4 @@
-"""What an experiment is given, and what it shows as it goes."""
+"""An experiment's input, `Job`, and the frames and pictures that it yields."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""One episode by the person. A stand-in plays what they leave, so that a clicker is enough."""
+"""A lesson's episode by the person. A stand-in plays what they leave, so a clicker is enough."""
 
 import threading
 from collections.abc import Iterator

@@ -1,1 +1,1 @@
-"""Changing a level's text as little as each edit needs, with no screen."""
+"""A level that is being edited: its draft, its recovery copy and its analysis. No screen."""

@@ -1,4 +1,4 @@
-"""What is wrong with a level, and where."""
+"""A level's mistakes and warnings, each with its line."""
 
 import json
 from collections.abc import Container, Iterable, Sequence

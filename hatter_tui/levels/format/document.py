@@ -1,4 +1,4 @@
-"""From a level's text to checked values."""
+"""Parses a level's TOML, and checks its values against a table of keys."""
 
 import re
 import tomllib
@@ -8,7 +8,7 @@ from typing import Any
 from hatter_tui.errors import HatterError, did_you_mean
 from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.levels.format.diagnostics import Report, listed, shown
-from hatter_tui.levels.format.scanner import STRING_OR_COMMENT, Key
+from hatter_tui.levels.format.scanner import MAP, STRING_OR_COMMENT, Key
 from hatter_tui.levels.format.schema import Table
 from hatter_tui.levels.format.source import tidy
 from hatter_tui.levels.format.value_types import ValueType
@@ -42,7 +42,7 @@ _ADVICE = (
 def parse(report: Report) -> dict[str, Any]:
     text = tidy(report.source.text)
     if report.source.kind == "txt":
-        return {"grid": {"map": text}}
+        return {MAP[0]: {MAP[1]: text}}
     # The parser's time and memory grow with the square of a dotted key's length.
     bare = re.sub(STRING_OR_COMMENT, lambda found: "\n" * found[0].count("\n"), text)
     for endless in _ENDLESS_KEY.finditer(bare):

@@ -1,4 +1,4 @@
-"""Where each key and value stands in a TOML text, which no TOML library reports."""
+"""The TOML scanner: where each key and value stands in a text, which no library reports."""
 
 import re
 import tomllib
@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 from hatter_tui.levels.format.source import Source, tidy
 
 Key: TypeAlias = tuple[str | int, ...]
-MAP: Key = ("grid", "map")  # all that a .txt file holds
+MAP = ("grid", "map")  # all that a .txt file holds
 # A string that was left open matches too, so that no part of a text is scanned twice.
 STRING_OR_COMMENT = (
     r"'''(?:[^']++|'(?!''))*+'{0,5}"

@@ -15,6 +15,8 @@ class Field:
     kind: ValueType
     help: str
     default: Any = None
+    label: str = ""  # in a form, where the key itself would not do
+    blank: str = ""  # in a form: what no value means, where there is no default
 
 
 Table: TypeAlias = Mapping[str, Field]
@@ -54,9 +56,11 @@ COMMON: Table = {
     "name": Field(LINE, "The title. By default, the file's name."),
     "description": Field(TEXT, "A line on what the level is about.", ""),
     "hint": Field(TEXT, "Shown on request.", ""),
-    "gamma": Field(PROBABILITY, "The discount.", 0.95),
+    "gamma": Field(PROBABILITY, "The discount.", 0.95, label="discount γ"),
     "max_steps": Field(
-        value_types.whole(1), "Cuts an episode off. By default 1,000, or 20 a state."
+        value_types.whole(1),
+        "Cuts an episode off. By default 1,000, or 20 a state.",
+        blank="1,000, or 20 a state",
     ),
     "settings": Field(
         table_type(

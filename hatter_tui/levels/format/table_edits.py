@@ -7,15 +7,17 @@ from dataclasses import replace
 from typing import Any
 
 from hatter_tui.errors import HatterError, did_you_mean
+from hatter_tui.levels.format.diagnostics import Report
+from hatter_tui.levels.format.document import parse
 from hatter_tui.levels.format.scanner import Key
-from hatter_tui.levels.format.source import Source, tidy
+from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.format.toml_edits import data_of, put, value_at
 from hatter_tui.levels.format.value_types import ValueType
 from hatter_tui.text.printable import printable
 
 
 def contents(source: Source) -> dict[str, Any]:
-    return {"grid": {"map": tidy(source.text)}} if source.kind == "txt" else data_of(source.text)
+    return parse(Report(source, None)) if source.kind == "txt" else data_of(source.text)
 
 
 def table_at(source: Source, key: tuple[str | int, ...]) -> dict[str, Any]:
@@ -52,7 +54,7 @@ def read_typed(name: str, kind: ValueType, typed: str) -> Any:
     """The value for the file, or None if nothing is typed."""
     if not (typed := typed.strip()):
         return None
-    for value in _meanings(typed, several=name == "start"):
+    for value in _meanings(typed, several=kind.read({}) is not None):
         if kind.read(value) is not None:
             return value
     expects = re.sub(r",? in quotes|\"", "", kind.expects)
@@ -66,7 +68,7 @@ def _meanings(typed: str, several: bool) -> Iterator[Any]:
         yield {name.strip(): _number(weight.strip()) for name, weight in pairs}
     if several and len(parts) > 1:
         yield parts
-    if not several:  # a room called 007 is no number
+    if not several:  # where names are expected, 007 is no number
         yield _number(typed)
     yield typed
     yield [_number(part) for part in re.split(r"[\s,]+", typed.strip("[], "))]

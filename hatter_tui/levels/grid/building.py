@@ -1,4 +1,4 @@
-"""From the plan of a grid to its world."""
+"""Builds the world of a grid from its checked keys."""
 
 import numpy as np
 
@@ -14,29 +14,29 @@ from hatter_tui.world.names import Repeated
 _BLOCK = 60_000  # slots worked on at once: few enough for the processor's cache
 
 
-def grid_world(plan: GridSpec, gamma: float, max_steps: int | None) -> tuple[World, GridLayout]:
-    places = Places(plan)
+def grid_world(spec: GridSpec, gamma: float, max_steps: int | None) -> tuple[World, GridLayout]:
+    places = Places(spec)
     n_states = len(places.of_state)
-    first, outcomes = _all_outcomes(plan, places)
+    first, outcomes = _all_outcomes(spec, places)
     bag_of, cell_of = np.divmod(places.of_state, places.cells)
     layout = GridLayout(
-        tiles=plan.tiles,
-        tile_at=plan.tile_at,
-        wind=plan.wind,
-        slip=plan.slip,
-        gust=plan.gust,
-        step_reward=plan.step_reward,
-        pickups=plan.pickups.tolist(),
+        tiles=spec.tiles,
+        tile_at=spec.tile_at,
+        wind=spec.wind,
+        slip=spec.slip,
+        gust=spec.gust,
+        step_reward=spec.step_reward,
+        pickups=spec.pickups.tolist(),
         state_at=places.state_at.reshape(places.shape),
         cell_of=cell_of,
         bag_of=bag_of,
         landing=outcomes.landing,
         events=outcomes.events,
     )
-    held = [(bag_of >> bit).astype(np.uint8) & 1 for bit in range(len(plan.pickups))]
+    held = [(bag_of >> bit).astype(np.uint8) & 1 for bit in range(len(spec.pickups))]
     row_and_column = np.divmod(cell_of, places.shape[2])
     world = World(
-        n_actions=np.full(n_states, plan.moves, dtype=np.int32),
+        n_actions=np.full(n_states, spec.moves, dtype=np.int32),
         first=first,
         probability=outcomes.probability,
         next_state=outcomes.next_state,
@@ -48,7 +48,7 @@ def grid_world(plan: GridSpec, gamma: float, max_steps: int | None) -> tuple[Wor
         gamma=gamma,
         max_steps=max_steps or default_max_steps(n_states),
         state_names=GridNames(layout),
-        action_names=Repeated(tuple(MOVES)[: plan.moves], n_states),
+        action_names=Repeated(tuple(MOVES)[: spec.moves], n_states),
         coordinates=np.stack([*row_and_column, *held], axis=1, dtype=np.float64),
     )
     return world, layout
@@ -61,18 +61,18 @@ def _setbacks(outcomes: Outcomes) -> Bools:
     return np.asarray(bumped | (events & np.uint8(Event.FELL) != 0))
 
 
-def _all_outcomes(plan: GridSpec, places: Places) -> tuple[Ints, Outcomes]:
-    rules, n_states = Rules(plan, places), len(places.of_state)
+def _all_outcomes(spec: GridSpec, places: Places) -> tuple[Ints, Outcomes]:
+    rules, n_states = Rules(spec, places), len(places.of_state)
     size = _BLOCK // rules.n_slots
     blocks = [places.of_state[start : start + size] for start in range(0, n_states, size)]
     total = 0
     for block in blocks:
         total += rules.count(block)
-        check_size(n_states, plan.moves, total)
+        check_size(n_states, spec.moves, total)
 
     types = (np.float64, np.int32, np.float64, np.int32, np.uint8)
     arrays = [np.empty(total, dtype=each) for each in types]
-    first, pair = np.zeros(n_states * plan.moves + 1, dtype=np.int32), 0
+    first, pair = np.zeros(n_states * spec.moves + 1, dtype=np.int32), 0
     for block in blocks:
         counts, found = rules.outcomes(block)
         done = int(first[pair])

@@ -1,4 +1,4 @@
-"""What one can do to a grid. Each edit takes a source and gives another."""
+"""Edits of a grid: painting, resizing, wind and tiles. Each takes a source and gives another."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace

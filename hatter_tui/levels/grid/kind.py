@@ -1,4 +1,4 @@
-"""Grids, as the registry takes them."""
+"""The `WorldKind` of grids: how they are built, checked, printed and started."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -80,11 +80,11 @@ def _attempts(source: Source, rows: list[str]) -> Iterator[list[Splice]]:
     """One changed cell can change how spaces are read, and then more must be written out."""
     text, old, lines = source.text, rows_of(source), _lines(source)
     if old and len(lines) >= len(old):
-        typist = _MapSplicer(source, lines[: len(old)])
-        if typist.draws_with_spaces:
-            yield typist.changes(rows, as_space=True)
-        yield typist.changes(rows)
-        yield typist.changes(rows, spell_out=True)
+        splicer = _MapSplicer(source, lines[: len(old)])
+        if splicer.draws_with_spaces:
+            yield splicer.changes(rows, as_space=True)
+        yield splicer.changes(rows)
+        yield splicer.changes(rows, spell_out=True)
     newline = newline_of(text)
     drawn = newline.join([*rows, ""])
     if source.kind == "txt":

@@ -1,4 +1,4 @@
-"""What is where on a grid, for each set of pickups that may be held."""
+"""Numbers the states of a grid: each cell that one can stand on, with each set of pickups."""
 
 from collections.abc import Callable
 from typing import Any
@@ -15,19 +15,19 @@ from hatter_tui.world import Ints
 class Places:
     """A place is a cell with a bag, numbered `bag * cells + cell`. A kind is an index of a tile."""
 
-    def __init__(self, plan: GridSpec) -> None:
-        self.tiles = [*plan.tiles, Tile(".")]
-        self.floor = len(plan.tiles)  # the kind that does nothing
-        tile_at = plan.tile_at.ravel()
+    def __init__(self, spec: GridSpec) -> None:
+        self.tiles = [*spec.tiles, Tile(".")]
+        self.floor = len(spec.tiles)  # the kind that does nothing
+        tile_at = spec.tile_at.ravel()
         self.cells = len(tile_at)
-        self.shape = (1 << len(plan.pickups), *plan.tile_at.shape)
+        self.shape = (1 << len(spec.pickups), *spec.tile_at.shape)
         self.bit = np.zeros(self.cells, dtype=np.int32)
-        self.bit[plan.pickups] = 1 << np.arange(len(plan.pickups))
+        self.bit[spec.pickups] = 1 << np.arange(len(spec.pickups))
 
         bags = np.arange(self.shape[0])
         kind = np.tile(tile_at, (len(bags), 1))
         opens: dict[str | None, int] = {}
-        for cell in plan.pickups:
+        for cell in spec.pickups:
             kind[bags & self.bit[cell] != 0, cell] = self.floor
             symbol = self.tiles[tile_at[cell]].symbol
             opens[symbol] = opens.get(symbol, 0) | int(self.bit[cell])

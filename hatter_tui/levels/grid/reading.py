@@ -29,7 +29,7 @@ class GridSpec:
 
 
 def read_grid(given: Mapping[str, Any], report: Report) -> GridSpec:
-    """The plan of a grid. Raises if it has a mistake."""
+    """Raises if it has a mistake."""
     grid = read_table(GRID, given, ("grid",), report)
     tiles = read_tiles(grid["tiles"] or {}, grid["step_reward"], report)
     if "map" not in given:

@@ -28,30 +28,30 @@ class Outcomes(NamedTuple):
 
 
 class Rules:
-    def __init__(self, plan: GridSpec, places: Places) -> None:
-        self._places, self._moves = places, plan.moves
-        slips, gusts = _branches(plan.slip), _branches(plan.gust if any(plan.wind) else 0.0)
+    def __init__(self, spec: GridSpec, places: Places) -> None:
+        self._places, self._moves = places, spec.moves
+        slips, gusts = _branches(spec.slip), _branches(spec.gust if any(spec.wind) else 0.0)
         slots = [
-            (a, side, g) for a in range(plan.moves) for side in slips for g in range(len(gusts))
+            (a, side, g) for a in range(spec.moves) for side in slips for g in range(len(gusts))
         ]
         self.n_slots = len(slots)
         self._push = np.array([_veered(a, side) * len(gusts) + g for a, side, g in slots])
         self._slipped = np.array([Event.SLIPPED * (side != 0) for _, side, _ in slots], np.uint8)
-        self._chance = np.tile(_slot_chances(slips, gusts), plan.moves)
+        self._chance = np.tile(_slot_chances(slips, gusts), spec.moves)
         self._gusts = np.array(list(gusts), dtype=np.int32)
 
         _, rows, columns = places.shape
         fenced = np.pad(places.blocked, ((0, 0), (1, 1), (1, 1)), constant_values=True)
-        steps = _STEPS[: plan.moves]
+        steps = _STEPS[: spec.moves]
         ahead = [fenced[:, 1 + r : 1 + r + rows, 1 + c : 1 + c + columns] for r, c in steps]
-        self._bumps = np.stack(ahead, axis=-1).reshape(-1, plan.moves)
+        self._bumps = np.stack(ahead, axis=-1).reshape(-1, spec.moves)
         self._strides = np.array([r * columns + c for r, c in steps], dtype=np.int32)
-        self._wind = np.array(plan.wind, dtype=np.int32)
+        self._wind = np.array(spec.wind, dtype=np.int32)
         if self._wind.any():
             self._north = _clear_above(places.blocked).ravel()
             self._south = _clear_above(places.blocked[:, ::-1])[:, ::-1].ravel()
 
-        usual = (plan.step_reward, plan.bump_reward)
+        usual = (spec.step_reward, spec.bump_reward)
         self._pays = places.by_kind(lambda t: usual if t.reward is None else [t.reward] * 2, float)
         self._events = places.by_kind(_events_of, np.uint8)
         self._ends = places.by_kind(lambda tile: tile.ends)

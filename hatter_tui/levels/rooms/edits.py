@@ -1,4 +1,4 @@
-"""What one can do to rooms, machines and cards. Each is known by its key in the file."""
+"""Edits of rooms, machines and cards. Each is known by its key in the file."""
 
 from collections.abc import Mapping
 from dataclasses import replace

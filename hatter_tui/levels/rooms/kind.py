@@ -1,4 +1,4 @@
-"""Rooms, as the registry takes them, with their warnings and their printed policy."""
+"""The `WorldKind` of rooms, with their warnings and their printed policy."""
 
 from itertools import compress
 

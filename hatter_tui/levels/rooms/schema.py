@@ -14,7 +14,7 @@ def _room(value: Any) -> str | None:
 
 ROOM = ValueType("the key of a room, in quotes", {"type": ["string", "integer"]}, _room)
 CARD: Table = {
-    "to": Field(ROOM, "The next room. By default, this one."),
+    "to": Field(ROOM, "The next room. By default, this one.", label="leads to", blank="this room"),
     "reward": Field(NUMBER, "Cups of tea.", 0.0),
     "spread": Field(
         value_types.number(0), "Standard deviation of normal noise on the reward.", 0.0
@@ -46,6 +46,7 @@ KEYS: Table = {
             table_of({"anyOf": [value_types.number(0).schema, PROBABILITY.schema]}),
         ),
         "The room, or rooms, where episodes start. By default, the first.",
+        blank="the first room",
     ),
     "rooms": Field(table_of(object_schema(ROOM_TABLE, "machines")), "Rooms with slot machines."),
 }

@@ -1,1 +1,1 @@
-"""Numerical methods under the solvers: linear systems, graphs, ties, and loops at γ = 1."""
+"""Numerical methods under the solvers: linear systems, graphs, orderings and endless chains."""

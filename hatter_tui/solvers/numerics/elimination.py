@@ -56,7 +56,7 @@ def _remove(
         for k in range(chain.first[state], chain.first[state + 1]):
             onward = chain.next_state[k]
             if row[onward] == 0:
-                size, n_later = _meet(onward, state, row, heap, size, later, n_later)
+                size, n_later = _note_successor(onward, state, row, heap, size, later, n_later)
             row[onward] += chain.gamma * chain.probability[k]
         while size > 0:
             earlier = heap.items[0]
@@ -67,7 +67,7 @@ def _remove(
             for k in range(np.uint64(begin), np.uint64(end)):
                 to = jumps.state[k]
                 if row[to] == 0:
-                    size, n_later = _meet(to, state, row, heap, size, later, n_later)
+                    size, n_later = _note_successor(to, state, row, heap, size, later, n_later)
                 row[to] += chance * jumps.probability[k]
             work -= int(end - begin)
         _store(jumps, state, earned, row, later, n_later)
@@ -79,7 +79,7 @@ def _remove(
     return state
 
 
-def _meet(
+def _note_successor(
     to: int, state: int, row: Floats, heap: Heap, size: int, later: Ints, n_later: int
 ) -> tuple[int, int]:
     row[to] = LEAST  # marks it as met, even if its chance is too small for a float

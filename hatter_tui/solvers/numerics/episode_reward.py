@@ -86,7 +86,7 @@ def _walk(chain: Model, chance: Floats, steps: int, meter: WorkMeter) -> tuple[f
 def _advance(
     chain: Model, distribution: StateDistribution, size: int, steps: int, work: int
 ) -> tuple[float, int, int]:
-    """Returns the reward earned, the size of the crowd and the steps still to take."""
+    """Returns the reward earned, the number of states occupied, and the steps still to take."""
     earned, end = 0.0, len(chain.reward)
     while steps > 0 and size > 0 and work > 0:
         arrived, paid = 0, 0.0
@@ -103,10 +103,8 @@ def _advance(
         for i in range(arrived):
             state = distribution.arriving[i]
             if state != end and distribution.inflow[state] > NEGLIGIBLE:
-                distribution.states[size], distribution.chances[size] = (
-                    state,
-                    distribution.inflow[state],
-                )
+                distribution.states[size] = state
+                distribution.chances[size] = distribution.inflow[state]
                 size += 1
             distribution.inflow[state] = 0.0
     return earned, size, steps

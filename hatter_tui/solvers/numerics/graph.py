@@ -1,4 +1,7 @@
-"""What can lead to what, whatever the probabilities."""
+"""Searches of a model's transition graph: distances, strong components and end components.
+
+scipy has the first two, but importing them takes longer than solving a small level.
+"""
 
 from typing import NamedTuple
 
@@ -138,7 +141,7 @@ def _tarjan(edges: Ints, next_state: Ints, roots: Ints, label: Ints, scratch: In
                         label[waiting[n_waiting]] = state
 
 
-def circling(model: Model, allowed: Bools, meter: WorkMeter) -> tuple[Bools, Ints]:
+def end_components(model: Model, allowed: Bools, meter: WorkMeter) -> tuple[Bools, Ints]:
     """The allowed pairs that can be taken again and again for ever, and a label for each state.
 
     These are the maximal end components: states with one label can all reach each other for sure.

@@ -72,13 +72,13 @@ def _settle(
             state = np.uint32(predecessors.owner[pair])
             if place[state] != UNPLACED:
                 continue
-            ahead = known = 0.0  # states not yet settled are taken to be as good as this one
+            next_value = known = 0.0  # states not yet settled are taken to be as good as this one
             for k in range(np.uint32(model.first[pair]), np.uint32(model.first[pair + 1])):
                 onward = np.uint32(model.next_state[k])
                 if place[onward] != UNPLACED:
                     known += model.probability[k]
-                    ahead += model.probability[k] * values[onward]
-            q = (model.reward[pair] + gamma * ahead) / (1 - gamma + gamma * known)
+                    next_value += model.probability[k] * values[onward]
+            q = (model.reward[pair] + gamma * next_value) / (1 - gamma + gamma * known)
             if q > values[state]:
                 values[state], guess.choice[state] = q, pair
                 size = push(heap, size, -q, int(state))

@@ -9,10 +9,8 @@ from textual.keys import key_to_character
 _KEY_NAMES = {"escape": "esc", "pageup": "PgUp", "pagedown": "PgDn"}
 
 ARROW_KEYS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
-ARROW_KEY_LIST, DIGIT_KEY_LIST = (
-    ",".join(ARROW_KEYS),
-    ",".join("123456789"),
-)  # as a `Command` lists them
+ARROW_KEY_LIST = ",".join(ARROW_KEYS)  # as a `Command` lists them
+DIGIT_KEY_LIST = ",".join("123456789")
 
 
 def character_of(key: str) -> str:

@@ -7,6 +7,7 @@ from textual.message import Message
 from hatter_tui.ui.base.screen import CommandScreen
 
 T = TypeVar("T")
+TURNS = 4  # frames in which each slow part of a screen is drawn once, at speed
 
 
 class LiveScreen(CommandScreen[T]):

@@ -40,7 +40,7 @@ class Painted(Widget):
         elif changed := [y for y in range(height) if before[y] != self._lines[y]]:
             self.refresh(*(Region(0, y, width, 1) for y in changed))
 
-    def entitle(self, title: str, subtitle: str = "") -> None:
+    def set_title(self, title: str, subtitle: str = "") -> None:
         """Words on the border, as they are."""
         if (title, subtitle) != self._titles:
             self._titles = title, subtitle
@@ -48,7 +48,7 @@ class Painted(Widget):
             self.border_subtitle = Content(subtitle) if subtitle else None
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        # Inks are true colours already, and this filter is slow.
+        # Styles are true colours already, and this filter is slow.
         return [each for each in super().get_line_filters() if type(each) is not ANSIToTruecolor]
 
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -81,7 +81,7 @@ class Drawing(Painted):
     ) -> None:
         super().__init__(id=id, classes=None if title is None else "framed")
         self._draw = draw
-        self.entitle(title or "")
+        self.set_title(title or "")
 
     def paint(self, width: int, height: int) -> list[Line]:
         return self._draw(width, height)

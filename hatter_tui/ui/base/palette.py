@@ -1,6 +1,6 @@
-"""The colours of night and day, and the inks in which everything is drawn.
+"""The colours of night and day, and the styles in which everything is drawn.
 
-An ink is `COLOR[/BACKGROUND][ bold][ italic]`. A colour is a name below, a CSS colour, a step of a
+A style is `COLOR[/BACKGROUND][ bold][ italic]`. A colour is a name below, a CSS colour, a step of a
 ramp such as `value7`, or `gold:30` for 30% of one over the page. `auto` suits its background.
 """
 
@@ -17,7 +17,6 @@ from hatter_tui.world import Floats, Ints
 
 Ramp = Literal["value", "visits", "error"]
 STEPS = 12  # of a ramp: few, so that styles are reused and most cells do not change
-SERIES = ("mint", "honey", "rose", "lilac", "muted")  # for curves and racers, in order
 
 
 class Palette:

@@ -79,7 +79,7 @@ class Browser(CommandScreen[None], Generic[E, R]):
         self.call_after_refresh(self._fit_notes)
 
     def on_option_list_option_highlighted(self) -> None:
-        self.look()
+        self.follow_cursor()
 
     def on_option_list_option_selected(self) -> None:
         self.action_choose()
@@ -92,7 +92,7 @@ class Browser(CommandScreen[None], Generic[E, R]):
         self.entries, self.entry, self.opened = [entry for entry, _ in rows], None, None
         options = (Option(words, disabled=entry is None) for entry, words in rows)
         self.options.set_options(options).highlighted = at
-        self.look()
+        self.follow_cursor()
 
     def fill_groups(self, entries: Iterable[Any], label: Callable[[Any], str], at: object) -> None:
         """A catalogue's entries under their headings, with the cursor on a key or a path."""
@@ -102,7 +102,7 @@ class Browser(CommandScreen[None], Generic[E, R]):
         found = (row for row, (each, _) in enumerate(rows) if each and at in (each.key, each.path))
         self.fill(rows, next(found, 1))
 
-    def look(self, again: bool = False) -> None:
+    def follow_cursor(self, again: bool = False) -> None:
         """Call it before using `entry`: a quick key can come before the list's message."""
         at = self.options.highlighted
         entry = None if at is None else self.entries[at]
@@ -110,7 +110,7 @@ class Browser(CommandScreen[None], Generic[E, R]):
             self.entry, self.opened, self._then = entry, None, None
             self.worker.do(partial(self._read, entry), patience=0.05)
             for part, title in zip((self.preview, self.notes), self.titles(entry), strict=True):
-                part.entitle(title)
+                part.set_title(title)
             if self.worker.busy:
                 self.preview.say("Laying the table…")
                 self.notes.repaint()
@@ -118,7 +118,7 @@ class Browser(CommandScreen[None], Generic[E, R]):
 
     def once_read(self, then: Callable[[R], object]) -> None:
         """Unless the cursor moves on first."""
-        self.look()
+        self.follow_cursor()
         self._then = then if self.opened is None else None
         if self.opened is not None and self.is_active:
             then(self.opened)

@@ -83,7 +83,7 @@ class Dashboard(LiveScreen[None]):
         self.set_class(self.app.size.height < 24, "short")
         for name, panel in self.panels.items():
             panel.offer(places.get(name, ()), from_the_first)
-        self.board.entitle(" · ".join(filter(None, [f"Board: {view.name}", about])))
+        self.board.set_title(" · ".join(filter(None, [f"Board: {view.name}", about])))
         self.update_keys()
 
     def reveal(self, tab: Tab) -> None:

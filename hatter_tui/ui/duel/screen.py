@@ -67,9 +67,9 @@ class DuelScreen(LevelScreen):
         yield from (self._scores, KeyLine())
 
     def on_mount(self) -> None:
-        self._boards[0].entitle("You")
-        self._boards[1].entitle(self.rival, "greedy")
-        self._scores.entitle("Tea", self.presenter.SAME_LUCK)
+        self._boards[0].set_title("You")
+        self._boards[1].set_title(self.rival, "greedy")
+        self._scores.set_title("Tea", self.presenter.SAME_LUCK)
         self.ladder.climb(0, seeking=True)
 
     def on_unmount(self) -> None:
@@ -88,11 +88,8 @@ class DuelScreen(LevelScreen):
         (yours, theirs), ladder = self._boards, self.ladder
         if duel := self.duel:
             mine = self._scene(duel.you, "honey")
-            yours.show(
-                replace(
-                    mine, cursor=None if mine.player is None else self.presenter.cursor(mine.player)
-                )
-            )
+            cursor = None if mine.player is None else self.presenter.cursor(mine.player)
+            yours.show(replace(mine, cursor=cursor))
             theirs.show(self._scene(duel.rival, "mint"))
         else:
             yours.show(Scene(self.level))
@@ -145,12 +142,9 @@ class DuelScreen(LevelScreen):
             limit = f"The most tea wins. At most {self.level.world.max_steps:,} moves."
             said = f"{self.rival} is finishing…" if duel.you.over else f"Your move. {limit}"
             return [*lines, [], centred([(said, "text")], width)]
-        margin = number(abs(duel.lead))
-        said, style = (
-            (f"You win by {margin}!", "coal/spot bold")
-            if duel.lead > 0
-            else (f"{self.rival} wins by {margin}.", "auto/mint bold")
-            if duel.lead
-            else ("A draw: everybody has won, and all must have prizes.", "auto/lilac bold")
-        )
+        said, style = "A draw: everybody has won, and all must have prizes.", "auto/lilac bold"
+        if duel.lead > 0:
+            said, style = f"You win by {number(duel.lead)}!", "coal/spot bold"
+        elif duel.lead < 0:
+            said, style = f"{self.rival} wins by {number(-duel.lead)}.", "auto/mint bold"
         return [*lines, [], [(centre(said, width), style)]]

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from textual import events
 from textual.app import ComposeResult
@@ -66,10 +66,8 @@ class EditorScreen(CommandScreen[Path]):
         self.tool = self._no_tool = KindEditor(self, self.model)
         self.typing = False
         self._stroke: object = None  # of one spell of typing
-        self._problem, self._visited = (
-            0,
-            cast(object, None),
-        )  # the first shown, and the last gone to
+        self._problem = 0  # the first that is shown
+        self._visited: object = None  # the problem last gone to
         self.board, self.text = Board(id="board"), TextView()
         self._list = Listing(lambda: self.tool.rows(), self._choose_row, "list")
         self._rules = Listing(self._rule_rows, self._choose_rule, "rules")
@@ -193,14 +191,14 @@ class EditorScreen(CommandScreen[Path]):
                 "The level is drawn here once its mistakes are mended." * bool(model.current)
             )
         about = "solving…" if self.drawable and not model.current else about
-        self.board.entitle(f"Board: {about}" if about else "Board")
-        self._list.entitle(*tool.LIST_TITLES)
-        self._rules.entitle("Rules", tool.RULES_HINT)
+        self.board.set_title(f"Board: {about}" if about else "Board")
+        self._list.set_title(*tool.LIST_TITLES)
+        self._rules.set_title("Rules", tool.RULES_HINT)
         self._rules.styles.height = self._rule_rows().total + 2
         warnings = sum(each.warning for each in model.problems)
         mistakes = len(model.problems) - warnings
         title = counted(mistakes, "mistake") if mistakes else counted(warnings, "warning")
-        self._notes.entitle(title if model.problems else "No mistakes" * bool(model.current))
+        self._notes.set_title(title if model.problems else "No mistakes" * bool(model.current))
         self._list.repaint()
         self._rules.repaint()
         super().draw()

@@ -24,16 +24,6 @@ from hatter_tui.ui.kinds.scene import Scene
 from hatter_tui.ui.widgets.form import FormDialog, FormField
 from hatter_tui.ui.widgets.listing import Rows
 
-_LABELS = {"gamma": "discount γ", "on": "fires on", "to": "leads to", "color": "colour"}
-_BLANKS = {
-    "bump_reward": "as the step reward",
-    "wind": "none",
-    "to": "this room",
-    "max_steps": "1,000, or 20 a state",
-    "start": "the first room",
-    "reward": "as the step reward",
-}
-
 
 class Rule(NamedTuple):
     """A line of the editor's list of rules."""
@@ -135,29 +125,21 @@ class KindEditor:
 def schema_fields(table: Table, names: Iterable[str], given: Mapping[str, Any]) -> list[FormField]:
     """A key that the table lacks comes first, so that a misspelling can be cleared."""
     stray = ValueType("empty, since there is no such key", {}, lambda _: None)
-    fields = [
-        schema_field(
-            name,
-            Field(
-                stray,
-                f"There is no such key.{did_you_mean(name[:50], table)} Empty this to remove it.",
-            ),
-            value,
-        )._replace(label=printable(f"✗ {name}"), placeholder="removed")
-        for name, value in given.items()
-        if name not in table
-    ]
-    return fields + [
-        schema_field(name, table[name], given.get(name)) for name in dict.fromkeys(names)
-    ]
+    fields = []
+    for name in (name for name in given if name not in table):
+        advice = f"There is no such key.{did_you_mean(name[:50], table)} Empty this to remove it."
+        field = schema_field(name, Field(stray, advice, blank="removed"), given[name])
+        fields.append(field._replace(label=printable(f"✗ {name}")))
+    known = (schema_field(name, table[name], given.get(name)) for name in dict.fromkeys(names))
+    return [*fields, *known]
 
 
 def schema_field(name: str, field: Field, value: Any, choices: Sequence[Any] = ()) -> FormField:
     """Its value is None where it is left empty, or put back to its default."""
-    label, default = _LABELS.get(name) or name.replace("_", " "), field.default
+    label, default = field.label or name.replace("_", " "), field.default
     if field.kind is FLAG:
         choices, default = (False, True), bool(default)
-    blank = _BLANKS.get(name, "") if default is None else as_typed(default)
+    blank = field.blank if default is None else as_typed(default)
     if not (choices := choices or field.kind.schema.get("enum", ())):
         read = partial(read_typed, label, field.kind)
         return FormField(name, label, as_typed(value), field.help, read, placeholder=blank)

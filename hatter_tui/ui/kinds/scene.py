@@ -15,6 +15,8 @@ from hatter_tui.text.lines import Span
 from hatter_tui.ui.base.palette import Ramp
 from hatter_tui.world import Bools, Floats, Ints
 
+HAT = "🎩"  # the player, on every board
+
 
 class Figures(NamedTuple):
     """A row for each state. NaN is unknown, and is drawn as such."""

@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from hatter_tui.text.chart import AXIS, SERIES, SIGNS, chart
 from hatter_tui.text.lines import Line, Span, clip, left, notice, spread, window
 from hatter_tui.text.numbers import figure
 from hatter_tui.text.plot import Series, y_range_of
 from hatter_tui.text.tables import row_label, styled, table
-from hatter_tui.ui.base.palette import SERIES
 from hatter_tui.ui.kinds.scene import Figures, Scene
 from hatter_tui.ui.labs.model import LabModel
-from hatter_tui.ui.widgets.chart import AXIS, SIGNS, chart
 from hatter_tui.ui.widgets.panel import Tab
 from hatter_tui.world import Floats, World
 

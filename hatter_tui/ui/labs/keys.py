@@ -1,4 +1,4 @@
-"""The commands that every laboratory has."""
+"""The commands that every lab has."""
 # ruff: noqa: E501 (a command is one line)
 
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from hatter_tui.ui.base.commands import ARROW_KEY_LIST, EVERYWHERE, Command, plu
 
 # fmt: off
 def keys(step: str, *own: Command, run: Callable[[Any], str] = lambda s: "run") -> tuple[Command, ...]:
-    """A laboratory's table. `step` says what one step is there."""
+    """A lab's table. `step` says what one step is there."""
     return (
         Command("escape", "model.cancel", "cancel", "Cancel the work in hand", "Run", lambda s: s.model.ready and s.model.task),
         Command("space,p", "run", lambda s: run(s) if s.model.paused else "pause", "Run, or pause", "Run"),

@@ -1,4 +1,4 @@
-"""The fixed policies that a laboratory can follow, and the game that two of them come from."""
+"""The fixed policies that a lab can follow, two of which come from the game."""
 
 from hatter_tui.game.controls import Controls
 from hatter_tui.game.policies import policy_in, policy_named

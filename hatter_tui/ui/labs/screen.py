@@ -61,11 +61,8 @@ class LabScreen(Dashboard, Generic[M]):
         self.bags = model.level.layout.layers()
         self.cursor: Spot | None = None
         self.view = self.bag = 0
-        model.state, model.on_change, model.on_error = (
-            int(model.world.starts[0]),
-            self.wake,
-            self.report,
-        )
+        model.state = int(model.world.starts[0])
+        model.on_change, model.on_error = self.wake, self.report
 
     def places(self, layout: str) -> TabsByPanel:
         """The tabs of each panel, for a `narrow`, `wide` or `vast` window."""

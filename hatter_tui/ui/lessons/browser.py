@@ -46,7 +46,7 @@ class LessonBrowser(Browser[Entry, Lesson]):
 
     def action_choose(self) -> None:
         """The file is read again, since its author may have saved it since."""
-        self.look(again=True)
+        self.follow_cursor(again=True)
         if entry := self.entry:
             self.once_read(partial(self._open, entry.path))
 

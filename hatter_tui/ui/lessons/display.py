@@ -7,13 +7,13 @@ from textual.containers import Container, Horizontal
 from hatter_tui.lessons.experiments.frames import Frame, Picture
 from hatter_tui.lessons.lesson import Page
 from hatter_tui.lessons.schema import MOST_PARTS
+from hatter_tui.text.chart import SERIES, chart
 from hatter_tui.text.lines import Line
 from hatter_tui.ui.base.painted import Drawing
-from hatter_tui.ui.base.palette import SERIES, span_of
+from hatter_tui.ui.base.palette import span_of
 from hatter_tui.ui.boards.board import Board
 from hatter_tui.ui.kinds.registry import presenter_of
 from hatter_tui.ui.kinds.scene import Figures, Scene
-from hatter_tui.ui.widgets.chart import chart
 from hatter_tui.world import Floats
 
 _CHARTS = {
@@ -63,26 +63,26 @@ class PageDisplay(Container):
         heat = np.concatenate([np.zeros(0), *values])  # one scale, so that boards can be compared
         for board, (label, picture) in zip(self._boards, shown, strict=False):
             board.whole = page.run != "play" or bool(frame and frame.facts)
-            board.entitle(label, picture.caption)
+            board.set_title(label, picture.caption)
             board.show(_scene(page, picture, heat, begun=frame is not None))
         if charted:
             runs = page.options.get("runs", 1)
-            self._chart.entitle(_CHARTS[str(page.run)] + f", over {runs} runs" * (runs > 1))
+            self._chart.set_title(_CHARTS[str(page.run)] + f", over {runs} runs" * (runs > 1))
 
     def _arrange(self, count: int, charted: bool) -> None:
-        grid, (width, height) = presenter_of(self._page.level).map_shape, self.size
+        shape, (width, height) = presenter_of(self._page.level).map_shape, self.size
         for place, board in enumerate(self._boards):
             board.display = place < count
         self._row.display, self._chart.display = count > 0, charted
-        beside = bool(charted and count == 1 and grid and grid[1] <= 2 * grid[0])
+        beside = bool(charted and count == 1 and shape and shape[1] <= 2 * shape[0])
         self.set_class(beside, "beside")
         if not charted or beside or not count:
             self._row.styles.height = "1fr"
-        elif grid:
+        elif shape:
             # Whole rows of cells, with the frame and the legend. The chart takes what is left.
-            wide = (width // count - 2) // grid[1]
-            high = min((wide + 1) // 2, (height * 3 // 5 - 3) // grid[0], 4)
-            self._row.styles.height = min(grid[0] * max(1, high) + 3, height * 2 // 3)
+            wide = (width // count - 2) // shape[1]
+            high = min((wide + 1) // 2, (height * 3 // 5 - 3) // shape[0], 4)
+            self._row.styles.height = min(shape[0] * max(1, high) + 3, height * 2 // 3)
         else:
             as_lines = min(self._page.level.world.n_states + 2, height * 3 // 5)
             self._row.styles.height = height // 2 if height > 27 else as_lines
@@ -107,16 +107,12 @@ def _scene(page: Page, picture: Picture, heat: Floats, begun: bool) -> Scene:
         None if picture.values is None else Figures(picture.values, picture.greedy, picture.q).at
     )
     known = heat[np.isfinite(heat)]
-    digits = 0 if page.view == "values" and not (known % 1).any() else 2
+    digits = {"values": 2 if (known % 1).any() else 0, "q": 2}.get(page.view)
     return Scene(
         level,
         picture.player if begun else int(level.world.starts[0]),
         figures,
-        1
-        if presenter_of(level).draws_actions
-        else digits
-        if page.view in ("values", "q")
-        else None,
+        1 if presenter_of(level).draws_actions else digits,
         span=span_of(heat),
         per_action=page.view == "q" and picture.q is not None,
         trail=picture.trail,

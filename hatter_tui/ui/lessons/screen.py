@@ -125,6 +125,6 @@ class LessonScreen(LiveScreen[bool]):
         state, (width, height) = self.state, self.app.size
         edges = 3 if height >= 30 else 1
         self._words.styles.height = narration.rows_needed(state, max(1, width - 4)) + edges
-        self._words.entitle(state.page.title and f" {state.page.title} ")
+        self._words.set_title(state.page.title and f" {state.page.title} ")
         self._display.show(state.page, state.frame)
         super().draw()

@@ -1,4 +1,5 @@
 """The start screen: the levels by group, with a preview of the one under the cursor."""
+# ruff: noqa: E501 (a command is one line)
 
 import secrets
 from collections.abc import Callable
@@ -37,13 +38,12 @@ SMALL_FILE = 20_000  # bytes: a larger level is not built just to find its stars
 
 
 class Picker(Browser[Entry, Level]):
+    # fmt: off
     KEYS = (
         Command("down", "", "choose", "Choose a level", "Levels", shown_as="↑↓"),
         Command("enter", "choose", "play", "Play this level", "Levels"),
         Command("w,space", "choose(True)", "watch", "Watch a learner on it", "Levels"),
-        Command(
-            "escape", "app.pop_screen", "back", "Back to the game", "App", lambda s: s.over_a_game
-        ),
+        Command("escape", "app.pop_screen", "back", "Back to the game", "App", lambda s: s.over_a_game),
         Command("c", "race", "race", "Race learners on it", "Levels"),
         Command("e", "edit", "edit", "Edit this level", "Make"),
         Command("n", "new", "new", "New level", "Make"),
@@ -53,16 +53,10 @@ class Picker(Browser[Entry, Level]):
         Command("o", "open", "open file", "Open a file, a save or gym:ID", "Levels"),
         Command("l,L", "hatter.open('lessons')", "", "Lessons: a guided tour", "More"),
         Command("r", "continue", "", "Continue the last game", "More", lambda s: s.shortcuts.save),
-        Command(
-            "u",
-            "recover",
-            "",
-            "Go on with edits that were never saved",
-            "Make",
-            lambda s: s.shortcuts.unsaved,
-        ),
+        Command("u", "recover", "", "Go on with edits that were never saved", "Make", lambda s: s.shortcuts.unsaved),
         *EVERYWHERE,
     )
+    # fmt: on
     DEFAULT_CSS = """
     Picker Shortcuts { height: 1; }
     Picker.tall Shortcuts { height: 2; }
@@ -115,7 +109,7 @@ class Picker(Browser[Entry, Level]):
         self.once_read(partial(self.hatter.open, "labs", self.app))
 
     def action_edit(self, copy: bool = False) -> None:
-        self.look()
+        self.follow_cursor()
         if self.entry:
             self._edit(self.entry.path, copy)
 

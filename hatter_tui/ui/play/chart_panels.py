@@ -3,11 +3,11 @@
 import numpy as np
 
 from hatter_tui.game.game import TOGETHER, YOU
+from hatter_tui.text.chart import chart
 from hatter_tui.text.lines import Line, bar, notice, spread, wrapped
 from hatter_tui.text.numbers import figure, number, value_words
 from hatter_tui.text.plot import Series
 from hatter_tui.ui.play.session import Session
-from hatter_tui.ui.widgets.chart import chart
 from hatter_tui.ui.widgets.panel import Area, Tab
 
 RECENT = 0.8  # of its steps, that a moving learner had taken at an evaluation that still counts
@@ -54,28 +54,16 @@ def _exact(session: Session, area: Area) -> list[Line]:
         (f"{now.best_share:.0%}", "muted" if old else "text bold"),
         (" of states ", "muted"),
     ]
-    lines = [
-        spread(
-            [(f"at step {figure(now.steps, 5, 0)}: ", "honey"), (value, "muted")],
-            [("updating…", "honey")],
-            area.width,
-        )
-        if old
-        else spread(
-            [("greedy value ", "muted"), (value, "mint bold")],
-            [("best ", "muted"), (number(best), "lilac")],
-            area.width,
-        ),
-        share + bar(now.best_share, max(0, area.width - 31), "mint"),
-    ]
+    start: Line = [("greedy value ", "muted"), (value, "mint bold")]
+    end: Line = [("best ", "muted"), (number(best), "lilac")]
+    if old:
+        start = [(f"at step {figure(now.steps, 5, 0)}: ", "honey"), (value, "muted")]
+        end = [("updating…", "honey")]
+    share += bar(now.best_share, max(0, area.width - 31), "mint")
+    lines = [spread(start, end, area.width), share]
     if area.height > 8 and now.error == now.error:
-        lines.append(
-            [
-                ("Q is off by ", "muted"),
-                (number(now.error), "text"),
-                (" (root mean square)", "muted"),
-            ]
-        )
+        error = number(now.error), "text"
+        lines.append([("Q is off by ", "muted"), error, (" (root mean square)", "muted")])
     values = np.array([each.greedy_value for each in evaluations])
     if len(evaluations) < 2 or not np.isfinite(best):
         words = "The greedy policy's exact, discounted value is drawn here as it learns."
@@ -100,6 +88,6 @@ EXACT = Tab(
     "Exact",
     _exact,
     lambda _: "The exact answer, discounted",
-    lambda session: session.marked,
+    lambda session: session.shows_evaluation,
     follows_player=False,
 )

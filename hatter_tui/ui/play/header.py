@@ -22,7 +22,7 @@ def header(session: Session, width: int, height: int) -> list[Line]:
     if controls.driver is not Driver.YOU or controls.speed != DEFAULT_SPEED:
         whose = "learner: " if controls.driver is Driver.YOU else ""
         status.append((f" {whose}{speed} ", "muted/floor2"))
-    if session.racing and controls.speed == TURBO and session.pace > 0:
+    if session.too_fast_to_read and controls.speed == TURBO and session.pace > 0:
         rate = f"{session.pace / 1e6:.1f} M" if session.pace > 1e6 else f"{session.pace:,.0f}"
         status.append((f"{rate} steps/s " if width >= 100 else "", "muted/floor2"))
     taken = cell_len(game.level.name) + 3 + width_of(status)

@@ -33,7 +33,7 @@ def _lines(session: Session, width: int, height: int) -> list[Line]:
     if session.showing:
         words = "No exploring and no learning: the game itself waits."
         return [[(step.move, "text")], [(words, "muted")]]
-    if session.racing:
+    if session.too_fast_to_read:
         words = "Too fast to read: p pauses, and n takes one step."
         return [[(words, "muted")], [(session.game.run.learner.rule, "lilac")]]
     return _explained(session, width, height) if step.move else _welcome(session, width, height)
@@ -72,10 +72,8 @@ def _explained(session: Session, width: int, height: int) -> list[Line]:
 
 
 def _inspected(session: Session, spot: Spot) -> list[Line]:
-    level, (name, about, more) = (
-        session.game.level,
-        session.presenter.describe_spot(spot, session.cards()),
-    )
+    level = session.game.level
+    name, about, more = session.presenter.describe_spot(spot, session.cards())
     first: Line = [(f"{name} ", "honey bold"), (about, "text")]
     if (state := Scene(level, session.snapshot.position.state).state_at(spot)) is None:
         return [first, [("Nobody acts from here, so it has no value of its own.", "muted")]]

@@ -66,7 +66,7 @@ def _paint(session: Session, area: Area) -> list[Line]:
         lines.append(
             [(f"the critic's {name} ", "muted"), (figure(float(tables[name]), 9), "lilac")]
         )
-    word, marks = ("", []) if session.racing else run.marks()
+    word, marks = ("", []) if session.too_fast_to_read else run.marks()
     if marks:
         lines.append([("◆", "lilac"), (f" {counted(len(marks), 'move')} {word}", "muted")])
     about = wrapped(run.learner.summary, "faint", area.width)

@@ -28,7 +28,7 @@ def _paint(session: Session, area: Area) -> list[Line]:
     count = world.width if all_fit else max(1, min(world.width, (area.width - margin) // 7))
     wide = min((area.width - margin) // count, 11)
     report = session.game.run.agent.report
-    lit = None if session.racing else (int(report[STATE]), int(report[ACTION]))
+    lit = None if session.too_fast_to_read else (int(report[STATE]), int(report[ACTION]))
     start = max(0, min(area.across or (lit[1] - count + 1 if lit else 0), world.width - count))
     actions = range(start, start + count)
 

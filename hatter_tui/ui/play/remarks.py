@@ -24,12 +24,8 @@ _SAYINGS = {
 
 
 def remark(session: Session) -> str:
-    sayings = _SAYINGS[_mood(session)]
-    turn = (
-        session.game.steps // 5
-        if session.controls.driver is Driver.YOU
-        else session.controls.speed // 7
-    )
+    sayings, controls = _SAYINGS[_mood(session)], session.controls
+    turn = session.game.steps // 5 if controls.driver is Driver.YOU else controls.speed // 7
     return sayings[turn % len(sayings)]
 
 

@@ -12,6 +12,7 @@ from hatter_tui.game.game import Game
 from hatter_tui.jit import Compile
 from hatter_tui.levels.level import Level
 from hatter_tui.ui.base.commands import ARROW_KEYS, Command
+from hatter_tui.ui.base.live_screen import TURNS
 from hatter_tui.ui.base.painted import Drawing
 from hatter_tui.ui.base.screen import Start
 from hatter_tui.ui.boards.board import Board
@@ -32,7 +33,6 @@ from hatter_tui.ui.play.session import Session
 from hatter_tui.ui.play.views import VIEWS, scene_of, view_number
 from hatter_tui.ui.widgets.form import Ask, whole_number
 
-TURNS = 4  # frames in which every panel is drawn once, at speed
 MOST_EPISODES = 10**9
 _AWAY_FROM_THE_EDITOR = ("navigation.levels", "navigation.new_deal", "navigation.edit")
 
@@ -79,9 +79,7 @@ class PlayScreen(Dashboard):
             self.session.do(partial(self.controls.pause, True))
 
     def on_screen_resume(self) -> None:
-        self.session.results.record = personal_bests.best(
-            self.session.game.level
-        )  # a duel may set one
+        self.session.results.record = personal_bests.best(self.session.game.level)  # or a duel's
         self.navigation.come_back()
         self.draw()
 
@@ -127,7 +125,7 @@ class PlayScreen(Dashboard):
         self.set_class(self.app.size.height < (24 if shape and shape[0] <= 4 else 28), "tight")
         self.set_class(self.presenter.has_cards, "notebook")
         self.fill_panels(LAYOUTS[self.window], view, about)
-        self.words.entitle(last_step.title(self.session))
+        self.words.set_title(last_step.title(self.session))
         alerts = alerts_of(self.session)
         for alert in alerts - self._alerts:
             self.notify(alert, severity="error", timeout=8)

@@ -26,7 +26,7 @@ from hatter_tui.world import Ints
 READABLE = 1_000  # steps a second, past which single steps are not drawn or explained
 FELT = 30  # steps a second, up to which a fall shakes the board
 JOLTS = (2, -2, 2, -1, 1, -1, 1, 0, 0, 0)  # a frame each
-SMALL = 5_000  # states, up to which the learner is marked without being asked
+SMALL = 5_000  # states, up to which the learner is evaluated without being asked
 HUGE = 250_000  # states, past which even solving waits to be asked for
 
 
@@ -105,13 +105,13 @@ class Session:
         return self.evaluator.par
 
     @property
-    def marked(self) -> bool:
+    def shows_evaluation(self) -> bool:
         """Whether the learner is shown against the exact answer."""
         small = self.game.level.world.n_states <= SMALL
         return self.peeking or (self.controls.handed_over and small)
 
     @property
-    def racing(self) -> bool:
+    def too_fast_to_read(self) -> bool:
         controls = self.controls
         return controls.moving and controls.driver is Driver.LEARNER and controls.pace > READABLE
 
@@ -160,7 +160,7 @@ class Session:
 
     def episode(self, most: int) -> Ints:
         """The last outcomes of the episode under way, or of the one that has just finished."""
-        if self.racing or self.snapshot.position.last_outcome == NONE:
+        if self.too_fast_to_read or self.snapshot.position.last_outcome == NONE:
             return np.zeros(0, np.int64)
         return last_episode(self.game.level.world, self.snapshot.moves[-most:])["outcome"]
 
@@ -191,17 +191,14 @@ class Session:
         """A fit of all the samples, stars for an episode, and the learner's evaluation."""
         run, fit = self.game.run, self.game.run.fit(fresh=False)
         stage = run, run.position, run.settings, self.game.steps
-        if (
-            run.refitter
-            and stage != self._fitted
-            and not (self.controls.moving or self.worker.busy)
-        ):
+        idle = not (self.controls.moving or self.worker.busy)
+        if run.refitter and stage != self._fitted and idle:
             self._fitted = stage
             self.worker.do(run.fit)
-        if self.results.unmarked and self.solution and not self.worker.busy:
-            self.worker.do(partial(self.results.mark, self.solution))
+        if self.results.awaits_stars and self.solution and not self.worker.busy:
+            self.worker.do(partial(self.results.find_stars, self.solution))
         if self.peeking:
             self.evaluator.solve()
-        if self.marked and (asked := (self.evaluator, stage, id(fit))) != self._asked:
+        if self.shows_evaluation and (asked := (self.evaluator, stage, id(fit))) != self._asked:
             self._asked = asked
             self.evaluator.ask(run)

@@ -27,9 +27,7 @@ class Snapshot:
         solved = controls.driver is Driver.SOLVED or game.player == SOLVED
         self.explanation = explain(game.level, shown.run, "solved" if solved else "yours")
         under = Scene(game.level, self.position.state).state_at(cursor) if cursor else None
-        self.state = (
-            self.position.state if under is None else under
-        )  # the one that panels are about
+        self.state = self.position.state if under is None else under  # which panels are about
         self.probabilities = self._run.probabilities(self.state)
         self._rows = window(self.state, MOST_ROWS, states)
         self._knowledge = self._run.knowledge(slice(self._rows.start, self._rows.stop), fresh=False)

@@ -34,7 +34,7 @@ def cup(share: float, height: int) -> list[Line]:
 
 def _paint(session: Session, area: Area) -> list[Line]:
     game, cups, showing = session.game, session.presenter.counts_cups, session.showing
-    finished = game.finished if session.racing else session.just_finished
+    finished = game.finished if session.too_fast_to_read else session.just_finished
     score = finished.score if finished else session.snapshot.position.episode_return
     score = showing.score if showing and showing.score is not None else score
     par = session.par
@@ -49,11 +49,8 @@ def _paint(session: Session, area: Area) -> list[Line]:
     progress = f"step {steps:,}"
     if cups and not game.level.world.can_end:
         progress = f"{game.level.layout.words.step} {steps}/{game.level.world.max_steps}"
-    progress = (
-        f"last {session.game.level.episode_word}"
-        if finished or (showing and showing.over)
-        else progress
-    )
+    if finished or (showing and showing.over):
+        progress = f"last {game.level.episode_word}"
     unit = "" if not cups else " cup" if score == 1 else " cups"
     lines: list[Line] = [[(number(score), "honey bold"), (f"{unit} · {progress}", "muted")]]
     scores = _scores(session, min(width, 36))

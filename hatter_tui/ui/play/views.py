@@ -68,7 +68,7 @@ def scene_of(session: Session, view: View) -> tuple[str, Scene]:
     """The view's own words and scene, with the play laid over it."""
     (about, scene), position, cards = view.show(session), session.snapshot.position, session.cards()
     chosen = None if session.controls.moving else session.presenter.cursor(position.state)
-    marked = scene.figures and not (session.racing or session.showing or view.exact)
+    marked = scene.figures and not (session.too_fast_to_read or session.showing or view.exact)
     return "cards face up" if session.peeking and session.presenter.has_cards else about, replace(
         scene,
         player=position.state,

@@ -1,4 +1,5 @@
 """The race screen: a board for each learner, their curves on one chart, and the standings."""
+# ruff: noqa: E501 (a command is one line)
 
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from hatter_tui.text.lines import Line, clipped, notice, wrapped
 from hatter_tui.text.numbers import number
 from hatter_tui.ui.base.commands import BACK, EVERYWHERE, Command, plus_and_minus
 from hatter_tui.ui.base.key_line import KeyLine
+from hatter_tui.ui.base.live_screen import TURNS
 from hatter_tui.ui.base.painted import Drawing
 from hatter_tui.ui.boards.board import Board
 from hatter_tui.ui.boards.level_screen import LevelScreen
@@ -26,8 +28,6 @@ from hatter_tui.ui.race.seeds import SeedsScreen
 from hatter_tui.ui.widgets.method_dialog import MethodDialog
 from hatter_tui.world import Ints
 
-# ruff: noqa: E501 (a command is one line)
-TURNS = 4  # frames in which each panel is drawn once, at speed
 READABLE = 100  # steps a second, past which a trail or a card would only flicker
 
 
@@ -88,7 +88,7 @@ class RaceScreen(LevelScreen):
 
     def on_mount(self) -> None:
         best = "" if self._best is None else f"your best: {number(self._best)}"
-        self._curves.entitle(f"Return per {self.level.episode_word}, smoothed", best)
+        self._curves.set_title(f"Return per {self.level.episode_word}, smoothed", best)
         self.race.restart()
 
     def on_unmount(self) -> None:
@@ -153,7 +153,7 @@ class RaceScreen(LevelScreen):
             board.display = at < max(len(lanes), FEWEST)
             if at < len(lanes):
                 note = standings.lane_note(lanes[at], self.presenter.draws_routes)
-                board.entitle(f"{at + 1} {lanes[at].entrant.label}", note)
+                board.set_title(f"{at + 1} {lanes[at].entrant.label}", note)
         self.boards[2].styles.column_span = 2 if len(lanes) == 3 else 1
         self.update_keys()
 

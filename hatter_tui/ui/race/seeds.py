@@ -69,18 +69,15 @@ class SeedsScreen(LevelScreen):
         def failed(label: str, error: HatterError) -> None:
             notes.append(" ".join(str(error).split()))
 
-        job, progress = (
-            (self.level.world, self._entrants, episodes, self._seeds),
-            self.worker.progress,
-        )
-        for each in compare(*job, progress=progress, on_error=failed, warm_up=True):
+        job = self.level.world, self._entrants, episodes, self._seeds
+        for each in compare(*job, progress=self.worker.progress, on_error=failed, warm_up=True):
             found[each.entrant.label] = each
             notes += each.notes
 
     def draw(self) -> None:
         self._table.styles.height = 4 + len(self._names) + 2 * min(len(self._notes), 2)
         note = f"greedy value is exact, at γ {number(self.level.world.gamma, 3)}, with no exploring"
-        self._table.entitle("Standings", note)
+        self._table.set_title("Standings", note)
         super().draw()
 
     def _results(self) -> list[Standing | None]:

@@ -1,4 +1,4 @@
-"""Who leads a race, in words and in a table."""
+"""A race's standings: who leads, in words, in a table and on a chart."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,11 +6,11 @@ import numpy as np
 
 from hatter_tui.experiments.comparison import Standing
 from hatter_tui.game.race import Lane
+from hatter_tui.text.chart import chart
 from hatter_tui.text.lines import Line
 from hatter_tui.text.numbers import counted, figure, value_words
 from hatter_tui.text.plot import Series, y_range_of
 from hatter_tui.text.tables import column_widths, styled, table
-from hatter_tui.ui.widgets.chart import chart
 from hatter_tui.world import Ints
 
 COLORS = ("mint", "rose", "lilac", "tea")  # by lane. Honey is the player's own
@@ -117,11 +117,8 @@ def lane_note(lane: Lane, with_route: bool) -> str:
     if lane.trouble or (now and now.diverged):
         return "out of the race" if lane.trouble else "its values have diverged"
     if not with_route:
-        note = (
-            f"greedy value {value_words(world, now.greedy_value, now.never_ends, 1)}"
-            if now
-            else "no policy yet"
-        )
+        value = now and value_words(world, now.greedy_value, now.never_ends, 1)
+        note = f"greedy value {value}" if value else "no policy yet"
     elif now and now.never_ends and world.can_end:
         note = "greedy policy: never ends"
     elif lane.route.ends:

@@ -1,4 +1,4 @@
-"""Why one action was worse than another, in the level's own numbers and cards."""
+"""The review's explanation of why one action was worse than another, in numbers and cards."""
 
 from itertools import compress
 

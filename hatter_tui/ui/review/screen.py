@@ -70,10 +70,8 @@ class ReviewScreen(LevelScreen):
         self._kept, self._chosen = True, 0
         # A walk must be seen whole. Any other board scrolls to the chosen move.
         self._board = Board("board", whole=self.presenter.draws_routes)
-        self._moves, self._why = (
-            Drawing(self._paint_moves, "moves", ""),
-            Drawing(self._paint_why, "why", ""),
-        )
+        self._moves = Drawing(self._paint_moves, "moves", "")
+        self._why = Drawing(self._paint_why, "why", "")
 
     def about(self) -> str:
         return (
@@ -118,11 +116,11 @@ class ReviewScreen(LevelScreen):
             point = self.points[self._chosen] if self.points else None
             show = self._show_walk if self.presenter.draws_routes else self._show_actions
             show(Figures.exact(solution), point)
-            self._moves.entitle("Costliest moves", "V* − Q*")
+            self._moves.set_title("Costliest moves", "V* − Q*")
             lured = point and self._lures[point.state].any() and not point.steps_left
             basis = f"with the {self.level.layout.words.step}s that were left"
             title = "Why not the richest machine?" if lured else "Why"
-            self._why.entitle(title, basis if point and point.times else "")
+            self._why.set_title(title, basis if point and point.times else "")
         super().draw()
 
     def _show_actions(self, answer: Figures, point: Mistake | None) -> None:
@@ -131,23 +129,20 @@ class ReviewScreen(LevelScreen):
         self._board.show(
             Scene(self.level, None, answer.at, labels=labels, cursor=cursor, face_up=True)
         )
-        self._board.entitle("Cards face up; Q* of endless play")
+        self._board.set_title("Cards face up; Q* of endless play")
 
     def _show_walk(self, answer: Figures, point: Mistake | None) -> None:
         layout = self.level.layout
-        tags = {
-            layout.spot_of(each.state): (
-                tag,
-                "coal/china bold" if each is point else "auto/rose bold",
-            )
-            for each, tag in reversed(self._tags())
-        }
+        tags = {}
+        for each, tag in reversed(self._tags()):
+            style = "coal/china bold" if each is point else "auto/rose bold"
+            tags[layout.spot_of(each.state)] = tag, style
         walk = self.review.outcomes.tolist() if self.review and not self.answering else ()
         figures, bag = answer.at if self.answering else None, point and layout.layer_of(point.state)
         self._board.show(
             Scene(self.level, None, figures, ribbon=Ribbon(walk, "honey", tags), bag=bag)
         )
-        self._board.entitle("The best policy, over V*" if self.answering else "Your walk")
+        self._board.set_title("The best policy, over V*" if self.answering else "Your walk")
 
     def next_frame(self) -> None:
         """It runs until the exact answer is there."""
@@ -163,10 +158,8 @@ class ReviewScreen(LevelScreen):
             self._board.say("There is no episode of yours to review.")
             return
         personal_bests.note(self.level, found.score, found.stars)
-        self._record, self._kept = (
-            personal_bests.best(self.level),
-            personal_bests.is_kept(self.level),
-        )
+        self._record = personal_bests.best(self.level)
+        self._kept = personal_bests.is_kept(self.level)
         if self.presenter.has_cards:
             self._lures = lures(self.level.world, solution)
         self.review, self.points = found, points_of(found, solution, self._lures)
@@ -177,12 +170,9 @@ class ReviewScreen(LevelScreen):
         mistakes = self.review.mistakes if self.review else []
         shown = dict.fromkeys([self._chosen, *range(TAGGED)])
         made = (mistakes[at] for at in shown if at < len(mistakes))
+        narrow = self.presenter.draws_actions
         return [
-            (
-                each,
-                f"-{summary.cost(each, 3 if self.presenter.draws_actions and each.cost >= 1 else 4)}",
-            )
-            for each in made
+            (each, f"-{summary.cost(each, 3 if narrow and each.cost >= 1 else 4)}") for each in made
         ]
 
     def _paint_heading(self, width: int, height: int) -> list[Line]:

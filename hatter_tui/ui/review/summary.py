@@ -1,4 +1,4 @@
-"""What a review says: the verdict, and the costliest moves."""
+"""The review's verdict, stars and table of the costliest moves."""
 
 from collections.abc import Sequence
 
@@ -56,26 +56,12 @@ def result(
 ) -> list[Line]:
     best = review.score if record is None else record.score
     news = "could not be saved" if not kept else "this one!" * (review.score >= best)
+    score = [("score ", "muted"), (f"{number(review.score)}  ", "text bold"), *stars(review.stars)]
+    par_words = "·" if par is None else number(par, 1 if abs(par) >= 10 else 2)
+    own = [("best  ", "muted"), (f"{number(best)}  ", "text"), *stars((record or review).stars)]
     return [
-        spread(
-            [
-                ("score ", "muted"),
-                (number(review.score), "text bold"),
-                ("  ", ""),
-                *stars(review.stars),
-            ],
-            [
-                ("par ", "muted"),
-                ("·" if par is None else number(par, 1 if abs(par) >= 10 else 2), "lilac"),
-            ],
-            width,
-        ),
-        [
-            ("best  ", "muted"),
-            (f"{number(best)}  ", "text"),
-            *stars(record.stars if record else review.stars),
-            (f"  {news}", "mint bold" if kept else "rose"),
-        ],
+        spread(score, [("par ", "muted"), (par_words, "lilac")], width),
+        [*own, (f"  {news}", "mint bold" if kept else "rose")],
     ]
 
 

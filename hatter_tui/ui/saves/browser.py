@@ -16,7 +16,7 @@ from hatter_tui.text.lines import Line, spread
 from hatter_tui.text.numbers import counted, number
 from hatter_tui.text.printable import printable
 from hatter_tui.threads import QUICK, do_nothing
-from hatter_tui.ui.base.commands import EVERYWHERE, Command
+from hatter_tui.ui.base.commands import BACK, EVERYWHERE, Command
 from hatter_tui.ui.base.painted import Drawing
 from hatter_tui.ui.boards.browser import Browser
 from hatter_tui.ui.kinds.scene import Figures, Scene
@@ -29,7 +29,7 @@ class SavesBrowser(Browser[Path, tuple[Game, store.SaveSlot]]):
         Command("down", "", "choose", "Choose a save", "Saves", lambda s: s.entry, "↑↓"),
         Command("enter", "choose", "open", "Go on with this game", "Saves", lambda s: s.entry),
         Command("d,delete", "delete", "delete", "Delete this save", "Saves", lambda s: s.entry),
-        Command("escape", "app.pop_screen", "back", "Back", "App"),
+        BACK,
         *EVERYWHERE,
     )
     DEFAULT_CSS = "SavesBrowser #heading { height: 1; }"
@@ -50,7 +50,7 @@ class SavesBrowser(Browser[Path, tuple[Game, store.SaveSlot]]):
         self.once_read(lambda opened: self.hatter.play(opened[0], slot=opened[1]))
 
     def action_delete(self) -> None:
-        self.look()
+        self.follow_cursor()
         if path := self.entry:
             question = printable(f"Delete {path.name} for good?")
             delete = "delete", partial(self._delete, path)
@@ -71,7 +71,7 @@ class SavesBrowser(Browser[Path, tuple[Game, store.SaveSlot]]):
         if not rows:
             self.preview.say("No saves yet. In a game, ctrl+s makes one.")
             for part in self.preview, self.notes:
-                part.entitle("")
+                part.set_title("")
             self.notes.repaint()
 
     def titles(self, entry: Path) -> tuple[str, str]:
@@ -82,7 +82,7 @@ class SavesBrowser(Browser[Path, tuple[Game, store.SaveSlot]]):
 
     def show(self, entry: Path, opened: tuple[Game, store.SaveSlot] | HatterError) -> None:
         if isinstance(opened, HatterError):
-            self.preview.entitle("Damaged")
+            self.preview.set_title("Damaged")
             self.preview.say(printable(str(opened).replace(str(entry), entry.name)), "rose")
             return
         game = opened[0]
@@ -92,7 +92,7 @@ class SavesBrowser(Browser[Path, tuple[Game, store.SaveSlot]]):
 
         # Arrows would spoil the guessing of a person who has not yet handed over.
         figures = learned if game.run.steps > len(game.history.own) else None
-        self.preview.entitle(game.level.name)
+        self.preview.set_title(game.level.name)
         seen, averages = game.history.log.seen, game.history.averages()
         self.preview.show(
             Scene(game.level, game.position.state, figures, seen=seen, averages=averages)

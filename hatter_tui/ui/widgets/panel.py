@@ -75,10 +75,10 @@ class Panel(Painted):
         foot = f"↓ {hidden} more" if hidden > 0 else ""
         if len(self.tabs) == 1:
             self._heading = None
-            self.entitle(tab.title(self._model) if tab.title else tab.name, foot)
+            self.set_title(tab.title(self._model) if tab.title else tab.name, foot)
         elif (heading := (tab, self.tabs, foot)) != self._heading:
             self._heading = heading
-            self.entitle("", foot)
+            self.set_title("", foot)
             names = (
                 (f" {each.name} ", "reverse" if each is tab else "not bold") for each in self.tabs
             )

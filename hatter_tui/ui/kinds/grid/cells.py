@@ -8,7 +8,8 @@ from rich.cells import cell_len
 from hatter_tui.levels.grid.layout import ARROWS
 from hatter_tui.text.canvas import Canvas
 from hatter_tui.text.lines import Line, Span, clip
-from hatter_tui.ui.kinds.grid.tiles import CRASH, GOAL, HAT, WALL, TileStyle
+from hatter_tui.ui.kinds.grid.tiles import CRASH, GOAL, WALL, TileStyle
+from hatter_tui.ui.kinds.scene import HAT
 
 _SIDES = (0, 1), (2, 1), (1, 2), (1, 0), (0, 2), (0, 0), (2, 2), (2, 0)  # thirds of a cell
 _ALL_ALIKE = 0b1111, 0b1111_1111  # masks of greedy actions
@@ -25,7 +26,7 @@ class Overlay(NamedTuple):
     player: bool = False
     crash: bool = False
     trail: int = 0  # how fresh, in percent
-    badge: Span | None = None  # its ink has a background of its own
+    badge: Span | None = None  # its style has a background of its own
     cursor: bool = False
 
 
@@ -117,8 +118,7 @@ def _characters(
     if arrow in tuple(ARROWS[:4]) and not (glyph or figure) and width >= 5 and height >= 3:
         _long_arrow(canvas, arrow, plain)
     elif height == 1 and figure:
-        both = glyph and not over.player and cell_len(glyph + figure) <= width
-        _middle(canvas, 0, glyph + figure if both else glyph or (arrow or " ") + figure, plain)
+        _middle(canvas, 0, _one_line(it, width, over.player), plain)
     elif arrow or over.player or heated:
         _middle(canvas, y, glyph + arrow, plain)
     else:
@@ -127,6 +127,15 @@ def _characters(
         _middle(canvas, y + 1, under, f"{'auto' if figure or heated else color}/{back}")
     if heated and width > 2 and not over.player and not figure:
         canvas.put(0, 0, dot, f"spot/{back} bold")
+
+
+def _one_line(it: _Contents, width: int, player: bool) -> str:
+    """The figure with its glyph or its arrow. A glyph that leaves no room for it stands alone."""
+    if not it.glyph:
+        return (it.arrow or " ") + it.figure
+    return (
+        it.glyph + it.figure if not player and cell_len(it.glyph + it.figure) <= width else it.glyph
+    )
 
 
 @lru_cache(4096)

@@ -14,10 +14,10 @@ from hatter_tui.text.numbers import figure
 from hatter_tui.ui.base.palette import STEPS, span_of, steps_of
 from hatter_tui.ui.kinds.grid.cells import NOTHING, Overlay, cell, cross
 from hatter_tui.ui.kinds.grid.ribbon import with_ribbon
-from hatter_tui.ui.kinds.grid.tiles import DOOR, FLOOR, HAT, KEY, WALL, legend_entry, style_of_tile
+from hatter_tui.ui.kinds.grid.tiles import DOOR, FLOOR, KEY, WALL, legend_entry, style_of_tile
 from hatter_tui.ui.kinds.grid.zoom import Scale, choose_scale, scales_for
 from hatter_tui.ui.kinds.presenter import Painter
-from hatter_tui.ui.kinds.scene import Figures, Scene
+from hatter_tui.ui.kinds.scene import HAT, Figures, Scene
 from hatter_tui.world import Ints
 
 
@@ -149,14 +149,9 @@ class GridPainter(Painter):
         if scene.digits is not None and width > 3 and q is None:
             room, digits = min(width - 1 - (height == 1 and width > 4), 7), scene.digits
             figures = [figure(v, room, digits) if v == v else "" for v in values.tolist()]
-        overlays = [NOTHING] * len(states)
-        for (row, column), over in self._overlays(scene).items():
-            if row in self._rows and column in self._columns:
-                overlays[self._rows.index(row) * across + self._columns.index(column)] = over
-        sizes, tile_styles = (
-            [(width, height)] * len(states),
-            [self.tile_styles[t] for t in tiles.tolist()],
-        )
+        overlays = self._row_by_row(self._overlays(scene))
+        sizes = [(width, height)] * len(states)
+        tile_styles = [self.tile_styles[tile] for tile in tiles.tolist()]
         backs = self._backs(scene, values)
         drawn = list(map(cell, sizes, tile_styles, backs, masks.tolist(), figures, overlays))
         if q is not None:
@@ -223,6 +218,15 @@ class GridPainter(Painter):
         if scene.cursor:
             found[scene.cursor]["cursor"] = True
         return {spot: Overlay(**parts) for spot, parts in found.items()}
+
+    def _row_by_row(self, found: dict[Spot, Overlay]) -> list[Overlay]:
+        """One for each cell in sight."""
+        rows, columns = self._rows, self._columns
+        overlays = [NOTHING] * (len(rows) * len(columns))
+        for (row, column), overlay in found.items():
+            if row in rows and column in columns:
+                overlays[rows.index(row) * len(columns) + columns.index(column)] = overlay
+        return overlays
 
     def _starts_in_sight(self) -> list[Spot]:
         rows, columns = self._rows, self._columns

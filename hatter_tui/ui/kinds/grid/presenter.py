@@ -1,4 +1,5 @@
 """How a grid is played and described in the app."""
+# ruff: noqa: E501 (a command is one line)
 
 from hatter_tui.levels.grid.layout import ARROWS, MOVES, Event, grid_of
 from hatter_tui.levels.layout import Spot
@@ -15,17 +16,12 @@ _DIRECTIONS = tuple(MOVES.values())
 
 class GridPresenter(Presenter):
     PAINTER, EDITOR = GridPainter, GridEditor
+    # fmt: off
     KEYS = (
         Command(ARROW_KEY_LIST, "move({key})", "move", "Move", "Play", shown_as="←↑↓→"),
-        Command(
-            DIGIT_KEY_LIST,
-            "move({key})",
-            "",
-            "Move as on a keypad, diagonals too",
-            "Play",
-            shown_as="1-9",
-        ),
+        Command(DIGIT_KEY_LIST, "move({key})", "", "Move as on a keypad, diagonals too", "Play", shown_as="1-9"),
     )
+    # fmt: on
     draws_routes = True
 
     def __init__(self, level: Level) -> None:

@@ -11,7 +11,7 @@ from hatter_tui.levels.grid.tiles import Tile
 from hatter_tui.text.lines import Line
 from hatter_tui.text.numbers import signed
 
-HAT, GOAL, CRASH = "🎩", "🍵", "💥"
+GOAL, CRASH = "🍵", "💥"
 KEY, DOOR = "🔑", "🚪"
 WALL = "╳"  # a trellis: anything solid would pass for a shade of the heat map
 

@@ -38,10 +38,8 @@ def stack_of(scene: Scene, room: int, machine: int, face_up: bool | None = None)
     assert rewards is not None, "a noisy card's true mean must not show"
     for outcome in world.outcome_range(room, machine):
         if face_up:
-            weight, count = (
-                float(world.probability[outcome]),
-                0 if copies is None else copies[outcome],
-            )
+            weight = float(world.probability[outcome])
+            count = 0 if copies is None else copies[outcome]
             tally = f"{count}×" if count else f"{weight:.0%}"
         else:
             weight = 0 if scene.seen is None else int(scene.seen[outcome])

@@ -62,12 +62,8 @@ class RoomsEditor(KindEditor):
 
     def scene(self, size: Size, with_cursor: bool) -> tuple[str, Scene | None]:
         solved, item, cursor = self.model.solved, self.item, None
-        if not (
-            solved
-            and solved.solution
-            and solved.level
-            and isinstance(solved.level.layout, RoomsLayout)
-        ):
+        layout = solved.level.layout if solved and solved.level else None
+        if not (solved and solved.level and solved.solution and isinstance(layout, RoomsLayout)):
             return "no policy yet", None
         world = solved.level.world
         if item[1] in world.state_names and with_cursor:

@@ -43,19 +43,7 @@ def as_machines(rooms: int, machines: int, width: int, height: int, tiny: bool) 
             room = max(wide * per_row, min(inside, 30)) + 2
             plan = FloorPlan(columns, room, slot[1] * tiers + 2, gap, per_row, slot)
             overflow = max(0, plan.total_height(rooms) - height)
-            plans.append(
-                (
-                    (
-                        plan.height <= height,
-                        overflow <= height
-                        or room >= ONE_LINE_WIDTH,  # in a long scroll, names come first
-                        -overflow,
-                        min(wide / 11, high / 6, 1),
-                        -tiers,
-                        min(wide / 15, high / 9),
-                        wide * high,
-                    ),
-                    plan,
-                )
-            )
+            named = overflow <= height or room >= ONE_LINE_WIDTH  # first, in a long scroll
+            size = min(wide / 11, high / 6, 1), -tiers, min(wide / 15, high / 9), wide * high
+            plans.append(((plan.height <= height, named, -overflow, *size), plan))
     return max(plans)[1] if plans else None

@@ -13,12 +13,11 @@ from hatter_tui.text.lines import Line, Span, centre, clip, follow, left, wrappe
 from hatter_tui.text.numbers import figure, signed
 from hatter_tui.text.tables import styled
 from hatter_tui.ui.base.palette import span_of, steps_of
-from hatter_tui.ui.kinds.grid.tiles import HAT
 from hatter_tui.ui.kinds.presenter import Painter
 from hatter_tui.ui.kinds.rooms.cards import card_texts, destination, stack_of
 from hatter_tui.ui.kinds.rooms.floor_plan import FloorPlan, as_lines, as_machines
 from hatter_tui.ui.kinds.rooms.machines import Machine, cabinet_height, machine
-from hatter_tui.ui.kinds.scene import Figures, Scene
+from hatter_tui.ui.kinds.scene import HAT, Figures, Scene
 
 SHORT_NAME = 10  # columns, below which a room goes by its name in tables
 _COLORS = ("rose", "mint", "lilac", "tea")
@@ -132,10 +131,8 @@ class RoomsPainter(Painter):
         """An arrow into the room where the best machine leads, or its name if that is not next."""
         (room, to), columns = way, self._plan.columns
         bearing = self._bearing(scene, room, to)
-        if (
-            bearing != "■"
-            and np.abs(np.subtract(divmod(to, columns), divmod(room, columns))).max() > 1
-        ):
+        apart = np.abs(np.subtract(divmod(to, columns), divmod(room, columns))).max()
+        if bearing != "■" and apart > 1:
             words = f" {bearing} {destination(scene, room, to)} "
             if cell_len(words) <= box.width - 12:  # beside the room's value
                 canvas.put(box.x + 2, box.bottom - 1, words, "mint bold")
@@ -165,13 +162,8 @@ class RoomsPainter(Painter):
         world, high = scene.level.world, self._plan.slot[1]
         color = _COLORS[action % 4] + (":85" if scene.player in (room, None) else ":38")
         if own.greedy is not None and own.greedy.any():
-            color = (
-                "mint:85"
-                if _is_best(own, action)
-                else "wall"
-                if scene.player == room
-                else "wall:60"
-            )
+            others = "wall" if scene.player == room else "wall:60"
+            color = "mint:85" if _is_best(own, action) else others
         card = None
         if len(scene.trail) and scene.trail[-1] in world.outcome_range(room, action):
             paid = world.reward[scene.trail[-1]] if scene.paid is None else scene.paid
@@ -229,12 +221,8 @@ class RoomsPainter(Painter):
         for place, action in enumerate(shown):
             style = "auto/mint bold" if action in best else "muted/floor2"
             style = "coal/china bold" if scene.cursor == (room, action) else style
-            canvas.put(
-                x + step * place,
-                box.y,
-                f"{'▸' if action in best else ' '}{action + 1} "[: step + (action > 8)],
-                style,
-            )
+            label = f"{'▸' if action in best else ' '}{action + 1} "[: step + (action > 8)]
+            canvas.put(x + step * place, box.y, label, style)
             self._targets.append((Region(x + step * place, box.y, step, 1), (room, action)))
         if best and (to := _leads_to(scene, room, best[0])) is not None:
             words = f"{'↺' if to == room else '→'}{destination(scene, room, to)}"

@@ -1,4 +1,5 @@
 """How rooms and their machines are played and described in the app."""
+# ruff: noqa: E501 (a command is one line)
 
 import random
 from collections.abc import Callable
@@ -23,26 +24,14 @@ NAME = 12  # columns of the notebook
 
 class RoomsPresenter(Presenter):
     PAINTER, EDITOR = RoomsPainter, RoomsEditor
+    # fmt: off
     KEYS = (
-        Command(
-            DIGIT_KEY_LIST,
-            "move({key})",
-            "pull",
-            "Pull a machine (or click it)",
-            "Play",
-            shown_as="1-9",
-        ),
+        Command(DIGIT_KEY_LIST, "move({key})", "pull", "Pull a machine (or click it)", "Play", shown_as="1-9"),
     )
     CHOOSING_KEYS = (
-        Command(
-            f"{ARROW_KEY_LIST},enter",
-            "move({key})",
-            "choose, ↓ pull",
-            "Choose a machine; ↓ or enter pulls it",
-            "Play",
-            shown_as="←→",
-        ),
+        Command(f"{ARROW_KEY_LIST},enter", "move({key})", "choose, ↓ pull", "Choose a machine; ↓ or enter pulls it", "Play", shown_as="←→"),
     )
+    # fmt: on
     VERB, HOW_TO_MOVE = "Pull", "Pull a machine with its number, or click it"
     SAME_LUCK, OUTCOME_HEADING = "both draw from stacks shuffled alike", "its cards"
     NARROWEST_COLUMN = 5

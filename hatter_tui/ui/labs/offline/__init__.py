@@ -1,1 +1,1 @@
-"""The laboratory of offline learning."""
+"""The offline learning lab."""

@@ -104,12 +104,8 @@ class OfflineModel(LabModel):
         with controls.held() as game:
             steps = game.history.experience(own_only=own_only)
         origin = _PLAYED[own_only]
-        same = (
-            self.data
-            and self.data.origin == origin
-            and all(map(np.array_equal, steps, self.data.steps))
-        )
-        if not same:
+        had = self.data
+        if not (had and had.origin == origin and all(map(np.array_equal, steps, had.steps))):
             self._use(origin, steps)
 
     def catch_up(self, controls: Controls) -> None:

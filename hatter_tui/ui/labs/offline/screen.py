@@ -27,7 +27,7 @@ from hatter_tui.ui.labs.offline.model import STEPS, OfflineModel
 from hatter_tui.ui.labs.offline.tabs import CHANGES, DATA, FITS, SHAPE, WEIGHTS
 from hatter_tui.ui.labs.policies import POLICIES, lacking
 from hatter_tui.ui.labs.screen import LabScreen
-from hatter_tui.ui.widgets.dialogs import Menu, Question
+from hatter_tui.ui.widgets.dialogs import Answer, Menu, Question
 from hatter_tui.ui.widgets.form import Ask, whole_number
 from hatter_tui.ui.widgets.method_dialog import MethodDialog
 
@@ -159,8 +159,12 @@ class OfflineLab(LabScreen[OfflineModel]):
         def change() -> None:
             model.method = model.method if model.entrants[model.method].learner.fit else 0
             settings = active(model.entrants[model.method].settings)
-            if knob := next((name for name in ("degree", "centres") if name in settings), None):
-                model.retune({knob: SETTINGS[knob].parse(settings[knob] + by)})
+            if size_setting := next(
+                (name for name in ("degree", "centres") if name in settings), None
+            ):
+                model.retune(
+                    {size_setting: SETTINGS[size_setting].parse(settings[size_setting] + by)}
+                )
             else:
                 linear = {"regressor": "linear"} if "regressor" in settings else {}
                 model.retune(linear | {"features": "polynomial"})
@@ -186,10 +190,9 @@ class OfflineLab(LabScreen[OfflineModel]):
 
     def action_data(self) -> None:
         missing = lacking(self.controls)
+        needs = {"moves": "yours", "play": "greedy"}
         missing |= {
-            own: missing[of]
-            for own, of in (("moves", "yours"), ("play", "greedy"))
-            if of in missing
+            source: missing[policy] for source, policy in needs.items() if policy in missing
         }
         self.ask(Menu("Which data?", _SOURCES, missing), self._fetch)
 
@@ -200,20 +203,13 @@ class OfflineLab(LabScreen[OfflineModel]):
                 self.notify(f"Saved {counted(len(data.steps.state), 'step')} to {path}.")
 
         def confirm(path: Path) -> None:
-            save, words = (
-                partial(self.model.work, "Saving", partial(write, path)),
-                printable(f"{path} exists."),
-            )
+            save = partial(self.model.work, "Saving", partial(write, path))
             if os.path.lexists(path):
-                self.ask(
-                    Question(
-                        "Replace the file?",
-                        words,
-                        "",
-                        y=("replace it", save),
-                        n=("keep it", do_nothing),
-                    )
-                )
+                answers: dict[str, Answer] = {
+                    "y": ("replace it", save),
+                    "n": ("keep it", do_nothing),
+                }
+                self.ask(Question("Replace the file?", printable(f"{path} exists."), "", **answers))
             else:
                 save()
 

@@ -1,1 +1,1 @@
-"""The laboratory of dynamic programming."""
+"""The dynamic programming lab."""

@@ -1,4 +1,5 @@
 """The planning lab's screen: watching values spread, and taking a hand in it."""
+# ruff: noqa: E501 (a command is one line)
 
 from functools import partial
 
@@ -59,21 +60,17 @@ class PlanningLab(LabScreen[PlanningModel]):
         "Dynamic programming knows every rule of the level, and never plays. A backup works out "
         "one state's value from those of the states after it. A sweep backs up every state."
     )
+    # fmt: off
     KEYS = keys(
         "One sweep, improvement or backup",
         Command("m", "method", "method", "Begin again with the next method", "Run"),
         Command("u", "by_hand(False)", "update Q", "Update Q in the picked state", "By hand"),
-        Command(
-            "i",
-            "by_hand(True)",
-            "improve π",
-            "Improve π in the picked state. V becomes its best Q",
-            "By hand",
-        ),
+        Command("i", "by_hand(True)", "improve π", "Improve π in the picked state. V becomes its best Q", "By hand"),
         Command("f", "finish", "finish", "Finish the evaluation, or the whole method", "Run"),
         Command("r", "reset", "reset", "Begin again", "Run"),
         Command("b", "drive", "best drives", "Let the solved policy drive the game", "Run"),
     )
+    # fmt: on
 
     def places(self, layout: str) -> TabsByPanel:
         if layout == "narrow":

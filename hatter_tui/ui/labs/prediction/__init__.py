@@ -1,1 +1,1 @@
-"""The laboratory of prediction."""
+"""The prediction lab."""

@@ -4,14 +4,13 @@ from functools import partial
 
 import numpy as np
 
+from hatter_tui.text.chart import SERIES, SIGNS
 from hatter_tui.text.lines import Line, notice
 from hatter_tui.text.numbers import figure
 from hatter_tui.text.plot import Series, y_range_of
 from hatter_tui.text.tables import row_label, styled, table
-from hatter_tui.ui.base.palette import SERIES
 from hatter_tui.ui.labs.drawing import curves, lab_tab, profile, state_table
 from hatter_tui.ui.labs.prediction.model import PredictionModel
-from hatter_tui.ui.widgets.chart import SIGNS
 
 _NO_ERROR = "No state visited so far has a finite exact value, so there is no error to draw."
 

@@ -1,4 +1,4 @@
-"""Choosing the best actions, so that whichever of them one takes, one earns the values."""
+"""Breaks ties among the best actions, so that any choice of those left earns the values."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from hatter_tui.solvers.model import (
     select,
     within,
 )
-from hatter_tui.solvers.numerics.graph import UNREACHED, circling, distances, predecessors_of
+from hatter_tui.solvers.numerics.graph import UNREACHED, distances, end_components, predecessors_of
 from hatter_tui.solvers.numerics.linear import DENSE, counting_steps, solve_chain
 from hatter_tui.solvers.numerics.ordering import outward
 from hatter_tui.solvers.policy_iteration import policy_iteration
@@ -23,7 +23,7 @@ from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.world import Bools, Floats, World
 from hatter_tui.world.policies import TIE, uniform_over
 
-DAWDLING = 1000  # steps in a mean episode, past which near ties may add up to a loss
+LONG_EPISODE = 1000  # steps in a mean episode, past which near ties may add up to a loss
 
 
 def best_of(world: World, model: Model, q: Floats, error: float, meter: WorkMeter) -> Bools:
@@ -37,16 +37,17 @@ def best_of(world: World, model: Model, q: Floats, error: float, meter: WorkMete
     if np.count_nonzero(best) == len(best) or model.gamma == 0:
         return best
     if model.gamma < 1:
-        return _despite_the_discount(model, best, values, margin, meter)
+        return _ties_under_discount(model, best, values, margin, meter)
     # Waiting for nothing ties with whatever one waits for, but waiting for ever earns 0.
     must_move = finite & (np.abs(values) > margin)
     if not (best & must_move[:, None] & (paid >= -margin[:, None])).any():
         return best
     if np.count_nonzero(must_move) <= DENSE:
-        loops = circling(model, (best & must_move[:, None]).ravel(), meter)[0].reshape(q.shape)
-        ending = heading_for(model, np.append(~must_move, True), best, loops, meter)
+        loops, _ = end_components(model, (best & must_move[:, None]).ravel(), meter)
+        may_stop = np.append(~must_move, True)
+        ending = heading_for(model, may_stop, best, loops.reshape(q.shape), meter)
         chain = within(chain_of(world, uniform_over(ending)), must_move.nonzero()[0])
-        if solve_chain(counting_steps(chain), meter).min() > -DAWDLING:
+        if solve_chain(counting_steps(chain), meter).min() > -LONG_EPISODE:
             return ending
     return _quickest(model, best, must_move, meter)
 
@@ -74,7 +75,7 @@ def heading_for(
     return np.asarray(tied & (~doubtful | lost[:-1, None] | straightest))
 
 
-def _despite_the_discount(
+def _ties_under_discount(
     model: Model, best: Bools, values: Floats, margin: Floats, meter: WorkMeter
 ) -> Bools:
     """Far from any prize, its discounted worth is lost in rounding, and dawdling seems as good."""
@@ -91,13 +92,13 @@ def _despite_the_discount(
 
 def _quickest(model: Model, best: Bools, must_move: Bools, meter: WorkMeter) -> Bools:
     """The best actions that get away from the states that must move in the fewest steps."""
-    racing = best & must_move[:, None]
-    pairs = bounds(racing.sum(axis=1)[must_move])
-    race = counting_steps(select(model, np.flatnonzero(racing), pairs, places(must_move)))
-    ordered, estimate, place = outward(race, meter)
+    candidates = best & must_move[:, None]
+    pairs = bounds(candidates.sum(axis=1)[must_move])
+    to_the_end = counting_steps(select(model, np.flatnonzero(candidates), pairs, places(must_move)))
+    ordered, estimate, place = outward(to_the_end, meter)
     proper, slack = estimate.choice.copy(), 1e-3
     if not iterate(ordered, estimate, ConvergenceMonitor(slack, meter), meter):
         policy_iteration(ordered, estimate, proper, ConvergenceMonitor(slack, meter), meter)
     steps = np.where(best, 0.0, -np.inf)
-    steps[racing] = action_values(race, estimate.values[place[:-1]])
+    steps[candidates] = action_values(to_the_end, estimate.values[place[:-1]])
     return np.asarray(best & ~(steps < row_max(steps)[:, None] - 10 * slack))

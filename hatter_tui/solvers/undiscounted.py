@@ -1,4 +1,4 @@
-"""What γ = 1 needs: finding the states with no finite value, and taming loops that pay nothing."""
+"""Undiscounted models: finds the states with no finite value, and merges loops that pay 0."""
 
 from typing import NamedTuple
 
@@ -10,8 +10,8 @@ from hatter_tui.solvers.model import Model, action_values, bounds, model_of, pla
 from hatter_tui.solvers.numerics.graph import (
     UNREACHED,
     avoiding,
-    circling,
     distances,
+    end_components,
     predecessors_of,
 )
 from hatter_tui.solvers.numerics.ordering import outward
@@ -48,7 +48,7 @@ class LoopAnalysis:
         self._lasting = np.isfinite(model.reward)
         self._lasting[self._predecessors.pair[self._predecessors.first[model.n_states] :]] = False
 
-        self.free, self._label = self._circling(self._lasting & (model.reward == 0))
+        self.free, self._label = self._end_components(self._lasting & (model.reward == 0))
         self.resting = self._states_of(self.free)  # those that can go on for ever, for nothing
         rich, swinging = self._paying_loops()
         self.safe = self._surely_reaching(self._end | self.resting | rich)
@@ -82,10 +82,10 @@ class LoopAnalysis:
         pairs = bounds(np.bincount(owner, minlength=place[n]))
         return select(stoppable, chosen[np.argsort(owner, kind="stable")], pairs, place)
 
-    def _circling(self, allowed: Bools) -> tuple[Bools, Ints]:
+    def _end_components(self, allowed: Bools) -> tuple[Bools, Ints]:
         if not allowed.any():
             return allowed, np.arange(len(self._end), dtype=np.int32)
-        return circling(self._model, allowed, self._meter)
+        return end_components(self._model, allowed, self._meter)
 
     def _states_of(self, pairs: Bools) -> Bools:
         states = np.zeros(len(self._end), dtype=bool)
@@ -110,7 +110,7 @@ class LoopAnalysis:
 
     def _loops_with(self, wanted: Bools, allowed: Bools) -> tuple[Bools, Ints]:
         """The end components of the allowed pairs that hold a wanted pair."""
-        loops, label = self._circling(allowed & (allowed & wanted).any())
+        loops, label = self._end_components(allowed & (allowed & wanted).any())
         holds = np.zeros_like(self._end)
         holds[label[self._owner[loops & wanted]]] = True
         return loops & holds[label[self._owner]], label
@@ -136,13 +136,8 @@ class LoopAnalysis:
         return rich, loops
 
     def _best_values(self, model: Model, estimate: Estimate) -> Floats:
-        policy_iteration(
-            model,
-            estimate,
-            estimate.choice.copy(),
-            ConvergenceMonitor(0.0, self._meter),
-            self._meter,
-        )
+        monitor = ConvergenceMonitor(0.0, self._meter)
+        policy_iteration(model, estimate, estimate.choice.copy(), monitor, self._meter)
         return estimate.values
 
     def _mark_limitless(self, swinging: Bools) -> None:

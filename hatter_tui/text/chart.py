@@ -10,10 +10,11 @@ from hatter_tui.text.canvas import Canvas
 from hatter_tui.text.lines import Line, centred, clip, clipped, notice, right, spread, width_of
 from hatter_tui.text.numbers import figure
 from hatter_tui.text.plot import BLANK, Plot, Series, plot
-from hatter_tui.ui.base.palette import SERIES
 
 AXIS = 6  # columns for the scale
 SIGNS = "●▲■◆×"  # at the end of each curve, since colour is never the only signal
+
+SERIES = ("mint", "honey", "rose", "lilac", "muted")  # for curves and racers, in order
 SMALLEST = 1e-6  # on a logarithmic scale
 
 
@@ -37,23 +38,8 @@ def chart(
     margin = len(series) if len(series) > 1 else 0  # for the signs
     columns, rows = max(1, width - AXIS - 1 - margin), max(1, height - 1)
     drawn = plot(series, columns, rows, list(marks.values()), y_range)
-    canvas = Canvas(columns + margin, rows)
-    low, high = drawn.y_range
-    scale = {rows - 1: low, 0: high} | (
-        {rows // 2: (low + high) / 2} if rows % 2 and rows > 5 else {}
-    )
-    names: dict[int, list[str]] = {}
-    for name, y in marks.items():
-        names.setdefault(row := drawn.row_of(y), []).append(name)
-        scale[row] = y if len(names[row]) == 1 else scale[row]
-        canvas.put(0, row, "┄" * columns, "faint")
-    for row, cells in enumerate(drawn.rows):
-        for x, cell in enumerate(cells):
-            if cell.series != BLANK or cell.band != BLANK:
-                behind = "" if cell.band == BLANK else f"/{styles[cell.band]}:22"
-                canvas.put(x, row, cell.character, styles[cell.series] + behind)
-    for row, words in names.items():
-        canvas.put(1, row, f" {', '.join(words)} ", "muted")
+    canvas, (low, high) = Canvas(columns + margin, rows), drawn.y_range
+    scale = _draw(canvas, drawn, marks, styles)
     signs = list(islice(cycle(SIGNS), margin)) or ["━"] * len(series)
     for (x, row), at in _ends(series if margin else (), drawn).items():
         canvas.put(x, row, signs[at], f"{styles[at]} bold")
@@ -69,12 +55,39 @@ def chart(
     ]
     named = [each for each in zip(signs, series, styles, strict=True) if each[1].name]
     key = [(f" {sign} {each.name}", style) for sign, each, style in named]
-    if margin and width_of(key) > width:
+    return [*lines, _foot(key, f"{x_label} {drawn.x_range[1]:,.0f}", width)]
+
+
+def _draw(
+    canvas: Canvas, drawn: Plot, marks: Mapping[str, float], styles: list[str]
+) -> dict[int, float]:
+    """The curves, over their lines of reference. Gives the value of each row that is labelled."""
+    rows, (low, high) = canvas.height, drawn.y_range
+    scale = {rows - 1: low, 0: high} | (
+        {rows // 2: (low + high) / 2} if rows % 2 and rows > 5 else {}
+    )
+    names: dict[int, list[str]] = {}
+    for name, y in marks.items():
+        names.setdefault(row := drawn.row_of(y), []).append(name)
+        scale[row] = y if len(names[row]) == 1 else scale[row]
+        canvas.put(0, row, "┄" * len(drawn.rows[0]), "faint")
+    for row, cells in enumerate(drawn.rows):
+        for x, cell in enumerate(cells):
+            if cell.series != BLANK or cell.band != BLANK:
+                behind = "" if cell.band == BLANK else f"/{styles[cell.band]}:22"
+                canvas.put(x, row, cell.character, styles[cell.series] + behind)
+    for row, words in names.items():
+        canvas.put(1, row, f" {', '.join(words)} ", "muted")
+    return scale
+
+
+def _foot(key: Line, reach: str, width: int) -> Line:
+    if len(key) > 1 and width_of(key) > width:
         key = [(clip(text, width // len(key)), style) for text, style in key]
-    reach = [(f"{x_label} {drawn.x_range[1]:,.0f}", "muted")]
-    if width < 50 or width_of(key + reach) + AXIS >= width:
-        return [*lines, spread(key, reach, width) if key else centred(reach, width)]
-    return [*lines, spread(clipped([(" " * AXIS, ""), *key], width), reach, width)]
+    end = [(reach, "muted")]
+    if width < 50 or width_of(key + end) + AXIS >= width:
+        return spread(key, end, width) if key else centred(end, width)
+    return spread(clipped([(" " * AXIS, ""), *key], width), end, width)
 
 
 def log_chart(series: Sequence[Series], width: int, height: int, x_label: str) -> list[Line]:
