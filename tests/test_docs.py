@@ -51,6 +51,18 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
+def test_the_architecture_names_files_that_exist():
+    text = (ROOT / "docs/architecture.md").read_text("utf-8")
+    named = set(re.findall(r"`([a-z_/]+(?:\.py|/))`", text)) - {"learners/lazy_q.py"}
+    missing = [
+        name
+        for name in named
+        if not (ROOT / name).exists() and not any((ROOT / "hatter_tui").rglob(name))
+    ]
+    assert named
+    assert missing == []
+
+
 def test_every_page_and_command_is_listed():
     readme, commands = (ROOT / "README.md").read_text("utf-8"), ROOT / "docs/commands.md"
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
