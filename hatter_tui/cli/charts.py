@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import click
 
 from hatter_tui.cli.output import is_plain
+from hatter_tui.text.braille import BLANK, PlotCell, Series, plot
 from hatter_tui.text.numbers import number
-from hatter_tui.text.plot import BLANK, PlotCell, Series, plot
 
 COLOURS = ("blue", "yellow", "magenta", "cyan", "red", "green")
 MARKS = "*o+x#@%&"

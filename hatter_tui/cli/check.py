@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
+from hatter_tui.cli.level_reports import say_assumed_rules
 from hatter_tui.cli.options import gamma_option, json_flag
 from hatter_tui.cli.output import print_json
-from hatter_tui.cli.reports import say_assumed_rules
 from hatter_tui.errors import HatterError
 from hatter_tui.levels.checks import find_warnings
 from hatter_tui.levels.format.diagnostics import LevelError, Problem, file_label

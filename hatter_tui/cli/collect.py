@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from hatter_tui.cli import options
+from hatter_tui.cli.level_reports import open_level
 from hatter_tui.cli.output import print_json, progress_bar
-from hatter_tui.cli.reports import open_level
 from hatter_tui.experiments.collecting import collect
 from hatter_tui.experiments.experience_csv import write_experience
 from hatter_tui.game.policies import policy_named

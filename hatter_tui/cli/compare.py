@@ -9,13 +9,13 @@ import click
 
 from hatter_tui.cli import options
 from hatter_tui.cli.charts import draw_curves, with_margin
+from hatter_tui.cli.level_reports import open_level
 from hatter_tui.cli.output import print_json, progress_bar
-from hatter_tui.cli.reports import open_level
 from hatter_tui.errors import HatterError
 from hatter_tui.experiments.comparison import Standing, compare
 from hatter_tui.experiments.entrants import Entrant, read_entrants, split_spec
-from hatter_tui.experiments.figures import FIGURE, check_figure, write_figure
 from hatter_tui.experiments.outputs import as_text, check_outputs, csv_file, table_kind
+from hatter_tui.experiments.plot_files import FIGURE, check_figure, write_figure
 from hatter_tui.learners.own_rule import is_rule_file, learner_from_command_line
 from hatter_tui.learners.registry import active
 from hatter_tui.levels.level import Level

@@ -6,8 +6,8 @@ import click
 
 from hatter_tui.cli import options
 from hatter_tui.cli.charts import draw_curves
+from hatter_tui.cli.level_reports import by_state, describe_policy, open_level
 from hatter_tui.cli.output import print_json, progress_bar
-from hatter_tui.cli.reports import by_state, describe_policy, open_level
 from hatter_tui.errors import HatterError
 from hatter_tui.experiments.entrants import read_entrants
 from hatter_tui.experiments.prediction import Prediction, predict
@@ -15,8 +15,8 @@ from hatter_tui.experiments.seeds import Budget, SeedBatch
 from hatter_tui.game.policies import policy_named
 from hatter_tui.learners.prediction import find_predictor
 from hatter_tui.solvers.evaluation import evaluate, never_ends
+from hatter_tui.text.braille import Series
 from hatter_tui.text.numbers import number, value_words
-from hatter_tui.text.plot import Series
 from hatter_tui.text.tables import plain_table
 from hatter_tui.world import World
 

@@ -5,15 +5,15 @@ from typing import Any
 
 import click
 
-from hatter_tui.cli.options import gamma_option, given, json_flag, setting_options
-from hatter_tui.cli.output import print_json, progress_bar
-from hatter_tui.cli.reports import (
+from hatter_tui.cli.level_reports import (
     by_state_and_action,
     chosen_by_state,
     describe_policy,
     describe_settings,
     open_level,
 )
+from hatter_tui.cli.options import gamma_option, given, json_flag, setting_options
+from hatter_tui.cli.output import print_json, progress_bar
 from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.experiments.experience_csv import read_experience
 from hatter_tui.experiments.fitting import FIT_SETTINGS, fit, fit_settings

@@ -4,15 +4,15 @@ import gc
 
 import click
 
-from hatter_tui.cli.options import gamma_option, json_flag
-from hatter_tui.cli.output import fill_terminal, print_json, progress_bar
-from hatter_tui.cli.reports import (
+from hatter_tui.cli.level_reports import (
     by_state,
     by_state_and_action,
     chosen_by_state,
     describe_policy,
     open_level,
 )
+from hatter_tui.cli.options import gamma_option, json_flag
+from hatter_tui.cli.output import fill_terminal, print_json, progress_bar
 from hatter_tui.levels.format.diagnostics import Report
 from hatter_tui.levels.registry import kind_of
 from hatter_tui.solvers.exact import METHODS, solve

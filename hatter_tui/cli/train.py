@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from hatter_tui.cli import options
+from hatter_tui.cli.level_reports import by_state, by_state_and_action, say_assumed_rules
 from hatter_tui.cli.output import print_json, progress_bar
 from hatter_tui.cli.play import open_game
-from hatter_tui.cli.reports import by_state, by_state_and_action, say_assumed_rules
 from hatter_tui.cli.train_report import describe_training
 from hatter_tui.errors import HatterError
 from hatter_tui.experiments.entrants import Entrant

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from hatter_tui.cli.charts import draw_curves
-from hatter_tui.cli.reports import describe_policy, describe_settings
+from hatter_tui.cli.level_reports import describe_policy, describe_settings
 from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.experiments.statistics import median
 from hatter_tui.experiments.training import Trained
 from hatter_tui.learners.registry import active
 from hatter_tui.levels.level import Level
+from hatter_tui.text.braille import Series
 from hatter_tui.text.numbers import number, value_words
-from hatter_tui.text.plot import Series
 from hatter_tui.text.tables import plain_table
 
 MOST_ROWS = 10

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from hatter_tui.engine.agents import arrays_of, new_agent, retuned, same_shapes
+from hatter_tui.engine.agent_setup import arrays_of, new_agent, retuned, same_shapes
 from hatter_tui.engine.experience import Experience, Log, new_log
 from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.engine.loop import NONE, Position, loops_for, new_loops
@@ -18,7 +18,7 @@ from hatter_tui.learners import actors
 from hatter_tui.learners.agent import STATE, Step
 from hatter_tui.learners.learner import Learner, Mark, Settings, Timing
 from hatter_tui.learners.registry import active, find_learner, parse_settings, resolve
-from hatter_tui.learners.rule_file import RuleError, Script
+from hatter_tui.learners.rule_runner import RuleError, Script
 from hatter_tui.world import Floats, Ints, World
 from hatter_tui.world.policies import TIE
 from hatter_tui.world.sampling import draw_start, dynamics_of

@@ -10,7 +10,7 @@ from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.experiments.seeds import Budget, SeedBatch
 from hatter_tui.experiments.statistics import RunningStats, median
 from hatter_tui.experiments.training import Trained, train_seeds
-from hatter_tui.text.plot import Series
+from hatter_tui.text.braille import Series
 from hatter_tui.threads import Progress, do_nothing, each_with_progress
 from hatter_tui.world import Floats, Ints, World
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from hatter_tui.engine.experience import Experience
-from hatter_tui.experiments.replay import replay
+from hatter_tui.experiments.offline_q_learning import replay
 from hatter_tui.learners.learner import Settings
 from hatter_tui.learners.offline.fit import Fit
 from hatter_tui.learners.offline.samples import Samples

@@ -9,8 +9,8 @@ import numpy as np
 
 from hatter_tui.engine.run import FOR_EVER
 from hatter_tui.errors import HatterError
-from hatter_tui.game.demonstration import Demonstration
 from hatter_tui.game.game import SOLVED, Game
+from hatter_tui.game.greedy_episode import GreedyEpisode
 from hatter_tui.game.pacer import SLICE, TURBO, Pacer
 from hatter_tui.game.rewind import Timeline
 from hatter_tui.levels.level import Level
@@ -43,7 +43,7 @@ class Controls(Pacer):
         self.game = game
         self.timeline = Timeline(game)
         self.driver = Driver.YOU
-        self.demonstration: Demonstration | None = None  # the one under way, or the last
+        self.greedy_episode: GreedyEpisode | None = None  # the one under way, or the last
         self.handed_over = game.run.steps > len(game.history.own)  # has a learner ever driven?
         self.trouble: str | None = None  # an error of a student's rule or a fit, which paused play
         self._turn = threading.RLock()
@@ -61,8 +61,8 @@ class Controls(Pacer):
     def pace(self) -> int:
         if self.episodes_left is not None:
             return TURBO
-        if self.driver is Driver.SHOWING and self.demonstration:
-            walked = self.demonstration.run.steps
+        if self.driver is Driver.SHOWING and self.greedy_episode:
+            walked = self.greedy_episode.run.steps
             return min(self.speed, WATCHABLE) if walked < 40 else WATCHABLE * (walked // 20) ** 2
         return min(self.speed, WATCHABLE) if self.driver is Driver.SOLVED else self.speed
 
@@ -132,7 +132,7 @@ class Controls(Pacer):
         with self._acting() as game:
             if self.driver is not Driver.SHOWING:
                 self._after_showing = self.driver
-            self.demonstration = Demonstration(game, int(self._dice.integers(2**62)))
+            self.greedy_episode = GreedyEpisode(game, int(self._dice.integers(2**62)))
             self._drive(Driver.SHOWING)
 
     def go_to(self, step: int) -> None:
@@ -146,7 +146,7 @@ class Controls(Pacer):
         """A learner drives on. A policy that was made for the old level stops."""
         with self.changing() as game:
             game.change_level(level)
-            self.demonstration = self._policy = None
+            self.greedy_episode = self._policy = None
             if self.driver in (Driver.SHOWING, Driver.SOLVED):
                 self._drive(Driver.YOU)
 
@@ -203,9 +203,9 @@ class Controls(Pacer):
                 draw_action(self._policy, self.game.position.state, self._dice), SOLVED
             )
             return 1
-        assert self.demonstration
-        played = self.demonstration.advance(steps, SLICE)
-        if self.demonstration.over:
+        assert self.greedy_episode
+        played = self.greedy_episode.advance(steps, SLICE)
+        if self.greedy_episode.over:
             self.driver = self._after_showing
             self.paused = self.driver is not Driver.YOU
         return played

@@ -19,7 +19,7 @@ from hatter_tui.learners.learner import Learner
 from hatter_tui.learners.registry import REGISTRY, active, resolve
 from hatter_tui.levels.level import Level
 from hatter_tui.settings import SETTINGS
-from hatter_tui.text.plot import Series
+from hatter_tui.text.braille import Series
 from hatter_tui.threads import OnError, do_nothing, reraise
 from hatter_tui.world.routes import Route
 

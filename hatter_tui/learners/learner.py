@@ -14,7 +14,7 @@ from hatter_tui.world import Floats, World
 
 if TYPE_CHECKING:
     from hatter_tui.learners.offline.fit import Fit
-    from hatter_tui.learners.rule_file import Script
+    from hatter_tui.learners.rule_runner import Script
 
 Settings: TypeAlias = Mapping[str, Any]
 Update: TypeAlias = Callable[[Agent, Step], None]

@@ -10,7 +10,7 @@ from hatter_tui.learners.actors import choose as choose_by_actor
 from hatter_tui.learners.agent import Agent, Step, begin_update, end_update, no_update
 from hatter_tui.learners.learner import Learner
 from hatter_tui.learners.registry import find_learner
-from hatter_tui.learners.rule_file import Program, Script, seed_generators
+from hatter_tui.learners.rule_runner import Program, Script, seed_generators
 from hatter_tui.world.sampling import draw_below
 
 SIGNATURE = "def update(q, step, alpha, gamma)"

@@ -11,7 +11,7 @@ from hatter_tui.solvers.iteration import ConvergenceMonitor, iterate, sweep_unti
 from hatter_tui.solvers.model import Model, action_values, following, model_of
 from hatter_tui.solvers.numerics.chains import chain_values
 from hatter_tui.solvers.numerics.linear import DENSE, counting_steps, swept_horizon
-from hatter_tui.solvers.numerics.ordering import outward
+from hatter_tui.solvers.numerics.sweep_order import outward
 from hatter_tui.solvers.policy_iteration import policy_iteration
 from hatter_tui.solvers.ties import best_of
 from hatter_tui.solvers.undiscounted import LoopAnalysis

@@ -22,7 +22,7 @@ from hatter_tui.solvers.model import (
 )
 from hatter_tui.solvers.numerics.episode_reward import BLOCK, episode_reward, is_never_cut
 from hatter_tui.solvers.numerics.graph import UNREACHED, distances_from
-from hatter_tui.solvers.numerics.ordering import outward
+from hatter_tui.solvers.numerics.sweep_order import outward
 from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.threads import Progress
 from hatter_tui.world import Floats, World

@@ -10,7 +10,7 @@ from hatter_tui.solvers.backups import ROUNDING
 from hatter_tui.solvers.evaluation import evaluate
 from hatter_tui.solvers.exact import AIM, solve
 from hatter_tui.solvers.model import action_values, model_of
-from hatter_tui.solvers.numerics.ordering import outward
+from hatter_tui.solvers.numerics.sweep_order import outward
 from hatter_tui.solvers.ties import best_of, heading_for, row_max
 from hatter_tui.solvers.undiscounted import LoopAnalysis
 from hatter_tui.solvers.work_meter import WorkMeter

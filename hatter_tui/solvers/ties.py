@@ -17,7 +17,7 @@ from hatter_tui.solvers.model import (
 )
 from hatter_tui.solvers.numerics.graph import UNREACHED, distances, end_components, predecessors_of
 from hatter_tui.solvers.numerics.linear import DENSE, counting_steps, solve_chain
-from hatter_tui.solvers.numerics.ordering import outward
+from hatter_tui.solvers.numerics.sweep_order import outward
 from hatter_tui.solvers.policy_iteration import policy_iteration
 from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.world import Bools, Floats, World

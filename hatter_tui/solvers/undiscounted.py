@@ -14,7 +14,7 @@ from hatter_tui.solvers.numerics.graph import (
     end_components,
     predecessors_of,
 )
-from hatter_tui.solvers.numerics.ordering import outward
+from hatter_tui.solvers.numerics.sweep_order import outward
 from hatter_tui.solvers.policy_iteration import policy_iteration
 from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.world import Bools, Floats, Ints, World

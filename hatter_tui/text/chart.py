@@ -6,10 +6,10 @@ from itertools import cycle, islice
 
 import numpy as np
 
+from hatter_tui.text.braille import BLANK, Plot, Series, plot
 from hatter_tui.text.canvas import Canvas
 from hatter_tui.text.lines import Line, centred, clip, clipped, notice, right, spread, width_of
 from hatter_tui.text.numbers import figure
-from hatter_tui.text.plot import BLANK, Plot, Series, plot
 
 AXIS = 6  # columns for the scale
 SIGNS = "●▲■◆×"  # at the end of each curve, since colour is never the only signal

@@ -1,4 +1,4 @@
-"""Lines of styled text, which is never read as markup. `ui/base/palette.py` has the styles."""
+"""Lines of styled text, which is never read as markup. `ui/base/colors.py` has the styles."""
 
 import textwrap
 from collections.abc import Iterable, Sequence

@@ -24,11 +24,11 @@ from hatter_tui.text.ascii import shows_unicode
 from hatter_tui.text.printable import printable_lines
 from hatter_tui.threads import do_nothing
 from hatter_tui.ui import running
-from hatter_tui.ui.base.filters import AsciiFilter, FewColors
+from hatter_tui.ui.base.colors import DAY, NIGHT
 from hatter_tui.ui.base.input_queue import QueuedInputApp
 from hatter_tui.ui.base.open_games import OpenGames
-from hatter_tui.ui.base.palette import DAY, NIGHT
 from hatter_tui.ui.base.screen import CommandScreen, Start
+from hatter_tui.ui.base.terminal_filters import AsciiFilter, FewColors
 from hatter_tui.ui.routes import make_screen
 
 AUTOSAVE_EVERY = 30  # seconds

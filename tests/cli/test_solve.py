@@ -3,8 +3,8 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from hatter_tui.cli.level_reports import describe_policy
 from hatter_tui.cli.main import hatter
-from hatter_tui.cli.reports import describe_policy
 from hatter_tui.levels.load import load_level
 from hatter_tui.solvers.exact import METHODS
 from tests.helpers import CASES, run, run_json

@@ -7,9 +7,9 @@ from hatter_tui.engine.run import Run
 from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.experiments.seeds import Budget, SeedBatch
 from hatter_tui.experiments.training import train_run, train_seeds
-from hatter_tui.game.demonstration import Demonstration
 from hatter_tui.game.explain import explain
 from hatter_tui.game.game import Game
+from hatter_tui.game.greedy_episode import GreedyEpisode
 from hatter_tui.game.saves.reading import load_game
 from hatter_tui.game.saves.writing import save_game
 from hatter_tui.jit import Compile
@@ -78,7 +78,7 @@ def test_rule_3_the_greedy_policy_retraces_one_perfect_walk(learner):
     knowledge = game.run.knowledge()
     assert np.isnan(knowledge.q).sum() == 37 * 4 - 13
     assert start_value(CLIFF.world, knowledge.policy) == -13
-    shown = Demonstration(game, seed=1)
+    shown = GreedyEpisode(game, seed=1)
     while not shown.over:
         shown.advance(100, 1.0)
     assert (shown.score, game.steps) == (-13, 13)

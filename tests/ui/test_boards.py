@@ -11,12 +11,12 @@ from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.load import build_level, load_level
 from hatter_tui.solvers.exact import solve
 from hatter_tui.text.ascii import to_ascii
+from hatter_tui.text.braille import Series
 from hatter_tui.text.canvas import Canvas
 from hatter_tui.text.chart import chart, log_chart
 from hatter_tui.text.numbers import figure
-from hatter_tui.text.plot import Series
-from hatter_tui.ui.base.filters import FewColors
-from hatter_tui.ui.base.palette import DAY, NIGHT, STEPS
+from hatter_tui.ui.base.colors import DAY, NIGHT, STEPS
+from hatter_tui.ui.base.terminal_filters import FewColors
 from hatter_tui.ui.boards.board import Board
 from hatter_tui.ui.kinds.grid.tiles import WALL
 from hatter_tui.ui.kinds.scene import Figures, Scene

@@ -240,3 +240,14 @@ async def test_a_broken_file_opened_from_the_picker_can_be_mended(path):
         await user.sees("The map has no start", "mend it")
         await user.press("e")
         assert user.app.screen.model.draft.path == path
+
+
+async def test_a_form_marks_the_field_in_focus_and_keeps_its_help(path):
+    def marked():
+        strips = user.app.screen._compositor.render_strips()
+        return [each.text.strip() for strip in strips for each in strip if each.style.reverse]
+
+    async with editing(path) as user:
+        await user.press("n", "down", "down", "down", "right")
+        await user.sees("yes", "Ends the episode.")
+        await user.until(lambda: list(filter(None, marked())) == ["ends"])

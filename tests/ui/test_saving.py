@@ -216,7 +216,7 @@ async def test_the_picker_follows_the_files(home, monkeypatch):
 
 
 async def test_an_endless_rule_costs_neither_the_app_nor_the_game(monkeypatch):
-    monkeypatch.setattr("hatter_tui.learners.rule_file.LONGEST_UPDATE", 0.5)
+    monkeypatch.setattr("hatter_tui.learners.rule_runner.LONGEST_UPDATE", 0.5)
     async with opened(new_game("cliff", load_rule(FAULTS / "endless_rule.py"))) as user:
         await user.press(*PERFECT_WALK)
         await user.sees("was still running")

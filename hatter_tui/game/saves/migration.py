@@ -4,7 +4,7 @@ import numpy as np
 
 from hatter_tui.game.game import YOU, Game
 from hatter_tui.levels.format.source import Source
-from hatter_tui.levels.grid.map_edits import with_spaces_as_dots
+from hatter_tui.levels.grid.map_splicing import with_spaces_as_dots
 
 ADDED_ARRAYS = ("setbacks",)
 

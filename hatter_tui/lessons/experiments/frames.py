@@ -12,7 +12,7 @@ from hatter_tui.lessons.claims import Facts
 from hatter_tui.lessons.lesson import Page
 from hatter_tui.lessons.prose import format_fact
 from hatter_tui.solvers.evaluation import PolicyValue
-from hatter_tui.text.plot import Series
+from hatter_tui.text.braille import Series
 from hatter_tui.threads import Progress
 from hatter_tui.world import Bools, Floats, Ints, World
 from hatter_tui.world.policies import epsilon_soft

@@ -30,7 +30,7 @@ from hatter_tui.lessons.lesson import Page, Participant
 from hatter_tui.solvers.evaluation import PolicyValue, evaluate, policy_value
 from hatter_tui.solvers.exact import solve
 from hatter_tui.solvers.finite_horizon import par_of
-from hatter_tui.text.plot import Series
+from hatter_tui.text.braille import Series
 from hatter_tui.world import Floats
 
 STAGES, SECONDS = 60, 5.0  # of a run that is watched

@@ -21,7 +21,7 @@ from hatter_tui.lessons.experiments.frames import (
 from hatter_tui.lessons.experiments.playing import Play
 from hatter_tui.solvers.evaluation import policy_value
 from hatter_tui.solvers.exact import solve
-from hatter_tui.text.plot import Series
+from hatter_tui.text.braille import Series
 from hatter_tui.world import World
 
 SECONDS = 4.0  # for all the iterations

@@ -3,10 +3,10 @@
 import numpy as np
 
 from hatter_tui.levels.grid.layout import MOVES, Event, GridLayout
-from hatter_tui.levels.grid.places import Places
 from hatter_tui.levels.grid.reading import GridSpec
 from hatter_tui.levels.grid.rules import Outcomes, Rules
 from hatter_tui.levels.grid.state_names import GridNames
+from hatter_tui.levels.grid.state_space import Places
 from hatter_tui.world import Bools, Ints, World
 from hatter_tui.world.build import check_size, default_max_steps
 from hatter_tui.world.names import Repeated

@@ -14,7 +14,7 @@ from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.format.table_edits import table_at
 from hatter_tui.levels.format.value_types import NUMBER
 from hatter_tui.levels.grid.layout import GridLayout
-from hatter_tui.levels.grid.map_edits import floor_of, redraw, rows_of, splice_rows, update_keys
+from hatter_tui.levels.grid.map_splicing import floor_of, redraw, rows_of, splice_rows, update_keys
 from hatter_tui.levels.grid.schema import GRID
 from hatter_tui.levels.grid.tiles import BUILTIN_TILES, TILES, Tile, meant, read_tiles
 from hatter_tui.levels.layout import Spot

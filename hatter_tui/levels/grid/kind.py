@@ -5,7 +5,7 @@ from typing import Any
 
 from hatter_tui.levels.format.diagnostics import Report
 from hatter_tui.levels.format.scanner import MAP
-from hatter_tui.levels.grid import checks, drawing
+from hatter_tui.levels.grid import checks, plain_text
 from hatter_tui.levels.grid.building import grid_world
 from hatter_tui.levels.grid.generators import maze, starter
 from hatter_tui.levels.grid.layout import GridLayout, grid_of
@@ -48,8 +48,8 @@ GRID_KIND = WorldKind(
     name="grid",
     keys=KEYS,
     build=_build,
-    draw_policy=drawing.draw_policy,
-    draw_state=drawing.draw_state,
+    draw_policy=plain_text.draw_policy,
+    draw_state=plain_text.draw_state,
     check=checks.check_goals,
     warn=checks.warn,
     explain=checks.explain_best_policy,

@@ -10,7 +10,7 @@ from typing import SupportsInt
 import numpy as np
 
 from hatter_tui.levels.format.source import Source
-from hatter_tui.levels.grid.map_edits import with_spaces_as_dots
+from hatter_tui.levels.grid.map_splicing import with_spaces_as_dots
 from hatter_tui.levels.grid.tiles import Tile
 from hatter_tui.levels.layout import Layout, Spot
 from hatter_tui.levels.level import Level

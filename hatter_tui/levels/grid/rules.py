@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hatter_tui.levels.grid.layout import MOVES, Event
-from hatter_tui.levels.grid.places import Places
 from hatter_tui.levels.grid.reading import GridSpec
+from hatter_tui.levels.grid.state_space import Places
 from hatter_tui.levels.grid.tiles import Tile
 from hatter_tui.world import Bools, Floats, Ints
 

@@ -9,7 +9,7 @@ from hatter_tui.jit import Kernel
 from hatter_tui.solvers.model import Model, within
 from hatter_tui.solvers.numerics.graph import UNREACHED, distances_from
 from hatter_tui.solvers.numerics.linear import DENSE, solve_chain, swept_horizon
-from hatter_tui.solvers.numerics.ordering import outward
+from hatter_tui.solvers.numerics.sweep_order import outward
 from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.world import Floats, Ints
 

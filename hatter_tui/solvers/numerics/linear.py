@@ -10,7 +10,7 @@ from hatter_tui.solvers.backups import Estimate
 from hatter_tui.solvers.iteration import ConvergenceMonitor, iterate
 from hatter_tui.solvers.model import Model, owners, sums, within
 from hatter_tui.solvers.numerics.elimination import eliminate
-from hatter_tui.solvers.numerics.ordering import outward
+from hatter_tui.solvers.numerics.sweep_order import outward
 from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.threads import in_background
 from hatter_tui.world import Floats

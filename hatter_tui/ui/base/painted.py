@@ -10,7 +10,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from hatter_tui.text.lines import Line, clip, spread, width_of
-from hatter_tui.ui.base.palette import Palette, palette_of
+from hatter_tui.ui.base.colors import Palette, palette_of
 
 
 class Painted(Widget):

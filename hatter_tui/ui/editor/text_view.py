@@ -8,7 +8,7 @@ from textual.widgets import TextArea
 from hatter_tui.levels.format.diagnostics import Problem
 from hatter_tui.levels.format.source import newline_of, tidy
 from hatter_tui.text.printable import CONTROL
-from hatter_tui.ui.base.palette import palette_of
+from hatter_tui.ui.base.colors import palette_of
 
 
 class TextView(TextArea):

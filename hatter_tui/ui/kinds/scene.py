@@ -12,7 +12,7 @@ from hatter_tui.levels.layout import Spot
 from hatter_tui.levels.level import Level
 from hatter_tui.solvers.exact import Solution
 from hatter_tui.text.lines import Span
-from hatter_tui.ui.base.palette import Ramp
+from hatter_tui.ui.base.colors import Ramp
 from hatter_tui.world import Bools, Floats, Ints
 
 HAT = "🎩"  # the player, on every board

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from hatter_tui.text.braille import Series, y_range_of
 from hatter_tui.text.chart import AXIS, SERIES, SIGNS, chart
 from hatter_tui.text.lines import Line, Span, clip, left, notice, spread, window
 from hatter_tui.text.numbers import figure
-from hatter_tui.text.plot import Series, y_range_of
 from hatter_tui.text.tables import row_label, styled, table
 from hatter_tui.ui.kinds.scene import Figures, Scene
 from hatter_tui.ui.labs.model import LabModel

@@ -9,8 +9,8 @@ from hatter_tui.lessons.lesson import Page
 from hatter_tui.lessons.schema import MOST_PARTS
 from hatter_tui.text.chart import SERIES, chart
 from hatter_tui.text.lines import Line
+from hatter_tui.ui.base.colors import span_of
 from hatter_tui.ui.base.painted import Drawing
-from hatter_tui.ui.base.palette import span_of
 from hatter_tui.ui.boards.board import Board
 from hatter_tui.ui.kinds.registry import presenter_of
 from hatter_tui.ui.kinds.scene import Figures, Scene

@@ -3,10 +3,10 @@
 import numpy as np
 
 from hatter_tui.game.game import TOGETHER, YOU
+from hatter_tui.text.braille import Series
 from hatter_tui.text.chart import chart
 from hatter_tui.text.lines import Line, bar, notice, spread, wrapped
 from hatter_tui.text.numbers import figure, number, value_words
-from hatter_tui.text.plot import Series
 from hatter_tui.ui.play.session import Session
 from hatter_tui.ui.widgets.panel import Area, Tab
 

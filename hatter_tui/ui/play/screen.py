@@ -19,6 +19,7 @@ from hatter_tui.ui.boards.board import Board
 from hatter_tui.ui.boards.level_screen import Dashboard, View
 from hatter_tui.ui.kinds.presenter import Presenter
 from hatter_tui.ui.play import last_step, reloading
+from hatter_tui.ui.play.board_views import VIEWS, scene_of, view_number
 from hatter_tui.ui.play.chart_panels import CURVE, EXACT
 from hatter_tui.ui.play.header import header
 from hatter_tui.ui.play.held_key import HeldKey
@@ -30,7 +31,6 @@ from hatter_tui.ui.play.navigation import Navigation
 from hatter_tui.ui.play.reloading import Reloader
 from hatter_tui.ui.play.scrubbing import neighbour, step_under
 from hatter_tui.ui.play.session import Session
-from hatter_tui.ui.play.views import VIEWS, scene_of, view_number
 from hatter_tui.ui.widgets.form import Ask, whole_number
 
 MOST_EPISODES = 10**9

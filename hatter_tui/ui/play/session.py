@@ -10,9 +10,9 @@ from hatter_tui.engine.history import last_episode
 from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.engine.loop import NONE
 from hatter_tui.game.controls import Controls, Driver
-from hatter_tui.game.demonstration import Demonstration
 from hatter_tui.game.evaluator import Evaluator
 from hatter_tui.game.game import YOU, Finished, Game
+from hatter_tui.game.greedy_episode import GreedyEpisode
 from hatter_tui.game.personal_bests import Results
 from hatter_tui.levels.layout import Spot
 from hatter_tui.levels.level import Level
@@ -54,7 +54,7 @@ class Session:
         self.evaluator = Evaluator(level.world, self.wake, self.controls.on_error)
         self.cursor: Spot | None = None  # on what is inspected
         self.inspecting = False  # the arrows and the mouse belong to the cursor
-        self.showing: Demonstration | None = None  # stays on the board until play goes on
+        self.showing: GreedyEpisode | None = None  # stays on the board until play goes on
         self.snapshot = Snapshot(self.controls, None, None)  # what the panels draw
 
     def begin(self) -> None:
@@ -88,7 +88,7 @@ class Session:
         self.do(held)
 
     @property
-    def shown(self) -> Game | Demonstration:
+    def shown(self) -> Game | GreedyEpisode:
         return self.showing or self.game
 
     @property
@@ -171,7 +171,7 @@ class Session:
         """Notice what has happened since the last frame."""
         controls, now = self.controls, time.monotonic()
         if controls.driver is Driver.SHOWING:
-            self.showing = controls.demonstration
+            self.showing = controls.greedy_episode
         elif controls.moving:
             self.showing = None
         self.snapshot = Snapshot(controls, self.showing, self.cursor)

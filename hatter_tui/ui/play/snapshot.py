@@ -4,9 +4,9 @@ import numpy as np
 
 from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.game.controls import Controls, Driver
-from hatter_tui.game.demonstration import Demonstration
 from hatter_tui.game.explain import explain
 from hatter_tui.game.game import SOLVED
+from hatter_tui.game.greedy_episode import GreedyEpisode
 from hatter_tui.levels.layout import Spot
 from hatter_tui.text.lines import window
 from hatter_tui.ui.kinds.scene import Scene
@@ -18,7 +18,7 @@ MOST_MOVES = 1_000
 
 class Snapshot:
     def __init__(
-        self, controls: Controls, showing: Demonstration | None, cursor: Spot | None
+        self, controls: Controls, showing: GreedyEpisode | None, cursor: Spot | None
     ) -> None:
         game = controls.game
         self._run, shown, states = game.run, showing or game, game.level.world.n_states

@@ -13,9 +13,9 @@ from hatter_tui.experiments.comparison import Standing, compare
 from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.experiments.statistics import RunningStats
 from hatter_tui.levels.level import Level
+from hatter_tui.text.braille import Series
 from hatter_tui.text.lines import Line, bar, clipped, notice, wrapped
 from hatter_tui.text.numbers import figure, number, share_words
-from hatter_tui.text.plot import Series
 from hatter_tui.ui.base.commands import BACK, EVERYWHERE, plus_and_minus
 from hatter_tui.ui.base.key_line import KeyLine
 from hatter_tui.ui.base.painted import Drawing

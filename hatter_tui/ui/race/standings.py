@@ -6,10 +6,10 @@ import numpy as np
 
 from hatter_tui.experiments.comparison import Standing
 from hatter_tui.game.race import Lane
+from hatter_tui.text.braille import Series, y_range_of
 from hatter_tui.text.chart import chart
 from hatter_tui.text.lines import Line
 from hatter_tui.text.numbers import counted, figure, value_words
-from hatter_tui.text.plot import Series, y_range_of
 from hatter_tui.text.tables import column_widths, styled, table
 from hatter_tui.world import Ints
 

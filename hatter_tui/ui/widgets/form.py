@@ -39,9 +39,12 @@ class Form(Vertical):
     BINDINGS = (("up", "app.focus_previous"), ("down", "app.focus_next"))  # type: ignore[assignment]
     DEFAULT_CSS = """
     Form #fields { height: auto; max-height: 100%; overflow-y: auto; scrollbar-size-vertical: 1; }
-    Form #fields > Horizontal { height: 1; }
-    Form #fields > Horizontal > Label { width: 15; color: $text-muted; }
-    Form #fields > Horizontal:focus-within > Label { color: $primary; text-style: bold; }
+    Form #fields > Horizontal { height: 1; color: $text-muted; }
+    /* Textual restyles a row's label only if the row has a rule for the focus too. */
+    Form #fields > Horizontal:focus-within { color: $primary; }
+    Form #fields > Horizontal > Label { width: 15; }
+    Form #fields > Horizontal:focus-within > Label { text-style: bold; }
+    Form Select > SelectOverlay { background: $primary 25%; }
     Form Input, Form Select { width: 1fr; }
     Form #advice { margin-top: 1; color: $text-muted; }
     Form #advice.wrong { color: $error; }
@@ -50,8 +53,10 @@ class Form(Vertical):
     class Changed(Message):
         pass
 
-    def __init__(self, fields: Sequence[FormField]) -> None:
+    def __init__(self, fields: Sequence[FormField], *, confirms: bool = False) -> None:
+        """One that `confirms` says each change in place of the field's help."""
         super().__init__()
+        self._confirms = confirms
         self.fields = {field.name: field for field in fields}
         self.changes: dict[str, Any] = {}  # the value of each field that is not as it was
         self.wrong: str | None = None  # the field that the advice complains of
@@ -86,9 +91,14 @@ class Form(Vertical):
 
     on_input_blurred = on_select_changed = on_input_submitted
 
-    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if (field := self.fields.get(str(event.widget.name))) and self.wrong is None:
-            self.advise(field.help)
+    def on_descendant_focus(self) -> None:
+        if self.wrong is None:
+            self.advise(self._help())
+
+    def _help(self) -> str:
+        """That of the field in focus."""
+        focused = (each for each in self.inputs if each.has_focus_within)
+        return next((self.fields[str(each.name)].help for each in focused), "")
 
     def _take(self, name: str, text: str) -> bool:
         field, before = self.fields[name], self.changes
@@ -102,7 +112,7 @@ class Form(Vertical):
         if self.changes != before or self.wrong == name:
             self.wrong = None
             self.post_message(self.Changed())
-            self.advise(f"{name} is now {text}.")
+            self.advise(f"{name} is now {text}." if self._confirms else self._help())
             for row in self.query("#fields > Horizontal"):
                 row.display = self.fields[str(row.name)].shown(self.changes)
         return True

@@ -54,7 +54,8 @@ class MethodDialog(Dialog[tuple[int, list[Entrant]]]):
         super().__init__(title)
         self.verb, self.entrants, self.chosen = verb, list(entrants), chosen
         self._opened_with = entrants[chosen].settings  # what the form's changes are changes to
-        self.form, self._about = Form(setting_fields(self._opened_with)), Static(id="about")
+        self.form = Form(setting_fields(self._opened_with), confirms=True)
+        self._about = Static(id="about")
 
     @property
     def settings(self) -> dict[str, Any]:

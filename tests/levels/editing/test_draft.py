@@ -10,7 +10,7 @@ from hatter_tui.files import BUILTIN_LEVELS
 from hatter_tui.levels.editing.draft import ClashError, open_draft
 from hatter_tui.levels.editing.recovery import Recovery
 from hatter_tui.levels.grid import edits
-from hatter_tui.levels.grid.map_edits import update_keys
+from hatter_tui.levels.grid.map_splicing import update_keys
 from hatter_tui.levels.load import load_level
 from tests.helpers import CASES
 

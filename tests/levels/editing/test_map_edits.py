@@ -8,7 +8,7 @@ from hatter_tui.errors import HatterError
 from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.format.table_edits import table_at
 from hatter_tui.levels.grid import edits
-from hatter_tui.levels.grid.map_edits import rows_of, update_keys
+from hatter_tui.levels.grid.map_splicing import rows_of, update_keys
 from hatter_tui.levels.load import build_level, read_source
 from tests.helpers import FAULTS
 

@@ -19,7 +19,7 @@ from hatter_tui.levels.format.table_edits import as_typed, table_at
 from hatter_tui.levels.format.value_types import SYMBOL, whole
 from hatter_tui.levels.grid import edits
 from hatter_tui.levels.grid.layout import MOVES, GridLayout
-from hatter_tui.levels.grid.map_edits import floor_of, rows_of, update_keys
+from hatter_tui.levels.grid.map_splicing import floor_of, rows_of, update_keys
 from hatter_tui.levels.grid.schema import GRID, TILE
 from hatter_tui.levels.grid.tiles import BUILTIN_TILES, TILES, Tile, meant
 from hatter_tui.levels.layout import Spot

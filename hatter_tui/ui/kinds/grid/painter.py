@@ -11,7 +11,7 @@ from hatter_tui.levels.layout import Spot
 from hatter_tui.text.canvas import merged
 from hatter_tui.text.lines import Line, centre, centred, follow, width_of
 from hatter_tui.text.numbers import figure
-from hatter_tui.ui.base.palette import STEPS, span_of, steps_of
+from hatter_tui.ui.base.colors import STEPS, span_of, steps_of
 from hatter_tui.ui.kinds.grid.cells import NOTHING, Overlay, cell, cross
 from hatter_tui.ui.kinds.grid.ribbon import with_ribbon
 from hatter_tui.ui.kinds.grid.tiles import DOOR, FLOOR, KEY, WALL, legend_entry, style_of_tile

@@ -12,7 +12,7 @@ from hatter_tui.text.canvas import Canvas
 from hatter_tui.text.lines import Line, Span, centre, clip, follow, left, wrapped
 from hatter_tui.text.numbers import figure, signed
 from hatter_tui.text.tables import styled
-from hatter_tui.ui.base.palette import span_of, steps_of
+from hatter_tui.ui.base.colors import span_of, steps_of
 from hatter_tui.ui.kinds.presenter import Painter
 from hatter_tui.ui.kinds.rooms.cards import card_texts, destination, stack_of
 from hatter_tui.ui.kinds.rooms.floor_plan import FloorPlan, as_lines, as_machines

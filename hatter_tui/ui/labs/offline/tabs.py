@@ -3,10 +3,10 @@
 import numpy as np
 
 from hatter_tui.learners.offline.fit import Status
+from hatter_tui.text.braille import Series
 from hatter_tui.text.chart import log_chart
 from hatter_tui.text.lines import Line, bar, clipped, notice, window
 from hatter_tui.text.numbers import counted, figure
-from hatter_tui.text.plot import Series
 from hatter_tui.text.tables import styled, table
 from hatter_tui.ui.labs.drawing import lab_tab, number_table, profile, state_table
 from hatter_tui.ui.labs.offline.model import OfflineModel

@@ -3,10 +3,10 @@
 import numpy as np
 
 from hatter_tui.solvers.stepwise import Backup
+from hatter_tui.text.braille import Series
 from hatter_tui.text.chart import log_chart
 from hatter_tui.text.lines import Line, bar, clipped, notice, spread, window
 from hatter_tui.text.numbers import counted, number
-from hatter_tui.text.plot import Series
 from hatter_tui.ui.labs.drawing import lab_tab, number_table
 from hatter_tui.ui.labs.planning.model import TITLES, PlanningModel
 

@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 
+from hatter_tui.text.braille import Series, y_range_of
 from hatter_tui.text.chart import SERIES, SIGNS
 from hatter_tui.text.lines import Line, notice
 from hatter_tui.text.numbers import figure
-from hatter_tui.text.plot import Series, y_range_of
 from hatter_tui.text.tables import row_label, styled, table
 from hatter_tui.ui.labs.drawing import curves, lab_tab, profile, state_table
 from hatter_tui.ui.labs.prediction.model import PredictionModel

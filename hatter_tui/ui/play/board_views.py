@@ -61,7 +61,7 @@ def view_number(session: Session) -> int:
     """The learner's arrows wait for the first hand-over, so that they spoil no guess."""
     if session.view is not None:
         return session.view
-    return int(session.controls.handed_over or session.controls.demonstration is not None)
+    return int(session.controls.handed_over or session.controls.greedy_episode is not None)
 
 
 def scene_of(session: Session, view: View) -> tuple[str, Scene]:

@@ -1,6 +1,6 @@
 import numpy as np
 
-from hatter_tui.text.plot import BLANK, Series, plot
+from hatter_tui.text.braille import BLANK, Series, plot
 
 
 def picture(drawn):

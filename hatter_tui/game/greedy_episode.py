@@ -11,7 +11,7 @@ from hatter_tui.learners.prediction import FOLLOWER
 LAPS = 3  # visits to one state that prove a walk with no chance in it to be a circle
 
 
-class Demonstration:
+class GreedyEpisode:
     """It has a `run`, a `position` and a `history`, as a game has, so a board can draw either."""
 
     def __init__(self, game: Game, seed: int) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from hatter_tui.errors import HatterError, import_extra
 from hatter_tui.experiments.outputs import FileKind
 from hatter_tui.files import replacing
-from hatter_tui.text.plot import Series, y_range_of
+from hatter_tui.text.braille import Series, y_range_of
 
 CREATOR = "Plotted by Hatter"  # in the metadata, by which a later plot knows it may replace this
 LARGEST_FILE = 2**27  # bytes

@@ -9,7 +9,7 @@ from textual.color import Color
 from textual.filter import LineFilter
 
 from hatter_tui.text.ascii import to_ascii
-from hatter_tui.ui.base.palette import DAY, NIGHT, STEPS
+from hatter_tui.ui.base.colors import DAY, NIGHT, STEPS
 
 # Numbers in the terminal's palette. In 16 colours every ramp runs from magenta to green.
 _OF_16 = (5, 4, 12, 6, 2, 10)
