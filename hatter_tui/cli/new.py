@@ -10,7 +10,7 @@ import click
 from hatter_tui.cli.options import seed_option
 from hatter_tui.errors import HatterError
 from hatter_tui.files import BUILTIN_LEVELS, replacing
-from hatter_tui.levels.registry import TEMPLATES
+from hatter_tui.levels.templates import TEMPLATES
 
 
 def _parse_size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:

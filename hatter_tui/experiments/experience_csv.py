@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO
 
 import numpy as np
 
@@ -131,26 +131,22 @@ class _RowReader:
         self.states, self.rewards = Names(level.world.state_names), Rewards()
         self.actions = cache(Names)
         self.doubts: dict[str, tuple[str, array[int]]] = {}  # by mark: the first, and all rows
-        self.width, self.reward_at = len(header.titles), header.titles.index("reward")
-        self.step_cells = itemgetter(*(header.titles.index(c) for c in COLUMNS if c != "reward"))
+        self.reward_at = header.titles.index("reward")
         self.known_steps: dict[tuple[str, ...], array[int]] = {}
         self.known_rewards: dict[str, float] = {}
         self.steps, self.paid = array("i"), array("d")
 
     def read(self, lines: Iterator[str]) -> Experience:
-        header, mistakes = self.header, []
-        rows = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
+        rows = csv.reader(lines, delimiter=self.header.delimiter, skipinitialspace=True)
+        mistakes = []
         try:
-            for row in rows:
-                try:
-                    self._add(row, header.line + rows.line_num)
-                except HatterError as error:
-                    mistakes.append(f"{self.path}:{header.line + rows.line_num}: {error}")
-                    if len(mistakes) == MOST_MISTAKES:
-                        mistakes.append("The rest was not read. Is this the level it was made on?")
-                        break
+            for error in self._take(rows):
+                mistakes.append(f"{self.path}:{self.header.line + rows.line_num}: {error}")
+                if len(mistakes) == MOST_MISTAKES:
+                    mistakes.append("The rest was not read. Is this the level it was made on?")
+                    break
         except csv.Error as error:
-            line = header.line + rows.line_num
+            line = self.header.line + rows.line_num
             mistakes.append(f"{self.path}:{line}: {error}. Is a quotation mark left open above?")
         if mistakes:
             raise HatterError("\n".join(mistakes))
@@ -158,23 +154,40 @@ class _RowReader:
         cut = (after != np.append(state[1:], -1)) & (after != self.level.world.end)
         return Experience(state, action, self._settled(np.array(self.paid)), after, cut)
 
-    def _add(self, row: list[str], line: int) -> None:
-        if len(row) != self.width:
-            row = self._fitted(row)
-        if (step := self.known_steps.get(cells := self.step_cells(row))) is None:
-            if self._is_filler(row):
-                return
-            step = array("i", self._step(*cells))
-            if len(self.known_steps) < REMEMBERED:
-                self.known_steps[cells] = step
-        if (reward := self.known_rewards.get(text := row[self.reward_at])) is None:
-            reward, mark = self.rewards.read(text)
-            if mark:
-                self._doubt(mark, text, line, len(self.paid))
-            elif len(self.known_rewards) < REMEMBERED:
-                self.known_rewards[text] = reward
-        self.steps += step
-        self.paid.append(reward)
+    def _take(self, rows: Any) -> Iterator[HatterError]:
+        """Keeps each row, or yields its mistake. A row of familiar cells costs no call."""
+        titles, steps, paid = self.header.titles, self.steps, self.paid
+        step_cells = itemgetter(*(titles.index(name) for name in COLUMNS if name != "reward"))
+        known_steps, known_rewards = self.known_steps, self.known_rewards
+        width, reward_at = len(titles), self.reward_at
+        for row in rows:
+            try:
+                if len(row) != width:
+                    row = self._fitted(row)
+                if (step := known_steps.get(cells := step_cells(row))) is None:
+                    if self._is_filler(row):
+                        continue
+                    step = self._new_step(cells)
+                if (reward := known_rewards.get(row[reward_at])) is None:
+                    reward = self._new_reward(row[reward_at], self.header.line + rows.line_num)
+                steps += step
+                paid.append(reward)
+            except HatterError as error:
+                yield error
+
+    def _new_step(self, cells: tuple[str, ...]) -> "array[int]":
+        step = array("i", self._step(*cells))
+        if len(self.known_steps) < REMEMBERED:
+            self.known_steps[cells] = step
+        return step
+
+    def _new_reward(self, text: str, line: int) -> float:
+        reward, mark = self.rewards.read(text)
+        if mark:
+            self._doubt(mark, text, line, len(self.paid))
+        elif len(self.known_rewards) < REMEMBERED:
+            self.known_rewards[text] = reward
+        return reward
 
     def _fitted(self, row: list[str]) -> list[str]:
         width = len(self.header.titles)

@@ -17,8 +17,6 @@ HOMES: Homes = (
     *(home for kind in KINDS.values() for home in kind.homes),
     (SETTINGS, "under [settings]"),
 )
-_TEMPLATES = {name: each for kind in KINDS.values() for name, each in kind.templates.items()}
-TEMPLATES = {name: _TEMPLATES[name] for name in KINDS if name in _TEMPLATES} | _TEMPLATES
 
 
 def kind_of(level: Level) -> WorldKind:

@@ -1,7 +1,7 @@
 """`WorldKind`: what a kind of world supplies, to be read from a file, checked and printed."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hatter_tui.levels.format.diagnostics import Homes, Report
 from hatter_tui.levels.format.schema import Table
@@ -12,16 +12,6 @@ from hatter_tui.world import Bools, Floats, World
 
 if TYPE_CHECKING:
     from hatter_tui.solvers.exact import Solution
-
-Size: TypeAlias = tuple[int, int]  # width and height
-
-
-class Template(NamedTuple):
-    """A new level, for `hatter new` and the editor."""
-
-    about: str
-    write: Callable[[Size | None, int], str]  # the text of its file, from a size and a seed
-    sized: bool = False
 
 
 class WorldKind(NamedTuple):
@@ -37,4 +27,3 @@ class WorldKind(NamedTuple):
     explain: "Callable[[Level, Solution, Report], None]" = do_nothing  # an odd best policy
     assumed_rules: Callable[[Level], str] = lambda level: ""  # of a .txt file, which has no keys
     homes: Homes = ()
-    templates: Mapping[str, Template] = {}

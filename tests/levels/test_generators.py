@@ -7,8 +7,8 @@ import pytest
 from hatter_tui.levels.checks import find_warnings
 from hatter_tui.levels.grid.generators import maze, starter
 from hatter_tui.levels.load import load_level
-from hatter_tui.levels.registry import TEMPLATES
 from hatter_tui.levels.rooms.generators import deal_casino
+from hatter_tui.levels.templates import TEMPLATES
 from tests.levels.building import build, drawn
 
 

@@ -4,13 +4,14 @@ import numpy as np
 
 from hatter_tui.game.game import YOU, Game
 from hatter_tui.levels.format.source import Source
-from hatter_tui.levels.grid.map_splicing import with_spaces_as_dots
 
 ADDED_ARRAYS = ("setbacks",)
 
 
 def migrate_source(source: Source) -> Source:
     """A space on its map was the tile ".", even where the level had redefined that."""
+    from hatter_tui.levels.grid.map_splicing import with_spaces_as_dots  # slow to import
+
     return with_spaces_as_dots(source)
 
 

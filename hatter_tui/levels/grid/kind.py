@@ -1,4 +1,4 @@
-"""The `WorldKind` of grids: how they are built, checked, printed and started."""
+"""The `WorldKind` of grids: how they are built, checked and printed."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,13 +7,12 @@ from hatter_tui.levels.format.diagnostics import Report
 from hatter_tui.levels.format.scanner import MAP
 from hatter_tui.levels.grid import checks, plain_text
 from hatter_tui.levels.grid.building import grid_world
-from hatter_tui.levels.grid.generators import maze, starter
 from hatter_tui.levels.grid.layout import GridLayout, grid_of
 from hatter_tui.levels.grid.reading import read_grid
 from hatter_tui.levels.grid.schema import GRID, KEYS
 from hatter_tui.levels.grid.tiles import Tile
 from hatter_tui.levels.level import Level
-from hatter_tui.levels.world_kind import Template, WorldKind
+from hatter_tui.levels.world_kind import WorldKind
 from hatter_tui.world import World
 from hatter_tui.world.build import TooLargeError
 
@@ -55,12 +54,4 @@ GRID_KIND = WorldKind(
     explain=checks.explain_best_policy,
     assumed_rules=_assumed_rules,
     homes=[(GRID, "right under [grid]")],
-    templates={
-        "grid": Template("A small garden to paint on.", lambda size, _: starter(size), sized=True),
-        "maze": Template(
-            "A fresh maze, with one way through.",
-            lambda size, seed: maze(*(size or (21, 11)), seed),
-            sized=True,
-        ),
-    },
 )

@@ -10,7 +10,6 @@ from typing import SupportsInt
 import numpy as np
 
 from hatter_tui.levels.format.source import Source
-from hatter_tui.levels.grid.map_splicing import with_spaces_as_dots
 from hatter_tui.levels.grid.tiles import Tile
 from hatter_tui.levels.layout import Layout, Spot
 from hatter_tui.levels.level import Level
@@ -121,6 +120,8 @@ class GridLayout(Layout):
         return bool(cell and int(cell[1]) < rows and int(cell[2]) < columns)
 
     def changed_meaning(self, source: Source) -> str:
+        from hatter_tui.levels.grid.map_splicing import with_spaces_as_dots  # slow to import
+
         plain = any(tile.symbol in "F " for tile in self.tiles_used)
         return "spaces are plain floor" if plain and with_spaces_as_dots(source) != source else ""
 

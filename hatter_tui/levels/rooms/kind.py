@@ -8,10 +8,9 @@ from hatter_tui.levels.format.diagnostics import Report, shown
 from hatter_tui.levels.format.document import parse
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.reach import reachable
-from hatter_tui.levels.rooms.generators import STARTER, deal_casino
 from hatter_tui.levels.rooms.reading import rooms_world
 from hatter_tui.levels.rooms.schema import KEYS
-from hatter_tui.levels.world_kind import Template, WorldKind
+from hatter_tui.levels.world_kind import WorldKind
 from hatter_tui.text.numbers import fixed_point
 from hatter_tui.text.tables import plain_table
 from hatter_tui.world import Bools, Floats, World
@@ -68,11 +67,4 @@ ROOMS_KIND = WorldKind(
     build=rooms_world,
     draw_policy=_draw_policy,
     warn=_warn,
-    templates={
-        "rooms": Template("Two rooms with slot machines, to build on.", lambda *_: STARTER),
-        "casino": Template(
-            "A fresh deal, where the fullest cup is not the best.",
-            lambda _, seed: deal_casino(seed),
-        ),
-    },
 )

@@ -23,7 +23,7 @@ from hatter_tui.levels.format.diagnostics import LevelError
 from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import load_level
-from hatter_tui.levels.registry import TEMPLATES
+from hatter_tui.levels.templates import TEMPLATES
 from hatter_tui.text.lines import Line, left, wrapped
 from hatter_tui.text.numbers import number
 from hatter_tui.ui.base.commands import EVERYWHERE, Command

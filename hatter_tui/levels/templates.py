@@ -1,0 +1,31 @@
+"""The templates of new levels, for `hatter new` and the editor.
+
+They stand apart from `registry.py`, so that writing a level loads no reader, and reading one no
+generator.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from hatter_tui.levels.grid.generators import maze, starter
+from hatter_tui.levels.rooms.generators import STARTER, deal_casino
+
+
+class Template(NamedTuple):
+    about: str
+    write: Callable[[tuple[int, int] | None, int], str]  # from a width and height, and a seed
+    sized: bool = False
+
+
+TEMPLATES = {
+    "grid": Template("A small garden to paint on.", lambda size, _: starter(size), sized=True),
+    "rooms": Template("Two rooms with slot machines, to build on.", lambda *_: STARTER),
+    "maze": Template(
+        "A fresh maze, with one way through.",
+        lambda size, seed: maze(*(size or (21, 11)), seed),
+        sized=True,
+    ),
+    "casino": Template(
+        "A fresh deal, where the fullest cup is not the best.", lambda _, seed: deal_casino(seed)
+    ),
+}
