@@ -15,7 +15,7 @@ from hatter_tui.learners.registry import REGISTRY
 
 HEADLESS = """
 import sys, time
-from hatter_tui.engine.gears import Compile
+from hatter_tui.jit import Compile
 from hatter_tui.engine.run import Run
 from hatter_tui.learners.registry import DEFAULT_LEARNER as learner, resolve
 from hatter_tui.levels.load import load_level

@@ -12,7 +12,7 @@ from textual.containers import Horizontal, Vertical
 
 from hatter_tui.errors import HatterError
 from hatter_tui.levels.editing.draft import Draft, open_draft
-from hatter_tui.levels.editing.model import EditorModel
+from hatter_tui.levels.editing.model import Analysis, EditorModel
 from hatter_tui.levels.editing.recovery import Unsaved, draft_for
 from hatter_tui.levels.level import Level
 from hatter_tui.text.lines import Line, spread, wrapped
@@ -60,7 +60,8 @@ class EditorScreen(CommandScreen[Path]):
         self._recovering = what if isinstance(what, Unsaved) else None
         what = draft_for(what) if isinstance(what, Unsaved) else what
         draft = what if isinstance(what, Draft) else open_draft(what, copy)
-        self.model = EditorModel(draft, partial(self.call_later, self.draw), self.report)
+        self.model = EditorModel(draft, partial(self.call_later, self._show_news), self.report)
+        self._drawn: Analysis | None = None
         self.saving = Saving(self, self.model)
         self._tools = [each.EDITOR(self, self.model) for each in PRESENTERS.values()]
         self.tool = self._no_tool = KindEditor(self, self.model)
@@ -174,6 +175,7 @@ class EditorScreen(CommandScreen[Path]):
     def draw(self) -> None:
         self._settle()
         model, tool, typing = self.model, self.tool, self.typing
+        self._drawn = model.analysis
         self.set_class(typing, "typing")
         self.query_one("#side").styles.min_width = tool.NARROW_SIDE
         self.text.display = typing
@@ -202,6 +204,11 @@ class EditorScreen(CommandScreen[Path]):
         self._list.repaint()
         self._rules.repaint()
         super().draw()
+
+    def _show_news(self) -> None:
+        """A quick analysis was drawn already, with the edit that asked for it."""
+        if self._drawn is not self.model.analysis:
+            self.draw()
 
     def _settle(self) -> None:
         """Take the tool that suits the text as it now is."""
