@@ -166,7 +166,8 @@ class GridEditor(KindEditor):
             self.edit(edits.paint, cells, symbol, stroke=self._stroke)
 
     def takes(self, character: str) -> bool:
-        return character in self.palette
+        # The first test is the quick one, and every key of every draw comes here.
+        return character in edits.tiles_of(self.source) and character in self.palette
 
     def type(self, character: str) -> None:
         self.brush = character
