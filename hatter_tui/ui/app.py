@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, cast
 
-from textual.app import SystemCommand
+from textual import events
+from textual.app import App, SystemCommand
 from textual.binding import Binding
-from textual.command import CommandPalette
 from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widgets import OptionList, TextArea
@@ -25,18 +25,18 @@ from hatter_tui.text.printable import printable_lines
 from hatter_tui.threads import do_nothing
 from hatter_tui.ui import running
 from hatter_tui.ui.base.colors import DAY, NIGHT
-from hatter_tui.ui.base.input_queue import QueuedInputApp
+from hatter_tui.ui.base.input_queue import InputQueue
 from hatter_tui.ui.base.open_games import OpenGames
 from hatter_tui.ui.base.screen import CommandScreen, Start
 from hatter_tui.ui.base.terminal_filters import AsciiFilter, FewColors
 from hatter_tui.ui.routes import make_screen
+from hatter_tui.ui.widgets.command_palette import PAGE_ACTIONS, GuardedCommandPalette, has_pages
 
 AUTOSAVE_EVERY = 30  # seconds
-PAGE_ACTIONS = ("page_up", "page_down")
 PALETTE_WORDS = 56  # columns, before the key
 
 
-class HatterApp(QueuedInputApp):
+class HatterApp(App[None]):
     """It opens on a game, on a route with its arguments, or else on the picker."""
 
     TITLE = "Hatter"
@@ -58,6 +58,7 @@ class HatterApp(QueuedInputApp):
         self._first, self._watching = first, watch
         self._slot = slot  # the file that the first game came from
         self.games = OpenGames(self, own_rules)
+        self.input_queue = InputQueue(self, super().on_event)
         plain = ascii_only or not (running.is_served() or shows_unicode(sys.__stderr__))
         self._own_filters: list[LineFilter] = [AsciiFilter()] if plain else []
         if self.console.color_system in ("standard", "windows", "256") and not self.no_color:
@@ -66,6 +67,9 @@ class HatterApp(QueuedInputApp):
             self.register_theme(palette.theme)
         light = os.environ.get("HATTER_THEME") in ("day", "light") or not self.current_theme.dark
         self.theme = (DAY if light else NIGHT).theme.name
+
+    async def on_event(self, event: events.Event) -> None:
+        await self.input_queue.put(event)
 
     def on_mount(self) -> None:
         if isinstance(self._first, Game):
@@ -168,16 +172,3 @@ def run_app(app: HatterApp) -> None:
     """For commands. It exits with the app's status if that is not 0."""
     need_terminal()
     running.run(app, app.games)
-
-
-class GuardedCommandPalette(CommandPalette):
-    """It turns the pages of its list by itself, past the app's guard."""
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        paging = any(each in PAGE_ACTIONS for each in parameters)
-        return not paging or any(map(has_pages, self.query(OptionList)))
-
-
-def has_pages(options: OptionList) -> bool:
-    """Textual's lists crash on turning a page while they are empty or have no room."""
-    return bool(options.option_count and options.scrollable_content_region)

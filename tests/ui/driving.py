@@ -42,7 +42,7 @@ class User:
 
     async def settle(self):
         """Until the input is handled, and a worker has made the move that it asked for."""
-        while self.app.unfinished and self.app.return_code is None:
+        while self.app.input_queue.unfinished and self.app.return_code is None:
             await asyncio.sleep(0)
         session = getattr(self.app.screen, "session", None) if self.app.screen_stack else None
         if session and session.worker.busy:

@@ -102,7 +102,9 @@ class Monkey(User):
             for part in (lambda: self.app), (lambda: self.app.screen), (lambda: self.app):
                 reached, node = asyncio.Event(), part()
                 queued = node.call_later(reached.set)
-                while self.app.unfinished or (queued and node.is_running and not reached.is_set()):
+                while self.app.input_queue.unfinished or (
+                    queued and node.is_running and not reached.is_set()
+                ):
                     if self.app._exception:
                         raise self.app._exception
                     await asyncio.sleep(0.002)

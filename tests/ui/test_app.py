@@ -196,3 +196,28 @@ async def test_a_latin_1_terminal_gets_the_ascii_board(monkeypatch):
     async with opened(new_game("cliff")) as user:
         await user.sees("You are driving")
         assert user.text.isascii()
+
+
+async def test_a_late_click_on_the_palette_does_no_harm():
+    async with opened(new_game("cliff")) as user:
+        await user.press("ctrl+p")
+        palette = user.app.screen
+
+        async def click(x, y):
+            palette.post_message(events.Click(palette, x, y, 0, 0, 1, False, False, False))
+            await user.pilot.pause(0.05)
+
+        await click(200, 8)  # as if the window had shrunk since
+        user.app.open("help", "Over the palette", [])
+        await user.sees("Over the palette")
+        await click(0, 35)
+        await click(0, 35)
+        assert user.app.screen_stack[-2] is palette
+
+
+async def test_tab_does_nothing_until_a_narrowed_window_is_laid_out(monkeypatch):
+    async with opened(new_game("cliff")) as user:
+        await user.sees("Q-table")
+        monkeypatch.setattr(type(user.app.screen), "window", "narrow")
+        user.app.screen.action_panel(1)
+        assert user.app.focused is None

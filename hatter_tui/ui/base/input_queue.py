@@ -5,6 +5,7 @@ is closing, or act on a screen that is not yet built.
 """
 
 from collections import deque
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from textual import events
@@ -14,30 +15,30 @@ from textual.errors import NoWidget
 from textual.widgets import TextArea
 
 
-class QueuedInputApp(App[None]):
-    def __init__(self) -> None:
-        super().__init__()
+class InputQueue:
+    def __init__(self, app: App[None], deliver: Callable[[events.Event], Awaitable[None]]) -> None:
+        self._app, self._deliver = app, deliver
         self.unfinished: deque[events.InputEvent] = deque()  # the first is under way
 
-    async def on_event(self, event: events.Event) -> None:
+    async def put(self, event: events.Event) -> None:
         ctrl_c = isinstance(event, events.Key) and event.key == "ctrl+c"
         # In a text ctrl+c copies, so it waits its turn.
-        urgent = ctrl_c and not (self.screen_stack and isinstance(self.focused, TextArea))
+        urgent = ctrl_c and not (self._app.screen_stack and isinstance(self._app.focused, TextArea))
         idle_mouse = isinstance(event, events.MouseMove) and not event.button
         if not isinstance(event, events.InputEvent) or event.is_forwarded or urgent or idle_mouse:
-            await super().on_event(event)
+            await self._deliver(event)
             return
         self.unfinished.append(event)
         if len(self.unfinished) == 1:
             await self._send()
 
     async def _send(self) -> None:
-        event, target = self.unfinished[0], self.focused or self.screen
+        event, target = self.unfinished[0], self._app.focused or self._app.screen
         if isinstance(event, events.MouseEvent):
             with suppress(NoWidget):
-                target = self.get_widget_at(event.x, event.y)[0]
+                target = self._app.get_widget_at(event.x, event.y)[0]
         route = target.ancestors_with_self
-        await super().on_event(event)
+        await self._deliver(event)
         # It bubbles up to whatever handles it, and then so does any message that this posts.
         await self._trail(route * 2, None)
 
@@ -46,10 +47,10 @@ class QueuedInputApp(App[None]):
         for at, node in enumerate(route, 1):
             if node.call_later(self._trail, route[at:], ready):
                 return
-        if not self.screen_stack:
+        if not self._app.screen_stack:
             return
-        if self.screen is not ready:
-            await self._trail([self.screen, self], self.screen)
+        if self._app.screen is not ready:
+            await self._trail([self._app.screen, self._app], self._app.screen)
             return
         self.unfinished.popleft()
         if self.unfinished:

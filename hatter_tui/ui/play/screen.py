@@ -138,7 +138,7 @@ class PlayScreen(Dashboard):
         if self.window == "narrow":
             stops = [stop for stop in stops if len(stop[0].tabs) > 1]
         now = [at for at, (each, tab) in enumerate(stops) if each.has_focus and each.tab is tab]
-        at = now[0] + by if now else min(by, 0) % len(stops)
+        at = now[0] + by if now else 0 if by > 0 else len(stops) - 1
         if not 0 <= at < len(stops):
             self.set_focus(None)
             return
