@@ -40,8 +40,6 @@ def test_a_crash_exits_with_an_error(monkeypatch):
     monkeypatch.setattr(app, "need_terminal", lambda: None)
     monkeypatch.setattr(app.running.sys, "setswitchinterval", lambda seconds: None)
     monkeypatch.setattr(app.running.gc, "set_threshold", lambda count: None)
-    monkeypatch.setattr(
-        app.HatterApp, "run", lambda self: app.QueuedInputApp.run(self, headless=True)
-    )
+    monkeypatch.setattr(app.HatterApp, "run", lambda self: app.App.run(self, headless=True))
     monkeypatch.setattr(app.HatterApp, "play", lambda *_: 1 / 0)
     assert run("play", "cliff").exit_code == 1

@@ -251,3 +251,14 @@ async def test_a_form_marks_the_field_in_focus_and_keeps_its_help(path):
         await user.press("n", "down", "down", "down", "right")
         await user.sees("yes", "Ends the episode.")
         await user.until(lambda: list(filter(None, marked())) == ["ends"])
+
+
+async def test_a_draw_that_comes_after_the_editor_has_closed_does_no_harm():
+    async with opened(new_game("cliff")) as user:
+        await user.press("e")
+        await user.sees("Editing")
+        editor = user.app.screen
+        await user.press("escape")
+        await user.until(lambda: not editor.children)
+        editor.draw()
+        await user.sees("You are driving")

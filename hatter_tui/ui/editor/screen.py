@@ -72,6 +72,7 @@ class EditorScreen(CommandScreen[Path]):
         self.board, self.text = Board(id="board"), TextView()
         self._list = Listing(lambda: self.tool.rows(), self._choose_row, "list")
         self._rules = Listing(self._rule_rows, self._choose_rule, "rules")
+        self._side = Vertical(self._list, self._rules, id="side")
         self._notes = Drawing(self._paint_notes, "notes", "")
         self._settle()
 
@@ -85,7 +86,7 @@ class EditorScreen(CommandScreen[Path]):
     def compose(self) -> ComposeResult:
         yield Drawing(self._paint_header, "header")
         with Horizontal(id="body"):
-            yield Vertical(self._list, self._rules, id="side")
+            yield self._side
             yield Vertical(Horizontal(self.text, self.board, id="above"), self._notes)
         yield KeyLine()
 
@@ -177,7 +178,7 @@ class EditorScreen(CommandScreen[Path]):
         model, tool, typing = self.model, self.tool, self.typing
         self._drawn = model.analysis
         self.set_class(typing, "typing")
-        self.query_one("#side").styles.min_width = tool.NARROW_SIDE
+        self._side.styles.min_width = tool.NARROW_SIDE
         self.text.display = typing
         if typing:
             self.text.mark(model.problems)
