@@ -86,7 +86,7 @@ async def tour(path):
         await visit("escape j k k", "You scored -4")
         await visit("enter", "3 of 4 moves were best")
         await visit("d", "Your move.", "<@__>")
-        await visit("escape escape c p", "SARSA", "_>")
+        await visit("escape escape c p", "SARSA", "Standings", "@")
         await visit("escape a", "Value iteration", "<___>")
         await visit("escape e", "length = 3", "best value -3")
         await visit("escape o", "3 paces")
