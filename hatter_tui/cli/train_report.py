@@ -29,9 +29,8 @@ def describe_training(level: Level, entrant: Entrant, results: Iterable[Trained]
             rows.append((*counts, lately, value_words(world, run.greedy_value, run.never_ends)))
     assert first, "there is at least one run"
     knowledge, whose = first.knowledge, f" of seed {first.seed}" if len(values) > 1 else ""
-    parts = [
-        f"{entrant.learner.title} on {level.name} ({describe_settings(active(entrant.settings))})"
-    ]
+    using = describe_settings(active(entrant.settings))
+    parts = [f"{entrant.learner.title} on {level.name} ({using})"]
     if first.score.episodes > 1:
         episodes, returns = first.score.curve()
         earlier = first.episodes - first.score.episodes

@@ -15,7 +15,7 @@ LEAST_TRACE = 1e-4  # a trace below this is dropped, so that a step costs what i
 class Traces(NamedTuple):
     live: Pairs
     trace: Floats
-    lambda_: float  # λ
+    lambda_: float
     accumulating: bool
 
     def is_valid(self, world: World) -> bool:

@@ -10,7 +10,7 @@ from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.levels.format.diagnostics import Report, listed, shown
 from hatter_tui.levels.format.scanner import MAP, STRING_OR_COMMENT, Key
 from hatter_tui.levels.format.schema import Table
-from hatter_tui.levels.format.source import tidy
+from hatter_tui.levels.format.source import Source, tidy
 from hatter_tui.levels.format.value_types import ValueType
 from hatter_tui.settings import SETTINGS, parse_setting
 
@@ -39,10 +39,16 @@ _ADVICE = (
 )
 
 
+def bare_map(source: Source) -> dict[str, Any]:
+    """The keys that a .txt file stands for."""
+    table, key = MAP
+    return {table: {key: tidy(source.text)}}
+
+
 def parse(report: Report) -> dict[str, Any]:
-    text = tidy(report.source.text)
     if report.source.kind == "txt":
-        return {MAP[0]: {MAP[1]: text}}
+        return bare_map(report.source)
+    text = tidy(report.source.text)
     # The parser's time and memory grow with the square of a dotted key's length.
     bare = re.sub(STRING_OR_COMMENT, lambda found: "\n" * found[0].count("\n"), text)
     for endless in _ENDLESS_KEY.finditer(bare):

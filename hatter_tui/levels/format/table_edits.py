@@ -7,8 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from hatter_tui.errors import HatterError, did_you_mean
-from hatter_tui.levels.format.diagnostics import Report
-from hatter_tui.levels.format.document import parse
+from hatter_tui.levels.format.document import bare_map
 from hatter_tui.levels.format.scanner import Key
 from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.format.toml_edits import data_of, put, value_at
@@ -17,7 +16,7 @@ from hatter_tui.text.printable import printable
 
 
 def contents(source: Source) -> dict[str, Any]:
-    return parse(Report(source, None)) if source.kind == "txt" else data_of(source.text)
+    return bare_map(source) if source.kind == "txt" else data_of(source.text)
 
 
 def table_at(source: Source, key: tuple[str | int, ...]) -> dict[str, Any]:
@@ -54,7 +53,8 @@ def read_typed(name: str, kind: ValueType, typed: str) -> Any:
     """The value for the file, or None if nothing is typed."""
     if not (typed := typed.strip()):
         return None
-    for value in _meanings(typed, several=kind.read({}) is not None):
+    several = kind.read({}) is not None  # it takes a table, so names with weights may be typed
+    for value in _meanings(typed, several):
         if kind.read(value) is not None:
             return value
     expects = re.sub(r",? in quotes|\"", "", kind.expects)

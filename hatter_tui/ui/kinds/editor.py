@@ -78,8 +78,9 @@ class KindEditor:
         return ""
 
     def rules(self) -> list[Rule]:
-        gamma = as_typed(table_at(self.source, ()).get("gamma", COMMON["gamma"].default))
-        return [Rule("discount γ", gamma, ("gamma",), partial(self.level_form, "gamma"))]
+        field = COMMON["gamma"]
+        gamma = as_typed(table_at(self.source, ()).get("gamma", field.default))
+        return [Rule(field.label, gamma, ("gamma",), partial(self.level_form, "gamma"))]
 
     def click(self, scene: Scene, spot: Spot, dragged: bool, button: int) -> None:
         pass

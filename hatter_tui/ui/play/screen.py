@@ -79,7 +79,8 @@ class PlayScreen(Dashboard):
             self.session.do(partial(self.controls.pause, True))
 
     def on_screen_resume(self) -> None:
-        self.session.results.record = personal_bests.best(self.session.game.level)  # or a duel's
+        # A screen above may have set a personal best.
+        self.session.results.record = personal_bests.best(self.session.game.level)
         self.navigation.come_back()
         self.draw()
 
@@ -138,7 +139,8 @@ class PlayScreen(Dashboard):
         if self.window == "narrow":
             stops = [stop for stop in stops if len(stop[0].tabs) > 1]
         now = [at for at, (each, tab) in enumerate(stops) if each.has_focus and each.tab is tab]
-        at = now[0] + by if now else 0 if by > 0 else len(stops) - 1
+        entry = 0 if by > 0 else len(stops) - 1
+        at = now[0] + by if now else entry
         if not 0 <= at < len(stops):
             self.set_focus(None)
             return

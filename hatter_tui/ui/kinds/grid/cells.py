@@ -131,11 +131,9 @@ def _characters(
 
 def _one_line(it: _Contents, width: int, player: bool) -> str:
     """The figure with its glyph or its arrow. A glyph that leaves no room for it stands alone."""
-    if not it.glyph:
-        return (it.arrow or " ") + it.figure
-    return (
-        it.glyph + it.figure if not player and cell_len(it.glyph + it.figure) <= width else it.glyph
-    )
+    if it.glyph and (player or cell_len(it.glyph + it.figure) > width):
+        return it.glyph
+    return (it.glyph or it.arrow or " ") + it.figure
 
 
 @lru_cache(4096)

@@ -159,12 +159,8 @@ class OfflineLab(LabScreen[OfflineModel]):
         def change() -> None:
             model.method = model.method if model.entrants[model.method].learner.fit else 0
             settings = active(model.entrants[model.method].settings)
-            if size_setting := next(
-                (name for name in ("degree", "centres") if name in settings), None
-            ):
-                model.retune(
-                    {size_setting: SETTINGS[size_setting].parse(settings[size_setting] + by)}
-                )
+            if size := next((name for name in ("degree", "centres") if name in settings), None):
+                model.retune({size: SETTINGS[size].parse(settings[size] + by)})
             else:
                 linear = {"regressor": "linear"} if "regressor" in settings else {}
                 model.retune(linear | {"features": "polynomial"})
