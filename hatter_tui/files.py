@@ -24,6 +24,7 @@ STALE = 10  # seconds, after which a draft that nobody holds was left by a kille
 _allowed: list[Path] = []  # anywhere, if there are none
 
 BUILTIN_LEVELS = _CHECKOUT / "levels" if _CHECKOUT else _PACKAGED_LEVELS
+GLOSSARY = (_CHECKOUT / "docs" if _CHECKOUT else _PACKAGE) / "glossary.md"
 
 
 def home() -> Path:

@@ -16,6 +16,7 @@ from hatter_tui.text.ascii import replace_with_ascii
 # Summaries stand here so that `--help` imports none of the commands.
 COMMANDS = {
     "play": "Play a level, or go on from a save.",
+    "campaign": "Play the campaign's challenges, or check your own.",
     "levels": "List the levels.",
     "learners": "List the learners and their settings.",
     "lesson": "Take a guided lesson, or list them.",

@@ -14,7 +14,9 @@ from hatter_tui.cli.options import (
 )
 from hatter_tui.cli.output import open_app
 from hatter_tui.errors import HatterError
+from hatter_tui.game.blind import can_play_blind
 from hatter_tui.game.game import Game
+from hatter_tui.game.race import racer_of
 from hatter_tui.game.saves.reading import load_game
 from hatter_tui.game.saves.store import SaveSlot, find_save
 from hatter_tui.jit import Compile
@@ -28,6 +30,9 @@ from hatter_tui.levels.load import load_level
 @click.argument("name", metavar="LEVEL|SAVE")
 @click.option("--learner", metavar="NAME|FILE.py", help="The learner, or your own update rule.")
 @click.option("--watch", is_flag=True, help="Let the learner drive from the start.")
+@click.option(
+    "--blind", is_flag=True, help="Play against the learner, with the level hidden from both."
+)
 @ascii_flag
 @seed_option
 @gamma_option
@@ -36,15 +41,25 @@ def command(
     name: str,
     learner: str | None,
     watch: bool,
+    blind: bool,
     ascii_only: bool,
     seed: int,
     gamma: float | None,
     **flags: Any,
 ) -> None:
-    """LEVEL is a built-in name, one of your levels, a file, or gym:ID. SAVE is a .hatter file."""
+    """LEVEL is a level's name or file, a deal such as maze-7, or gym:ID. SAVE is a .hatter file."""
     chosen = learner_from_command_line(learner) if learner else None
     game, slot = open_game(name, chosen, given(flags), seed if was_given("seed") else None, gamma)
-    open_app(game, watch=watch, slot=slot, own_rules=[chosen] if chosen else [])
+    if not blind:
+        open_app(game, watch=watch, slot=slot, own_rules=[chosen] if chosen else [])
+    elif watch or slot or was_given("seed"):
+        raise HatterError(
+            "--blind starts afresh on a level: leave out --watch, --seed and any save."
+        )
+    elif not can_play_blind(game.run.learner):
+        raise HatterError(f"{game.run.learner.title} is given the rules, so it cannot play blind.")
+    else:
+        open_app(("blind", game.level, racer_of(game.run)))
 
 
 def open_game(

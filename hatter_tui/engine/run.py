@@ -16,7 +16,7 @@ from hatter_tui.errors import HatterError
 from hatter_tui.jit import Compile
 from hatter_tui.learners import actors
 from hatter_tui.learners.agent import STATE, Step
-from hatter_tui.learners.learner import Learner, Mark, Settings, Timing
+from hatter_tui.learners.learner import Future, Learner, Mark, Settings, Timing
 from hatter_tui.learners.registry import active, find_learner, parse_settings, resolve
 from hatter_tui.learners.rule_runner import RuleError, Script
 from hatter_tui.world import Floats, Ints, World
@@ -240,6 +240,12 @@ class Run:
         """A word for the pairs that it holds (traces, a window, what it imagined), and those."""
         memory = self.agent.memory
         return memory.marks() if hasattr(memory, "marks") else ("", [])
+
+    def futures(self) -> list[Future]:
+        """What a planner imagined before its last move. Not to be called while it plays."""
+        memory, at = self.agent.memory, self.position
+        planned = hasattr(memory, "futures") and at.last_why == actors.PLANNED
+        return memory.futures(self.world, at.last_state) if planned else []
 
     def tables(self) -> dict[str, Floats]:
         """Its other estimates by name, a row for each state: V and H, Q1 and Q2, futures."""

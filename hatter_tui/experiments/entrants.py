@@ -11,7 +11,7 @@ from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
 from hatter_tui.jit import Compile
 from hatter_tui.learners.learner import Learner, Settings
-from hatter_tui.learners.registry import active, find_learner, parse_settings, resolve
+from hatter_tui.learners.registry import active, filled, find_learner, parse_settings, resolve
 from hatter_tui.world import Floats, World
 
 MOST_ENTRANTS = 200
@@ -55,7 +55,7 @@ def read_entrants(
         for choice in _combinations(common | own):
             settings = parse_settings(choice)
             offered = {key: value for key, value in settings.items() if key in learner.settings}
-            taken = active(resolve(learner, suggested=suggested) | offered)
+            taken = active(filled(learner, offered, suggested or {}))
             given = {key: value for key, value in settings.items() if key in own or key in taken}
             shown = [f"{key}={choice[key]}" for key in given if key in own or len(common[key]) > 1]
             label = " ".join([titles[name], *shown])

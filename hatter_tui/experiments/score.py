@@ -8,6 +8,8 @@ from hatter_tui.world import Floats, Ints
 
 MOST_POINTS = 1024
 RECENT = 100
+# Episode numbers, each about 4% past the one before, so that a long run keeps its beginning.
+MILESTONES = np.unique(np.append(0, 1.04 ** np.arange(1080)).astype(np.int64))
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +22,7 @@ class Score:
     stride: int = 1  # episodes between two of `totals`
     totals: Floats = field(default_factory=lambda: np.zeros(1))  # running totals, from 0
     recent: Floats = field(default_factory=lambda: np.zeros(0))
+    milestones: Floats = field(default_factory=lambda: np.zeros(1))  # the totals at those passed
 
     def after(self, returns: Floats) -> "Score":
         if not len(returns):
@@ -30,6 +33,7 @@ class Score:
         # Summed one by one, so that the result is the same however the run was sliced.
         running = np.cumsum(np.concatenate([[self.total], returns]))
         best = float(returns.max())
+        passed = milestones_in(episodes)[len(self.milestones) :]
         return Score(
             episodes,
             float(running[-1]),
@@ -37,6 +41,7 @@ class Score:
             stride,
             np.concatenate([totals, running[stride - self.episodes % stride :: stride]]),
             np.concatenate([self.recent, returns[-RECENT:]])[-RECENT:],
+            np.concatenate([self.milestones, running[passed - self.episodes]]),
         )
 
     @property
@@ -51,3 +56,16 @@ class Score:
     def curve(self) -> tuple[Ints, Floats]:
         """Episode numbers, and the mean return of the episodes since the one before."""
         return self.stride * np.arange(1, len(self.totals)), np.diff(self.totals) / self.stride
+
+    def log_curve(self, smoothing: int = 1) -> tuple[Ints, Floats]:
+        """As `curve`, for a logarithmic axis. Each mean goes back so many milestones."""
+        episodes, totals = milestones_in(self.episodes), self.milestones
+        if episodes[-1] < self.episodes:
+            episodes, totals = np.append(episodes, self.episodes), np.append(totals, self.total)
+        ends = np.arange(1, len(episodes))
+        starts = ends - np.minimum(1 + ends // 3, smoothing)
+        return episodes[1:], (totals[ends] - totals[starts]) / (episodes[ends] - episodes[starts])
+
+
+def milestones_in(episodes: int) -> Ints:
+    return MILESTONES[: MILESTONES.searchsorted(episodes, "right")]

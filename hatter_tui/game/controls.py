@@ -1,7 +1,8 @@
 """The controls of a game: who drives and how fast. A thread steps the learner, in slices."""
 
+import math
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
 
@@ -13,12 +14,14 @@ from hatter_tui.game.game import SOLVED, Game
 from hatter_tui.game.greedy_episode import GreedyEpisode
 from hatter_tui.game.pacer import SLICE, TURBO, Pacer
 from hatter_tui.game.rewind import Timeline
+from hatter_tui.learners.learner import Future
 from hatter_tui.levels.level import Level
 from hatter_tui.threads import OnError, do_nothing, reraise
 from hatter_tui.world import Floats
 from hatter_tui.world.policies import draw_action
 
-DEFAULT_SPEED = 300
+# Until the person sets a speed: each in turn, for so many seconds. The last stays.
+RAMP = {2: 3, 5: 2, 12: 2, 30: 1, 100: 2, 300: 6, 1_000: 4, 10_000: 4, 100_000: math.inf}
 WATCHABLE = 8  # steps a second: the most at which a policy is shown, unless its walk is long
 
 
@@ -39,7 +42,9 @@ class Controls(Pacer):
     def __init__(
         self, game: Game, on_change: Callable[[], object] = do_nothing, on_error: OnError = reraise
     ) -> None:
-        super().__init__(DEFAULT_SPEED, on_change, on_error)
+        super().__init__(min(RAMP), on_change, on_error)
+        self.automatic = True  # the speed follows `RAMP`
+        self._steps_at_speed = 0
         self.game = game
         self.timeline = Timeline(game)
         self.driver = Driver.YOU
@@ -52,6 +57,7 @@ class Controls(Pacer):
         self._dice = np.random.default_rng(game.seed)  # the solved policy's, not the run's
         self.episodes_left: int | None = None  # until it pauses
         self._after_showing = Driver.YOU
+        self.futures: Sequence[Future] = ()  # behind a planner's last move
 
     @property
     def moving(self) -> bool:
@@ -61,10 +67,11 @@ class Controls(Pacer):
     def pace(self) -> int:
         if self.episodes_left is not None:
             return TURBO
+        watchable = WATCHABLE if self.automatic else min(self.speed, WATCHABLE)
         if self.driver is Driver.SHOWING and self.greedy_episode:
             walked = self.greedy_episode.run.steps
-            return min(self.speed, WATCHABLE) if walked < 40 else WATCHABLE * (walked // 20) ** 2
-        return min(self.speed, WATCHABLE) if self.driver is Driver.SOLVED else self.speed
+            return watchable if walked < 40 else WATCHABLE * (walked // 20) ** 2
+        return watchable if self.driver is Driver.SOLVED else self.speed
 
     @property
     def backlog(self) -> float:
@@ -85,7 +92,15 @@ class Controls(Pacer):
         """As `held`, to change the game other than by a step: a setting, a learner, a restart."""
         with self._acting() as game:
             self.timeline.interrupt()
+            run = game.run
             yield game
+            if game.run is not run:
+                self._slow_down()
+                self.futures = ()
+
+    def change_speed(self, rungs: int) -> None:
+        self.automatic = False
+        super().change_speed(rungs)
 
     def move(self, action: int) -> bool:
         """The person's move. If another is driving, it only takes control back, and gives False."""
@@ -95,6 +110,7 @@ class Controls(Pacer):
                 return False
             self.paused, self.trouble = False, None
             self.timeline.move(action)
+            self.futures = ()
             return True
 
     def hand_over(self) -> None:
@@ -141,6 +157,7 @@ class Controls(Pacer):
             self._drive(Driver.LEARNER if self.driver is Driver.LEARNER else Driver.YOU)
             self.paused = self.driver is Driver.LEARNER
             self.timeline.go_to(step)
+            self.futures = self.game.run.futures()
 
     def change_level(self, level: Level) -> None:
         """A learner drives on. A policy that was made for the old level stops."""
@@ -164,10 +181,22 @@ class Controls(Pacer):
                 self.on_change()
 
     def _drive(self, driver: Driver) -> None:
+        if self.driver is Driver.YOU:
+            self._slow_down()
         self.driver, self.episodes_left = driver, None
         super().pause(False)
         if driver is Driver.LEARNER:
             self.handed_over, self.trouble = True, None
+
+    def _slow_down(self) -> None:
+        if self.automatic:
+            self.speed, self._steps_at_speed = min(RAMP), 0
+
+    def _speed_up(self, played: int) -> None:
+        """By steps, not by the clock, so that a pause or a slow learner skips no stage."""
+        self._steps_at_speed += played
+        if self.automatic and self._steps_at_speed >= self.speed * RAMP.get(self.speed, math.inf):
+            self.speed, self._steps_at_speed = min(s for s in RAMP if s > self.speed), 0
 
     def note_error(self, error: Exception) -> None:
         if isinstance(error, HatterError):
@@ -188,6 +217,8 @@ class Controls(Pacer):
         run, left = self.game.run, self.episodes_left
         before = run.episodes
         played = self._play(steps, left or FOR_EVER)
+        if left is None and self.driver is Driver.LEARNER:
+            self._speed_up(played)
         if left is not None:
             self.episodes_left = left - (run.episodes - before) or None
             self.paused = self.episodes_left is None
@@ -197,7 +228,9 @@ class Controls(Pacer):
     def _play(self, steps: int, episodes: int) -> int:
         """Gives the steps that were played."""
         if self.driver is Driver.LEARNER:
-            return self.timeline.advance(steps, episodes, SLICE)
+            played = self.timeline.advance(steps, episodes, SLICE)
+            self.futures = self.game.run.futures()  # here, since the next search overwrites them
+            return played
         if self.driver is Driver.SOLVED and self._policy is not None:
             self.timeline.move(
                 draw_action(self._policy, self.game.position.state, self._dice), SOLVED

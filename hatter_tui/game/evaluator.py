@@ -9,6 +9,7 @@ import numpy as np
 
 from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.engine.run import Run
+from hatter_tui.levels.reach import can_end
 from hatter_tui.solvers.evaluation import policy_value
 from hatter_tui.solvers.exact import Solution, solve
 from hatter_tui.solvers.finite_horizon import par_of
@@ -16,7 +17,10 @@ from hatter_tui.threads import JobCancelledError, OnError, Progress, Worker, do_
 from hatter_tui.world import Bools, Floats, World
 from hatter_tui.world.routes import Route, greedy_route
 
-MOST_KEPT = 512  # evaluations of one run
+SMALL = 5_000  # states, up to which a learner is evaluated without being asked
+SPACING = (
+    1.02  # between the steps of two kept evaluations, so that early ones are never crowded out
+)
 LONGEST_ROUTE = 600
 REST = 0.15  # seconds between two looks at the runs, at the least
 LONGEST_COUNTED = 0.4  # seconds of one look that earn a rest: a longer one may have been compiling
@@ -31,6 +35,9 @@ class Evaluation(NamedTuple):
     best_share: float  # of the states, those in which every greedy action is a best one
     diverged: bool
     error: float  # root mean square of Q − Q* over the tried pairs; NaN if there are none
+    tried: int  # pairs
+    route: Route
+    leading_out: int  # states from which its arrows can lead to an ending. 0 in a large world
 
 
 def q_error(knowledge: Knowledge, best_q: Floats) -> Floats:
@@ -47,7 +54,12 @@ def evaluate_run(run: Run, solution: Solution, progress: Progress | None = None)
         error = float(np.sqrt(np.mean(errors * errors))) if len(errors) else np.nan
     right = (optimal | ~knowledge.greedy).all(axis=1)
     value = policy_value(run.world, knowledge.policy, progress)
-    return Evaluation(episodes, steps, *value, float(right.mean()), knowledge.diverged, error)
+    world, arrows, tried = run.world, knowledge.arrows, np.count_nonzero(knowledge.visits)
+    route = greedy_route(world, arrows.__getitem__, LONGEST_ROUTE)
+    small = world.n_states <= SMALL and world.can_end
+    out = int(can_end(world, arrows.ravel()[world.pair_of_outcome]).sum()) if small else 0
+    share, diverged = float(right.mean()), knowledge.diverged
+    return Evaluation(episodes, steps, *value, share, diverged, error, int(tried), route, out)
 
 
 def route_of(run: Run) -> Route:
@@ -135,7 +147,8 @@ class Evaluator(Worker):
                 raise JobCancelledError
 
         now, before = evaluate_run(run, solution, stop_if_gone), self._evaluations.get(run, [])
-        if not (before and np.array_equal(before[-1], now, equal_nan=True)):
-            kept = [each for each in before if each.steps < now.steps]
-            self._evaluations[run] = [*kept[:: 1 + (len(kept) >= MOST_KEPT)], now]
+        kept = [each for each in before if each.steps < now.steps]
+        crowded = len(kept) > 1 and kept[-1].steps < SPACING * kept[-2].steps
+        self._evaluations[run] = [*kept[: len(kept) - crowded], now]
+        if repr(before[-1:]) != repr([now]):  # in which NaN equals NaN
             self.on_change()

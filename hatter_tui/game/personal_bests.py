@@ -1,69 +1,56 @@
-"""The person's best on each level, kept among their saves.
-
-Each improvement is a new small file, and only then are the ones that it beats removed. So two
-apps need no lock, and neither can write over the other's best.
-"""
+"""The person's best on each level, and the stars of their last episode."""
 
 import hashlib
 import json
-import math
-import secrets
-from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from hatter_tui.errors import HatterError
-from hatter_tui.files import BUILTIN_LEVELS, replacing, user_saves
-from hatter_tui.game.game import Finished, Game
+from hatter_tui.files import BUILTIN_LEVELS, user_saves
+from hatter_tui.game import records
+from hatter_tui.game.game import YOU, Finished, Game
+from hatter_tui.game.records import Record, star_text
 from hatter_tui.game.review import review
 from hatter_tui.levels.level import Level
 from hatter_tui.solvers.exact import Solution
+from hatter_tui.text.numbers import number
+from hatter_tui.text.printable import printable
 
-MOST_STARS = 3
-_EARLIER_TEXTS = {"four-by-three": ("b64699f2e27aa905bcd9950b",)}  # by the names of their records
-_LONGEST = 200  # bytes of a record
-
-
-class Record(NamedTuple):
-    """The best score and the most stars, which may come from different episodes."""
-
-    score: float
-    stars: int
-
-
-_unwritten: dict[Path, Record] = {}  # what a read-only folder refused lasts until the app quits
+# The names of the records of earlier texts. Add one whenever a released level's words change.
+_EARLIER_TEXTS = {
+    "casino": "aaafad11f85a9d19f25e357b",
+    "cliff": "c5e17aeb1ce5e83c86ca5e18",
+    "gridworld": "f273e8cca560d446d6d70a4b",
+    "four-by-three": "b64699f2e27aa905bcd9950b c004cfd1716fa9cd0a725ece",
+    "frozen-lake": "35cd44a0534c671ba62140bf",
+    "windy": "da3ed50d4f6c658ef25c5a7e",
+    "four-rooms": "fa7ae9da65c9995b7e5e4e6e",
+    "bandit": "900eef7bff19c1b9f0ab9f4b",
+    "random-walk": "713e5b78b3113e1df33a2ab5",
+    "maximization-bias": "b5df252a1f5223b0df303c75",
+    "dyna-maze": "a9193a139815fa3706091cad",
+    "tea-party": "cdcf8df196b000fcbc5b57d5",
+    "hall-of-doors": "99ae20fb68f5d4f379456cf4",
+    "rabbit-holes": "511c7ea8a5aba51440845c5e",
+    "pool-of-tears": "c3954274da4c1b3739c6983a",
+    "queens-croquet": "d3389945f8d75b6615e2c721",
+    "tulgey-wood": "eae9c4f9c70128c6827cfb4b",
+    "chain-walk": "43bf9bc64d7b8c8ecb96a697",
+    "poor-features": "f1ace066c0a1a597d3ee750d",
+    "diverging-fit": "f68296e626f1063fabe70750",
+}
 
 
 def best(level: Level) -> Record | None:
-    stem = _stem(level)
-    return _merged(*_on_file(stem).values(), _unwritten.get(stem), *_inherited(level))
+    return records.best(*_stems(level))
 
 
 def is_kept(level: Level) -> bool:
     """False if the best could not be written."""
-    return _stem(level) not in _unwritten
+    return records.is_kept(_stem(level))
 
 
 def note(level: Level, score: float, stars: int) -> bool:
     """Keep an episode's result, if it improves on either count. True on a new best score."""
-    if not math.isfinite(score):
-        return False
-    stem = _stem(level)
-    beaten = _on_file(stem)
-    before = _merged(*beaten.values(), _unwritten.get(stem), *_inherited(level))
-    after = _merged(before, Record(float(score), int(stars)))
-    if after and (after != before or stem in _unwritten):
-        try:
-            with replacing(stem.with_name(f"{stem.name}-{secrets.token_hex(6)}.json")) as stream:
-                stream.write(json.dumps(after._asdict()).encode())
-        except HatterError:
-            _unwritten[stem] = after
-        else:
-            _unwritten.pop(stem, None)
-            for path in beaten:
-                with suppress(OSError):
-                    path.unlink()
-    return before is None or score > before.score
+    return records.note(Record(float(score), int(stars)), *_stems(level))
 
 
 def _stem(level: Level) -> Path:
@@ -77,43 +64,11 @@ def _stem(level: Level) -> Path:
     return user_saves() / "bests" / digest.hexdigest()[:24]
 
 
-def _inherited(level: Level) -> list[Record]:
-    """Those set on an earlier text of a built-in level, whose scores mean the same."""
-    if level.path is None or level.path.parent != BUILTIN_LEVELS:
-        return []
-    earlier = _EARLIER_TEXTS.get(level.source.stem, ())
-    stems = (_stem(level).with_name(name) for name in earlier)
-    return [record for stem in stems for record in _on_file(stem).values()]
-
-
-def _on_file(stem: Path) -> dict[Path, Record]:
-    found: dict[Path, Record] = {}
-    # A file vanishes when another app has just written a better one, which a second look finds.
-    for _ in range(2):
-        with suppress(OSError):
-            paths = set(stem.parent.glob(f"{stem.name}-*.json")) - found.keys()
-            found |= {path: record for path in paths if (record := _read(path))}
-    return found
-
-
-def _read(path: Path) -> Record | None:
-    with suppress(OSError, ValueError, OverflowError), path.open("rb") as stream:
-        match json.loads(stream.read(_LONGEST)):
-            case {"score": float(score) | int(score), "stars": int(stars)}:
-                if math.isfinite(score) and 0 <= stars <= MOST_STARS:
-                    return Record(float(score), stars)
-    return None
-
-
-def _merged(*records: Record | None) -> Record | None:
-    known = [record for record in records if record]
-    if not known:
-        return None
-    return Record(max(each.score for each in known), max(each.stars for each in known))
-
-
-def star_text(count: int) -> str:
-    return "★" * count + "☆" * (MOST_STARS - count)
+def _stems(level: Level) -> list[Path]:
+    """Its own, and those of a built-in level's earlier texts, whose scores mean the same."""
+    stem, builtin = _stem(level), level.path and level.path.parent == BUILTIN_LEVELS
+    earlier = _EARLIER_TEXTS.get(level.source.stem, "") if builtin else ""
+    return [stem, *map(stem.with_name, earlier.split())]
 
 
 class Results:
@@ -134,6 +89,19 @@ class Results:
         """The score is kept at once. The stars follow when there is a solution."""
         self.finished, self.stars = finished, None
         self.new_best = self.find_stars(solution)
+
+    def line(self, par: float | None) -> str:
+        """The last episode in one line, to compare with others who play the same level."""
+        assert self.finished, "there is an episode"
+        tries = self._game.score(YOU).episodes
+        parts = (
+            f"Hatter {printable(self._game.level.source.stem)}",
+            "" if self.stars is None else star_text(self.stars),
+            f"tea {number(self.finished.score)}"
+            + ("" if par is None else f" (par {number(par, 1)})"),
+            f"try {tries:,}",
+        )
+        return " · ".join(filter(None, parts))
 
     def find_stars(self, solution: Solution | None) -> bool:
         """True on a new best score."""

@@ -3,8 +3,6 @@
 import time
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
 from hatter_tui.engine.history import History
 from hatter_tui.engine.lockstep import take_turns
 from hatter_tui.engine.run import Run
@@ -27,6 +25,7 @@ FEWEST, MOST = 2, 4
 # On the cliff, the default SARSA and Q-learning have found their paths by 15,000 steps.
 DEFAULT_SPEED = 1_000
 LEAST_STRIDE = 64
+SMOOTHING = 8  # milestones, and so about the last quarter of the episodes
 VALUED = 50_000  # states, up to which the greedy policies are evaluated
 
 
@@ -51,13 +50,7 @@ class Lane:
     @property
     def curve(self) -> Series:
         """A running mean, since single episodes would hide one curve behind another."""
-        episodes, returns = self.score.curve()
-        totals, ends = np.append(0, np.cumsum(returns)), np.arange(1, len(returns) + 1)
-        starts = ends - np.minimum(1 + ends // 3, 1 + len(returns) // 8)
-        starts = np.maximum(starts, 0)
-        return Series(
-            self.entrant.label, episodes, (totals[ends] - totals[starts]) / (ends - starts)
-        )
+        return Series(self.entrant.label, *self.score.log_curve(SMOOTHING))
 
     def advance(self, steps: int) -> None:
         try:
@@ -142,12 +135,16 @@ def usual_racer(learner: Learner, level: Level) -> Entrant:
     return Entrant(learner.title, learner, resolve(learner, None, level.settings))
 
 
+def racer_of(run: Run) -> Entrant:
+    return Entrant(run.learner.title, run.learner, dict(run.settings))
+
+
 def first_racers(level: Level, game: Game | None = None) -> list[Entrant]:
     """SARSA and Q-learning, then the game's own choice and a student's rule, as they are set."""
     racers = {name: usual_racer(REGISTRY[name], level) for name in ("sarsa", "q-learning")}
     for run in game.runs.values() if game else ():
         if (game and run is game.run) or not run.learner.builtin:
-            racers[run.learner.name] = Entrant(run.learner.title, run.learner, dict(run.settings))
+            racers[run.learner.name] = racer_of(run)
     return list(racers.values())[:MOST]
 
 
@@ -166,3 +163,10 @@ def labelled(racers: Sequence[Entrant], level: Level) -> list[Entrant]:
         racer._replace(label=f"{label} #{number}" if labels.count(label) > 1 else label)
         for number, (label, racer) in enumerate(zip(labels, racers, strict=True), 1)
     ]
+
+
+def on_another_level(racer: Entrant, before: Level, level: Level) -> Entrant:
+    """What was chosen for it stays, and what the old level suggested gives way to the new one's."""
+    usual = usual_racer(racer.learner, before).settings
+    chosen = {name: value for name, value in racer.settings.items() if value != usual[name]}
+    return racer._replace(settings=active(usual_racer(racer.learner, level).settings | chosen))

@@ -21,4 +21,6 @@ LEARNER = Learner(
     kind=("model-free", "on-policy", "online", "incremental"),
     rule="Q ← Q + α(r + γ ΣπQ′ − Q)",
     update=update,
+    target="mean",
+    on_policy=True,
 )

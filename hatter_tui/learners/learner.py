@@ -37,6 +37,15 @@ class Mark(NamedTuple):
     strength: float  # from 0 to 1
 
 
+class Future(NamedTuple):
+    """Something that a planner imagined before its last move."""
+
+    outcomes: tuple[int, ...]  # from where it stood
+    value: float  # the mean return, from the start of the branch
+    tries: int  # the futures that went this way, or 0 if this is one whole future
+    depth: int = 0  # in the tree of them
+
+
 def new_table(world: World, initial: float) -> Floats:
     table = np.zeros((world.n_states + 1, world.width))
     if initial or not world.real.all():  # else its pages cost nothing until they are used
@@ -61,6 +70,10 @@ class Learner:
     timing: Timing = Timing.EACH_STEP
     estimates: Literal["Q", "V"] = "Q"  # what `rule` updates
     bootstraps: bool = True  # its target has a discounted estimate in it
+    # For drawing its backup: how many rewards its target has, and the estimate that follows them.
+    rewards: Callable[[Settings], float] = lambda settings: 1
+    target: Literal["best", "next", "mean", "state"] = "best"
+    on_policy: bool = False  # its values allow for its own exploring
     actor: str = "epsilon-greedy"  # unless that is among its settings
     # The imagined steps or further updates that one real step costs, roughly.
     extra_work: Callable[[Settings], int] = lambda settings: 0

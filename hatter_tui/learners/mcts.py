@@ -1,7 +1,9 @@
 """Monte Carlo tree search by UCT (Kocsis and Szepesvári, 2006; Sutton and Barto, section 8.11)."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +11,15 @@ import numpy as np
 from hatter_tui.learners import rollout
 from hatter_tui.learners.actors import PLANNED, best_action
 from hatter_tui.learners.agent import Agent
-from hatter_tui.learners.learner import Settings
+from hatter_tui.learners.learner import Future, Settings
+from hatter_tui.learners.memory import MOST_MARKS
 from hatter_tui.learners.rollout import Plans, new_plans, record_plan, roll_out
 from hatter_tui.world import Floats, Ints, World
 from hatter_tui.world.matching import Matching
 from hatter_tui.world.sampling import draw_below, draw_step
 
 ROOT = NONE = 0  # the root is nobody's child or sibling
+THINNEST = 0.02  # of the futures: a branch with fewer is not shown
 
 
 class Tree(NamedTuple):
@@ -29,6 +33,20 @@ class Tree(NamedTuple):
     child: Ints  # by node and action: the first node that it led to
     tries: Ints  # by node and action
     gain: Floats  # by node and action: the sum of returns
+    outcome: Ints  # by node and action: the latest, to be shown
+
+    def branches(self, node: int, path: tuple[int, ...], least: float) -> Iterator[Future]:
+        """Depth first, the most tried first. After chance, it follows the most visited node."""
+        for action in np.argsort(-self.tries[node], kind="stable").tolist():
+            if (tries := int(self.tries[node, action])) >= (least if path else 1):
+                here = (*path, int(self.outcome[node, action]))
+                yield Future(here, float(self.gain[node, action]) / tries, tries, len(path))
+                children = [int(self.child[node, action])]
+                while children[-1] != NONE:
+                    children.append(int(self.sibling[children[-1]]))
+                if children[:-1]:
+                    likeliest = max(children[:-1], key=lambda child: self.tries[child].sum())
+                    yield from self.branches(likeliest, here, least)
 
 
 class Search(NamedTuple):
@@ -42,13 +60,19 @@ class Search(NamedTuple):
     def tables(self) -> dict[str, Floats]:
         return self.plans.tables()
 
+    def futures(self, world: World, state: int) -> list[Future]:
+        tree = self.scratch
+        least = max(2, THINNEST * len(tree.state))
+        branches = tree.branches(ROOT, (), least) if tree.state[ROOT] == state else ()
+        return list(islice(branches, MOST_MARKS))
+
 
 def new_search(world: World, settings: Settings) -> Search:
     nodes = max(settings["simulations"], world.width) + 1
     state, parent, sibling, chosen = np.zeros((4, nodes), np.int64)
-    child, tries = np.zeros((2, nodes, world.width), np.int64)
+    child, tries, outcome = np.zeros((3, nodes, world.width), np.int64)
     gain = np.zeros((nodes, world.width))
-    tree = Tree(state, parent, sibling, chosen, np.zeros(nodes), child, tries, gain)
+    tree = Tree(state, parent, sibling, chosen, np.zeros(nodes), child, tries, gain, outcome)
     return Search(new_plans(world, settings), tree, settings["c"])
 
 
@@ -82,7 +106,8 @@ def simulate(agent: Agent, search: Search, fresh: int, weight: float) -> float:
     node, depth = ROOT, 0
     while True:
         action = tree.chosen[node] = uct_action(agent, tree, node, weight)
-        _, tree.reward[node], state = draw_step(plans.model, tree.state[node], action, agent.rng)
+        outcome, reward, state = draw_step(plans.model, tree.state[node], action, agent.rng)
+        tree.outcome[node, action], tree.reward[node] = outcome, reward
         depth += 1
         if state == plans.model.end or depth == plans.depth:
             break
@@ -94,7 +119,7 @@ def simulate(agent: Agent, search: Search, fresh: int, weight: float) -> float:
             tree.child[node, action] = fresh
             break
         node = child
-    gain = roll_out(agent, plans, state, plans.depth - depth)
+    gain = roll_out(agent, plans, state, plans.depth - depth, 0, 0)
     for _level in range(depth):
         gain = tree.reward[node] + agent.gamma * gain
         tree.tries[node, tree.chosen[node]] += 1

@@ -7,6 +7,7 @@ It may have these methods:
 - `is_valid(world)`: whether the indices in it are safe to give to compiled code, as after loading.
 - `carry(old, matching)`: take over what still holds from the memory of a level since edited.
 - `marks()`: a word for the pairs that the board should show, and those pairs.
+- `futures(world, state)`: what a planner imagined in its last search, if that was from this state.
 - `tables()`: its own estimates by name, each with a row for every state, for panels and reports.
 """
 

@@ -1,13 +1,15 @@
 """First-visit Monte Carlo control (Sutton and Barto, section 5.4)."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from hatter_tui.learners.agent import Agent, Step, begin_update, end_update, max_value
-from hatter_tui.learners.learner import Learner, Mark, Settings, Timing
+from hatter_tui.learners.learner import LEARNING, Learner, Mark, Settings, Timing
 from hatter_tui.learners.memory import Pairs, add, find, new_pairs
 from hatter_tui.world import Floats, World
+from hatter_tui.world.arrays import Ints
 
 
 class Episode(NamedTuple):
@@ -19,6 +21,8 @@ class Episode(NamedTuple):
     first_visits: Pairs
     reward: Floats  # r + γr′ + …, over the k steps up to the next first visit
     discount: Floats  # γᵏ
+    length: Ints  # one number: the steps so far
+    cut_after: int  # steps, or 0 to wait for the episode's end
 
     def is_valid(self, world: World) -> bool:
         return self.first_visits.is_valid(world)
@@ -33,7 +37,7 @@ def learn_returns(agent: Agent, value_after_cut: float) -> None:
 
     With α = 1/N, as by default at first, Q is the mean of the returns.
     """
-    q, (first_visits, reward, discount) = agent.q, agent.memory
+    q, (first_visits, reward, discount, length, _) = agent.q, agent.memory
     g = value_after_cut  # 0 if the episode ended
     for visit in range(first_visits.size[0] - 1, -1, -1):
         s, a = first_visits.state[visit], first_visits.action[visit]
@@ -41,12 +45,13 @@ def learn_returns(agent: Agent, value_after_cut: float) -> None:
         alpha = begin_update(agent, s, a, q[s, a])
         q[s, a] += alpha * (g - q[s, a])
         end_update(agent, q[s, a], g, 0.0, 0.0)
-    first_visits.size[0] = 0
+    first_visits.size[0] = length[0] = 0
 
 
 def new_episode(world: World, settings: Settings) -> Episode:
     pairs = new_pairs(world, world.n_states * world.width)
-    return Episode(pairs, np.zeros(len(pairs.state)), np.zeros(len(pairs.state)))
+    reward, discount = np.zeros(len(pairs.state)), np.zeros(len(pairs.state))
+    return Episode(pairs, reward, discount, np.zeros(1, np.int64), settings.get("cut_after", 0))
 
 
 def record_step(agent: Agent, state: int, action: int, reward: float) -> None:
@@ -57,10 +62,14 @@ def record_step(agent: Agent, state: int, action: int, reward: float) -> None:
     last = episode.first_visits.size[0] - 1
     episode.reward[last] += episode.discount[last] * reward
     episode.discount[last] *= agent.gamma
+    episode.length[0] += 1
 
 
 def update(agent: Agent, step: Step) -> None:
     record_step(agent, step.state, step.action, step.reward)
+    # Over thousands of steps, luck drowns what one move did. So it may take a long walk in parts.
+    if 0 < agent.memory.cut_after <= agent.memory.length[0]:
+        finish(agent, step.next_state, 0)
 
 
 def finish(agent: Agent, state: int, action: int) -> None:
@@ -77,6 +86,9 @@ LEARNER = Learner(
     finish=finish,
     timing=Timing.EACH_EPISODE,
     bootstraps=False,
+    rewards=lambda settings: settings.get("cut_after") or math.inf,
+    on_policy=True,
     memory=new_episode,
+    settings=(*LEARNING, "cut_after"),
     defaults={"alpha": "1/n to 0.01"},
 )

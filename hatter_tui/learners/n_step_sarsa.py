@@ -101,6 +101,9 @@ LEARNER = Learner(
     finish=finish,
     extra_work=lambda settings: settings["n"] // 8,
     needs_next_action=True,
+    rewards=lambda settings: settings["n"],
+    target="next",
+    on_policy=True,
     memory=new_window,
     settings=(*LEARNING, "n"),
 )

@@ -76,6 +76,18 @@ def parse_settings(given: Settings) -> dict[str, Any]:
     }
 
 
+def filled(
+    learner: Learner, chosen: Settings, suggested: Settings, names: Iterable[str] | None = None
+) -> dict[str, Any]:
+    """As `resolve`, with no checks. Whoever gives an ε means the usual actor, not the level's."""
+    offered = suggested_for(learner.name, suggested)
+    if "epsilon" in chosen and not in_use("epsilon", offered):
+        del offered["actor"]
+    known = {**learner.defaults, **offered, **chosen}
+    taken = learner.settings if names is None else names
+    return {name: known.get(name, SETTINGS[name].default) for name in taken}
+
+
 def resolve(
     learner: Learner,
     given: Settings | None = None,
@@ -87,9 +99,7 @@ def resolve(
     `names` stands in for the learner's own list. A given setting that would do nothing is an error.
     """
     chosen = parse_settings(given or {})
-    known = {**learner.defaults, **suggested_for(learner.name, suggested or {}), **chosen}
-    taken = learner.settings if names is None else names
-    settings = {name: known.get(name, SETTINGS[name].default) for name in taken}
+    settings = filled(learner, chosen, suggested or {}, names)
     for name in chosen:
         if name not in settings:
             uses = ", ".join(settings) or "none"

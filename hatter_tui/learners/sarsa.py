@@ -21,4 +21,6 @@ LEARNER = Learner(
     rule="Q ← Q + α(r + γ Q(s′,a′) − Q)",
     update=update,
     needs_next_action=True,
+    target="next",
+    on_policy=True,
 )

@@ -74,6 +74,8 @@ LEARNER = Learner(
     update=update,
     finish=finish,
     needs_next_action=True,
+    target="next",
+    on_policy=True,
     memory=new_traces,
     settings=(*LEARNING, "lambda", "traces"),
 )

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from hatter_tui import files
 from hatter_tui.errors import HatterError, did_you_mean
-from hatter_tui.files import typed_path
+from hatter_tui.files import real_path, typed_path
+from hatter_tui.game import records
+from hatter_tui.game.records import Record
 from hatter_tui.levels.catalogue import Entry, files_in, words_of
 from hatter_tui.levels.registry import KINDS
 from hatter_tui.text.printable import printable
@@ -23,7 +25,7 @@ def lesson_catalogue() -> list[Entry]:
     entries = [lesson_entry(path.stem.partition("-")[2], path, True) for path in files_in(CHAPTERS)]
     taken = {entry.key for entry in entries}
     for path in files_in(user_lessons()):
-        if path.suffix.lower() == ".toml" and not _is_level(path):
+        if path.suffix.lower() == ".toml" and not is_level(path):
             entries.append(lesson_entry(path.name if path.stem in taken else path.stem, path))
     return entries
 
@@ -49,9 +51,25 @@ def find_lesson(name: str) -> Path:
     raise HatterError(printable(f'There is no lesson or file "{name}".{hint}'))
 
 
-def _is_level(path: Path) -> bool:
-    """A lesson's level files lie beside it."""
+def is_level(path: Path) -> bool:
+    """Such as one that lies beside the lesson that names it."""
     header = rf"(?m)^[ \t]*\[({'|'.join(KINDS)})\b".encode()
     with suppress(OSError), path.open("rb") as stream:
         return bool(re.search(header, stream.read(16_384)))
     return False
+
+
+def is_finished(path: Path) -> bool:
+    return records.best(_record_of(path)) is not None
+
+
+def mark_finished(path: Path) -> None:
+    records.note(Record(1, 0), _record_of(path))
+
+
+def _record_of(path: Path) -> Path:
+    """A chapter goes by its name, so that its tick outlasts a new installation."""
+    real = real_path(path)
+    return records.stem_for(
+        "lessons", real.name if real.parent == real_path(CHAPTERS) else str(real)
+    )

@@ -1,4 +1,4 @@
-"""The levels that a lesson names. They are data, and none comes from outside its own folder."""
+"""The levels that a lesson or a campaign names. None comes from outside its own folder."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -42,7 +42,7 @@ class Levels:
         if name in beside:
             return load_level(self._folder / name)
         hint = did_you_mean(name[:50], [*self._built, *self._builtin, *beside]) or (
-            " Name a built-in level, one under [levels], or a .toml or .txt file beside the lesson."
+            " Name a built-in level, one under [levels], or a .toml or .txt file beside this one."
         )
         raise HatterError(f"There is no level {shown(name)}.{hint}")
 
@@ -65,6 +65,6 @@ class Levels:
     def _small(self, level: Level, key: Key) -> Level | None:
         if (states := level.world.n_states) <= MOST_STATES:
             return level
-        message = f"This level has {states:,} states, and a lesson's may have {MOST_STATES:,}."
+        message = f"This level has {states:,} states, and here it may have {MOST_STATES:,}."
         self._report.add(key, message)
         return None

@@ -43,6 +43,9 @@ class Layout:
         """Where each action has a spot of its own."""
         return None
 
+    def spot_of_action(self, state: int, action: int) -> Spot:
+        return self.spot_of(state)
+
     def layers(self) -> list[int]:
         return [0]
 
@@ -65,6 +68,14 @@ class Layout:
 
     def happenings(self, outcome: int) -> list[str]:
         return []
+
+    def outcomes_on(self, world: World, spot: Spot) -> Ints:
+        """Those that come to a spot from another, or that take the action whose spot it is."""
+        state, action = self.state_on(spot, 0), self.action_on(spot)
+        if state is not None and action is not None:
+            return np.array(world.outcome_range(state, action))
+        moved = world.pair_of_outcome // world.width != state
+        return np.flatnonzero((world.next_state == state) & moved)
 
     def is_fall(self, outcomes: Ints | slice) -> Bools:
         return np.zeros(0, np.bool_)

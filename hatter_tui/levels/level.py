@@ -23,6 +23,7 @@ class Level:
     description: str = ""
     hint: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)  # see `settings.suggested_for`
+    aim: str = ""
 
     def __repr__(self) -> str:
         return f"Level({self.name!r}, {self.world!r})"
@@ -31,6 +32,11 @@ class Level:
     def falls(self) -> Ints:
         """The outcomes that are falls."""
         return np.flatnonzero(self.layout.is_fall(slice(None)))
+
+    @cached_property
+    def arrivals(self) -> Ints:
+        """The outcomes that end an episode, and not by a fall."""
+        return np.setdiff1d(np.flatnonzero(self.world.next_state == self.world.end), self.falls)
 
     @property
     def episode_word(self) -> str:

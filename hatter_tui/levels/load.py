@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,6 +13,7 @@ from hatter_tui.errors import HatterError, did_you_mean
 from hatter_tui.files import typed_path
 from hatter_tui.levels.catalogue import SUFFIXES, catalogue
 from hatter_tui.levels.checks import check_level
+from hatter_tui.levels.deals import deal_named
 from hatter_tui.levels.format.diagnostics import LevelError, Problem, Report
 from hatter_tui.levels.format.document import parse, read_settings, read_table
 from hatter_tui.levels.format.source import Source
@@ -37,12 +39,17 @@ def as_level(given: AnyLevel) -> Level:
 
 
 def load_level(name_or_path: str | Path, gamma: float | None = None) -> Level:
-    """A built-in level, one of the user's, a file, or `gym:ID`. `gamma` replaces its own."""
+    """A level by name, a file, a deal such as `maze-7`, or `gym:ID`. `gamma` replaces its own."""
     if not isinstance(name_or_path, str | os.PathLike):
         raise HatterError(f"A level is a name or a path here, not a {type(name_or_path).__name__}.")
     if isinstance(name_or_path, str) and name_or_path.startswith("gym:"):
         stem = re.sub(r"[^\w.-]", "-", name_or_path)  # saves are named after it
         return build_level(Source("gym", name_or_path.removeprefix("gym:"), stem, gamma))
+    if isinstance(name_or_path, str) and (deal := deal_named(name_or_path)):
+        with suppress(HatterError):  # a file of that name comes first
+            name_or_path = find_level(name_or_path)
+        if isinstance(name_or_path, str):
+            return build_level(replace(deal.source(), gamma=gamma))
     path = find_level(name_or_path)
     return build_level(read_source(path, gamma), path)
 
@@ -117,7 +124,8 @@ def _typed_level(source: Source, path: Path | None, report: Report) -> Level:
     except TooLargeError as error:
         raise report.fatal((kind.name,), f"{error} Make the level smaller.") from None
     name = top["name"] or printable(source.stem)
-    level = Level(name, world, layout, source, path, top["description"], top["hint"], settings)
+    words = {key: top[key] for key in ("description", "hint", "aim")}
+    level = Level(name, world, layout, source, path, settings=settings, **words)
     return replace(level, description=kind.assumed_rules(level)) if source.kind == "txt" else level
 
 

@@ -16,8 +16,12 @@ def reachable(world: World, taken: Bools | None = None) -> Bools:
     return _search(*_graph(world, heads))
 
 
-def can_end(world: World) -> Bools:
-    heads, first = _graph(world, world.next_state)
+def can_end(world: World, taken: Bools | None = None) -> Bools:
+    """By any outcomes, or by the `taken` ones only."""
+    heads = world.next_state
+    if taken is not None:  # the others lead nowhere new
+        heads = np.where(taken, heads, world.pair_of_outcome // world.width)
+    heads, first = _graph(world, heads)
     if len(heads) > _WORTH_SCIPY:
         from scipy.sparse import csr_array
 

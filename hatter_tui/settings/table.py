@@ -82,6 +82,7 @@ SETTINGS = {setting.name: setting for setting in (
     Setting("alpha", "rate", "Step size", "1/sqrt(n) to 0.01", symbol="α"),
     Setting("initial_q", "number", "What every estimate starts at", 0.0, -1e9, 1e9),
     Setting("n", "whole", "Rewards gathered before bootstrapping", 4, 1, 100_000),
+    Setting("cut_after", "whole", "Most steps in a return; 0 for a whole episode", 0, 0, 10**9),
     Setting("lambda", "number", "How slowly traces fade", 0.8, symbol="λ"),
     Setting("traces", "choice", "What a second visit does to a trace", "replacing",
             choices=("replacing", "accumulating")),

@@ -34,6 +34,11 @@ class Plot(NamedTuple):
         return int(_scaled(np.array([y]), self.y_range[::-1], 4 * len(self.rows))[0]) // 4
 
 
+def x_range_of(series: Sequence[Series]) -> tuple[float, float]:
+    ends = [float(x) for each in series if len(each.x) for x in (each.x[0], each.x[-1])]
+    return min(ends, default=0.0), max(ends, default=1.0)
+
+
 def y_range_of(series: Sequence[Series], including: Sequence[float] = ()) -> tuple[float, float]:
     """A scale for all but a few far outliers, such as the first, dreadful episodes."""
     bounds = [value for value in including if np.isfinite(value)]
@@ -55,8 +60,7 @@ def plot(
 ) -> Plot:
     """Points that share a column of dots are averaged. Later series are drawn over earlier ones."""
     width, height = max(1, width), max(1, height)
-    ends = [float(x) for each in series if len(each.x) for x in (each.x[0], each.x[-1])]
-    x_range = min(ends, default=0.0), max(ends, default=1.0)
+    x_range = x_range_of(series)
     series = [_by_column(each, x_range, 2 * width) for each in series]
     y_range = y_range or y_range_of(series, including)
     dots = np.zeros((height, width), np.int64)

@@ -58,6 +58,10 @@ class Canvas:
             if span[0] in characters
         ]
 
+    def characters(self, y: int) -> list[str]:
+        """Those of one row, or none if it is outside."""
+        return [text for text, _ in self._rows[y]] if 0 <= y < self.height else []
+
     def lines(self) -> list[Line]:
         return [merged(row) for row in self._rows]
 

@@ -75,9 +75,13 @@ class HatterApp(App[None]):
         if isinstance(self._first, Game):
             self.play(self._first, Controls.hand_over if self._watching else None, self._slot)
         else:
-            self.open(*self._first or ("picker",))
+            self.open(*self._first or ("picker",), then=self._left_first_screen)
         self._first = None
         self.set_interval(AUTOSAVE_EVERY, self.games.autosave)
+
+    def _left_first_screen(self, _: object) -> None:
+        if len(self.screen_stack) == 1:
+            self.open("picker")
 
     def open(
         self, route: str, *arguments: object, then: Callable[[Any], object] = do_nothing

@@ -15,6 +15,9 @@ ROUTES = {
     "race": "race.screen:RaceScreen",
     "review": "review.screen:ReviewScreen",
     "duel": "duel.screen:DuelScreen",
+    "blind": "duel.blind:BlindScreen",
+    "deal": "deals.dialog:DealDialog",
+    "campaign": "campaign.browser:CampaignBrowser",
     "saves": "saves.browser:SavesBrowser",
     "help": "widgets.help:Help",
 }

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hatter_tui.game import personal_bests
-from hatter_tui.game.personal_bests import Record
+from hatter_tui.game.records import Record
 from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.load import build_level, load_level
 from tests.helpers import CASES, FAULTS

@@ -1,6 +1,5 @@
 """Saving one open game: on request, and by itself when it has changed."""
 
-import re
 import zlib
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
@@ -12,6 +11,7 @@ from hatter_tui.game.saves import store
 from hatter_tui.game.saves.contents import SaveContents
 from hatter_tui.game.saves.reading import read_contents
 from hatter_tui.game.saves.writing import pack
+from hatter_tui.levels.deals import deal_named
 
 FEW_STEPS = 20  # a game with fewer, and no finished episode, is a brief one
 BRIEF_GAMES_KEPT, GAMES_KEPT = 5, 20
@@ -85,7 +85,7 @@ def _drop_old_autosaves() -> None:
     brief = [path for path, saved in found.items() if _is_brief(saved)]
     games = [path for path, saved in found.items() if saved.format > 1 and path not in brief]
     by_length = sorted(games, key=lambda path: found[path].steps)
-    longest = {re.sub(r"^casino-\d+$", "deal", found[path].level.stem): path for path in by_length}
+    longest = {_level_or_deal(found[path].level.stem): path for path in by_length}
     for path in {*brief[BRIEF_GAMES_KEPT:], *games[GAMES_KEPT:]} - {*longest.values()}:
         with suppress(OSError):
             path.unlink()
@@ -94,3 +94,8 @@ def _drop_old_autosaves() -> None:
 def _is_brief(contents: SaveContents) -> bool:
     steps = max(contents.steps, *(run.place.steps for run in contents.runs))
     return steps < FEW_STEPS and not contents.scores
+
+
+def _level_or_deal(stem: str) -> str:
+    """Deals are endless, so all count as one level."""
+    return "deal" if deal_named(stem) else stem

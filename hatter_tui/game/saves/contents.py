@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from hatter_tui.world import World
 
-FORMAT = 2
+FORMAT = 3
 CONTENTS = "game.json"
 
 Count = Annotated[int, Meta(ge=0, le=2**62)]
@@ -57,6 +57,7 @@ class SavedScore(Struct, forbid_unknown_fields=True):
     stride: Annotated[int, Meta(ge=1, le=2**62)]
     totals: Numbers
     recent: Numbers
+    milestones: Numbers = []  # from format 3 on
 
 
 class SavedAside(Struct, forbid_unknown_fields=True):

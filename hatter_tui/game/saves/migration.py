@@ -1,22 +1,35 @@
-"""What a save of format 1 lacks or means otherwise, worked out from what it has."""
+"""What a save of an earlier format lacks or means otherwise, worked out from what it has."""
 
 import numpy as np
 
+from hatter_tui.experiments.score import milestones_in
 from hatter_tui.game.game import YOU, Game
+from hatter_tui.game.saves.contents import SavedScore
 from hatter_tui.levels.format.source import Source
 
-ADDED_ARRAYS = ("setbacks",)
+_ADDED_ARRAYS = {"setbacks": 2, "memory.length": 3}  # each with the first format that has it
+
+
+def arrays_added_since(format: int) -> list[str]:
+    return [name for name, first in _ADDED_ARRAYS.items() if format < first]
+
+
+def milestones_of(score: SavedScore) -> list[float]:
+    """Before format 3, totals were kept only at even strides."""
+    episodes = np.append(score.stride * np.arange(len(score.totals)), score.episodes)
+    totals = np.interp(milestones_in(score.episodes), episodes, [*score.totals, score.total])
+    return list(totals.tolist())
 
 
 def migrate_source(source: Source) -> Source:
-    """A space on its map was the tile ".", even where the level had redefined that."""
+    """In format 1, a space on a map was the tile ".", even where the level had redefined that."""
     from hatter_tui.levels.grid.map_splicing import with_spaces_as_dots  # slow to import
 
     return with_spaces_as_dots(source)
 
 
 def migrate_game(game: Game) -> None:
-    """Setbacks and falls were counted only for the game as a whole."""
+    """In format 1, setbacks and falls were counted only for the game as a whole."""
     world, history, falls = game.level.world, game.history, game.level.falls
 
     def by_pair(outcomes: slice | np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ from hatter_tui.engine.history import MOVE, OWN_MOVES, RECENT_STEPS, History, Mo
 from hatter_tui.engine.loop import Position
 from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
-from hatter_tui.experiments.score import Score
+from hatter_tui.experiments.score import Score, milestones_in
 from hatter_tui.files import check_allowed
 from hatter_tui.game.game import Finished, Game, SetAside
 from hatter_tui.game.saves import contents, migration
@@ -50,7 +50,7 @@ def load_game(
         source = Source(saved.level.kind, saved.level.text, saved.level.stem, saved.level.gamma)
         level = build_level(migration.migrate_source(source) if saved.format == 1 else source)
         _require(contents.shape_of(level.world) == saved.level.shape, "its level and its tables")
-        lacking = migration.ADDED_ARRAYS if saved.format == 1 else ()
+        lacking = migration.arrays_added_since(saved.format)
 
         def restored(each: contents.SavedRun, folder: str) -> Run:
             learner = _learner(each, own_rules)
@@ -176,8 +176,10 @@ def _score(saved: contents.SavedScore) -> Score:
     points = saved.episodes // saved.stride + 1
     agree = len(saved.totals) == points and bool(saved.recent) == bool(saved.episodes)
     _require(agree, "its scores")
-    totals, recent = np.array(saved.totals), np.array(saved.recent)
-    return Score(saved.episodes, saved.total, saved.best, saved.stride, totals, recent)
+    milestones = saved.milestones or migration.milestones_of(saved)
+    _require(len(milestones) == len(milestones_in(saved.episodes)), "its scores")
+    arrays = map(np.array, (saved.totals, saved.recent, milestones))
+    return Score(saved.episodes, saved.total, saved.best, saved.stride, *arrays)
 
 
 def _restore_history(history: History, archive: zipfile.ZipFile, steps: int) -> None:

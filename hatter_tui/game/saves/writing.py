@@ -96,7 +96,8 @@ def _word(text: str) -> str:
 
 def _saved_score(score: Score) -> contents.SavedScore:
     counts = score.episodes, score.total, score.best, score.stride
-    return contents.SavedScore(*counts, score.totals.tolist(), score.recent.tolist())
+    arrays = score.totals, score.recent, score.milestones
+    return contents.SavedScore(*counts, *(each.tolist() for each in arrays))
 
 
 def _saved_run(learner: Learner, state: RunState) -> contents.SavedRun:

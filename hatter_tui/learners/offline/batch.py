@@ -78,4 +78,5 @@ def conclude(
         feature_names=feature_names,
         generalises=generalises,
         history=log.history(q, weights),
+        equations=log.equations,
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from hatter_tui.learners.offline.equations import Equations
 from hatter_tui.settings import SETTINGS
 from hatter_tui.text.numbers import counted
 from hatter_tui.world import Bools, Floats
@@ -43,6 +44,7 @@ class Fit:
     generalises: bool = False  # whether `q` holds estimates for untried pairs
     history: Sequence[Iteration] = ()  # if kept: thinned when long, and always with the last
     failed: Bools | None = None  # the pairs that only ever went wrong, where the level is known
+    equations: Equations | None = None  # LSPI's last
 
     @property
     def iterations(self) -> int:
@@ -61,6 +63,7 @@ class FitLog:
         self._room = min(max(KEPT_CELLS // cells, 2), KEPT_ITERATIONS) if keep else 0
         self._stride = 1
         self.head_start = False
+        self.equations: Equations | None = None
 
     def add(self, change: float, snapshot: Tables) -> None:
         if self._room and len(self.changes) % self._stride == 0:

@@ -6,6 +6,7 @@ import numpy as np
 
 from hatter_tui.learners.offline import tabular
 from hatter_tui.learners.offline.batch import fit_by
+from hatter_tui.learners.offline.equations import Equations
 from hatter_tui.learners.offline.fit import FitLog, Status
 from hatter_tui.learners.offline.policy_guard import PolicyGuard
 from hatter_tui.learners.offline.regressors import Linear, Regressor
@@ -24,6 +25,7 @@ def iterate(
     q, policy = guard.first(start, limit, log)
     for iteration in range(1, limit + 1):
         before, q = q, lstdq(regressor, policy)
+        log.equations = Equations(model, policy, regressor.features)
         log.add(float(np.abs(q - before).max()), regressor.snapshot)
         model.meter.report(iteration / limit)
         greedy = model.greedy(q, policy)

@@ -23,6 +23,7 @@ RIDGE = 1e-6  # at γ = 1, features can make LSTD-Q singular even for a policy t
 
 class Regressor:
     feature_names: Sequence[str] = ()
+    features: Floats | None = None  # by state, if Q is linear in some
     generalises = True
     averages = False  # each Q is a mean of targets, so iterating cannot diverge by itself
 
@@ -52,11 +53,11 @@ class Exact(Regressor):
         self.feature_names = model.world.state_names
 
     def fit(self, targets: Floats) -> Floats:
-        self._q = targets
+        self.q = targets
         return targets
 
     def snapshot(self) -> tuple[Floats, Floats]:
-        table = self.model.table(self._q)
+        table = self.model.table(self.q)
         return table, table
 
 
@@ -66,9 +67,11 @@ class Linear(Regressor):
     Each action has a block of φ and of w to itself.
     """
 
+    features: Floats
+
     def __init__(self, model: EmpiricalModel, features: Features) -> None:
         super().__init__(model)
-        self.feature_names, self._features = features
+        self.feature_names, self.features = features
         self._weights = np.zeros((len(features.names), model.world.width))
         self.bases: dict[int, Floats] = {}  # by action: weights = basis @ coefficients
         for action, pairs in self.pairs_by_action().items():
@@ -84,7 +87,7 @@ class Linear(Regressor):
         total, rows = np.zeros((size, size)), CHUNK_CELLS // size
         for begin in range(0, len(counts), rows):
             part = slice(begin, begin + rows)
-            total += (self._features[left[part]].T * counts[part]) @ self._features[right[part]]
+            total += (self.features[left[part]].T * counts[part]) @ self.features[right[part]]
         return total
 
     def sum_phi_phi(self) -> Floats:
@@ -115,7 +118,7 @@ class Linear(Regressor):
         model = self.model
         sums = np.zeros(model.world.real.shape)
         sums[model.state, model.action] = model.count * targets
-        moments = self._features.T @ sums
+        moments = self.features.T @ sums
         return np.concatenate([basis.T @ moments[:, a] for a, basis in self.bases.items()])
 
     def q_of(self, w: NDArray[Any]) -> Floats:
@@ -123,14 +126,14 @@ class Linear(Regressor):
         coefficients = np.split(w, self._edges[1:-1])
         for (action, basis), each in zip(self.bases.items(), coefficients, strict=True):
             self._weights[:, action] = basis @ each
-        return (self._features @ self._weights)[self.model.state, self.model.action]
+        return (self.features @ self._weights)[self.model.state, self.model.action]
 
     def fit(self, targets: Floats) -> Floats:
         return self.q_of(self.sum_phi_times(targets))
 
     def snapshot(self) -> tuple[Floats, Floats]:
         table = np.full(self.model.world.real.shape, self.model.pessimistic)
-        table[:, list(self.bases)] = self._features @ self._weights[:, list(self.bases)]
+        table[:, list(self.bases)] = self.features @ self._weights[:, list(self.bases)]
         return table, self._weights.copy()
 
 

@@ -55,6 +55,7 @@ _FOR_ONE_LEARNER = {"propertyNames": {"enum": list(SETTINGS)}, "allOf": [_SETTIN
 COMMON: Table = {
     "name": Field(LINE, "The title. By default, the file's name."),
     "description": Field(TEXT, "A line on what the level is about.", ""),
+    "aim": Field(LINE, "What the player is to do, in a line. By default, from the rules.", ""),
     "hint": Field(TEXT, "Shown on request.", ""),
     "gamma": Field(PROBABILITY, "The discount.", 0.95, label="discount γ"),
     "max_steps": Field(

@@ -1,7 +1,7 @@
 """A built grid: its moves, which tile and which state is on each cell, and what steps involve."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntFlag
 from functools import cached_property
@@ -127,6 +127,25 @@ class GridLayout(Layout):
 
     def happenings(self, outcome: int) -> list[str]:
         return [words for event, words in _HAPPENED.items() if int(self.events[outcome]) & event]
+
+    def outcomes_on(self, world: World, spot: Spot) -> Ints:
+        cell = spot[0] * self.tile_at.shape[1] + spot[1]
+        moved = self.cell_of[world.pair_of_outcome // world.width] != cell
+        return np.flatnonzero((self.landing == cell) & moved)
+
+    def spots_met(self, world: World, outcomes: Iterable[int]) -> set[Spot]:
+        """Where these steps began, landed and led, and what they bumped into, unless by a slip."""
+        spots = set()
+        for outcome in set(outcomes):
+            state, action = world.origin(outcome)
+            here, after = self.spot_of(state), int(world.next_state[outcome])
+            spots |= {here, self.spot_of_cell(self.landing[outcome])}
+            if after != world.end:
+                spots.add(self.spot_of(after))
+            if int(self.events[outcome]) & (Event.BUMPED | Event.SLIPPED) == Event.BUMPED:
+                down, across = list(MOVES.values())[action]
+                spots.add(self.nearest(here[0] + down, here[1] + across))
+        return spots
 
     def is_fall(self, outcomes: Ints | slice) -> Bools:
         return np.asarray(self.events[outcomes] & np.uint8(Event.FELL) != 0)

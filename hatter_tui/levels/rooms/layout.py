@@ -38,6 +38,9 @@ class RoomsLayout(Layout):
     def action_on(self, spot: Spot) -> int | None:
         return spot[1]
 
+    def spot_of_action(self, state: int, action: int) -> Spot:
+        return state, action
+
     def nearest(self, row: int, column: int) -> Spot:
         room = min(max(row, 0), self.world.n_states - 1)
         return room, min(max(column, 0), int(self.world.n_actions[room]) - 1)

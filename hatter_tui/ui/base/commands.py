@@ -37,7 +37,7 @@ class Command(NamedTuple):
         return self.shown_as or _KEY_NAMES.get(first) or character or first
 
 
-HELP = Command("question_mark", "help", "help", "Help: every key of this screen", "App")
+HELP = Command("question_mark", "help", "help", "Help: the panels, the keys and the words", "App")
 BACK = Command("escape", "close", "back", "Back", "App")
 QUIT = Command("q", "app.quit", "quit", "Quit", "App")
 EVERYWHERE = (
@@ -48,12 +48,25 @@ EVERYWHERE = (
 )
 
 
+def faster_and_slower(method: str, label: Any, group: str) -> tuple[Command, ...]:
+    return plus_and_minus(method, label, "Faster, up to turbo", "Slower", group)
+
+
 def plus_and_minus(
     method: str, label: Any, more: str, less: str, group: str
 ) -> tuple[Command, ...]:
     return (
         Command("plus,equals_sign", f"{method}(1)", label, more, group, shown_as="+/-"),
         Command("minus", f"{method}(-1)", "", less, group),
+    )
+
+
+def more_and_fewer(
+    method: str, label: Any, more: str, fewer: str, group: str
+) -> tuple[Command, ...]:
+    return (
+        Command("greater_than_sign", f"{method}(1)", label, more, group, shown_as="</>"),
+        Command("less_than_sign", f"{method}(-1)", "", fewer, group),
     )
 
 

@@ -1,6 +1,6 @@
 """The base of every screen: its table of commands, its worker, and how it reaches the app."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, ClassVar, Protocol, TypeAlias, TypeVar, cast
@@ -51,6 +51,7 @@ class CommandScreen(Screen[T]):
 
     AUTO_FOCUS: ClassVar[str | None] = ""  # the arrows are the screen's own
     KEYS: ClassVar[tuple[Command, ...]] = EVERYWHERE
+    TOPICS: ClassVar[tuple[str, ...]] = ()  # its panels, as the glossary names them
     DEFAULT_CSS = "CommandScreen { layers: base cover; overflow: hidden; }"
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -89,6 +90,10 @@ class CommandScreen(Screen[T]):
         """What the help says above the keys."""
         return ""
 
+    def topics(self) -> Sequence[str]:
+        """What the help explains just now."""
+        return self.TOPICS
+
     def update_keys(self) -> None:
         """Call it when a `label` or a `when` may have changed."""
         hints = [
@@ -116,6 +121,14 @@ class CommandScreen(Screen[T]):
 
         self.app.push_screen(dialog, answered)
 
+    def copy(self, line: str) -> None:
+        """It is shown too, since not every terminal lets a program copy."""
+        self.app.copy_to_clipboard(line)
+        self.notify(line, title="Copied, if your terminal allows it", timeout=12)
+
+    def whisper(self, hint: str) -> None:
+        self.notify(hint, title="The Hatter whispers", timeout=12)
+
     async def perform(self, command: Command, key: str = "") -> None:
         action = command.action.replace("{key}", repr(key))
         part, method, arguments = actions.parse(action)
@@ -134,7 +147,7 @@ class CommandScreen(Screen[T]):
 
     def action_help(self) -> None:
         self.app.clear_notifications()  # they would lie over its first lines
-        self.hatter.open("help", self.about(), self.commands())
+        self.hatter.open("help", self.about(), self.commands(), self.topics())
 
     def action_close(self, result: T | None = None) -> None:
         """As `dismiss`, and harmless if a second key asks for it too."""

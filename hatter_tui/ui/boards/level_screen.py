@@ -27,8 +27,11 @@ class View(NamedTuple):
     show: Callable[[Any], tuple[str, Scene]]  # of its model: words for the title, and the scene
     exact: bool = False  # it needs the solution
 
+    def title(self, about: str) -> str:
+        return " · ".join(filter(None, [f"Board: {self.name}", about]))
 
-class LevelScreen(LiveScreen[None]):
+
+class LevelScreen(LiveScreen[bool]):
     DEFAULT_CSS = "LevelScreen > #heading { height: 2; }"
 
     def __init__(self, level: Level) -> None:
@@ -51,7 +54,7 @@ class Dashboard(LiveScreen[None]):
     Dashboard #above, Dashboard #side Panel { height: 1fr; }
     Dashboard #board, Dashboard #below Panel { width: 1fr; height: 100%; }
     Dashboard.vast .framed { padding: 0 1; }
-    Dashboard.narrow #side { display: none; }
+    Dashboard.no-side #side, Dashboard.narrow #side { display: none; }
     """
 
     def __init__(self, model: object, header: Painted, words: Drawing) -> None:
@@ -74,16 +77,24 @@ class Dashboard(LiveScreen[None]):
         yield Horizontal(*(self.panels[name] for name in self.BELOW), id="below")
         yield from (self.words, KeyLine())
 
-    def fill_panels(
-        self, places: TabsByPanel, view: View, about: str, from_the_first: bool = False
-    ) -> None:
+    def topics(self) -> list[str]:
+        """The panel in focus, or else all that are in view."""
+        shown = {each: each.tab.name for each in self.panels.values() if each.tab}
+        return [name for each, name in shown.items() if each.has_focus] or [
+            "Board",
+            *shown.values(),
+            *self.TOPICS,
+        ]
+
+    def fill_panels(self, places: TabsByPanel, title: str, from_the_first: bool = False) -> None:
         """Give each panel its tabs, and the board its title."""
         for each in WINDOWS:
             self.set_class(each == self.window, each)
         self.set_class(self.app.size.height < 24, "short")
         for name, panel in self.panels.items():
             panel.offer(places.get(name, ()), from_the_first)
-        self.board.set_title(" · ".join(filter(None, [f"Board: {view.name}", about])))
+        self.set_class(not any(self.panels[name].tabs for name in self.SIDE), "no-side")
+        self.board.set_title(title)
         self.update_keys()
 
     def reveal(self, tab: Tab) -> None:
@@ -95,4 +106,4 @@ class Dashboard(LiveScreen[None]):
 
     def action_hint(self) -> None:
         if scene := self.board.scene:
-            self.notify(scene.level.hint, title="The Hatter whispers", timeout=12)
+            self.whisper(scene.level.hint)

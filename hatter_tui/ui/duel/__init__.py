@@ -1,1 +1,1 @@
-"""The screen of a duel. Its rules are in `game/duel.py`."""
+"""The person against a learner: the duel, and blind play. Their rules are in `game/`."""

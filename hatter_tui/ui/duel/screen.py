@@ -7,27 +7,25 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from hatter_tui.game.duel import Duel, Duellist, Ladder
-from hatter_tui.game.game import Game
-from hatter_tui.text.lines import Line, bar, centre, centred, left, right, wrapped
-from hatter_tui.text.numbers import counted, number, signed
-from hatter_tui.ui.base.commands import BACK, EVERYWHERE, Command, only_when, plus_and_minus
+from hatter_tui.game.game import YOU, Game
+from hatter_tui.text.lines import Line, centred, wrapped
+from hatter_tui.text.numbers import counted, signed
+from hatter_tui.ui.base.commands import (
+    BACK,
+    EVERYWHERE,
+    Command,
+    more_and_fewer,
+    only_when,
+)
 from hatter_tui.ui.base.key_line import KeyLine
 from hatter_tui.ui.base.painted import Drawing
 from hatter_tui.ui.boards.board import Board
 from hatter_tui.ui.boards.level_screen import LevelScreen
+from hatter_tui.ui.duel.scores import SideScore, result_banner, score_lines
 from hatter_tui.ui.kinds.registry import move_commands
 from hatter_tui.ui.kinds.scene import Ribbon, Scene
 
 RIBBON = 200  # the latest steps that are drawn
-
-
-def _fullness(score: float, scores: tuple[float, float]) -> float:
-    """Where tea is only spilled, it is what is left of a cup, which drains ever more slowly."""
-    low, high = min(0, 1.25 * min(scores)), max(scores)
-    if high > 0:
-        return (score - low) / (high - low)
-    half = 10 * (-high or 1)
-    return half / (half - score)
 
 
 class DuelScreen(LevelScreen):
@@ -35,12 +33,13 @@ class DuelScreen(LevelScreen):
     KEYS = (
         *only_when(lambda s: s.duel and not s.duel.you.over, move_commands(choosing=True) + move_commands()),
         Command("enter", "ladder.rematch", lambda s: "a stronger rival" if s.ladder.promoted else "rematch", "Play again: a stronger rival, if you won", "Duel", lambda s: s.duel and s.duel.over),
-        *plus_and_minus("ladder.climb", "its practice", "A rival with more practice", "A rival with less practice", "Duel"),
+        *more_and_fewer("ladder.climb", "its practice", "A rival with more practice", "A rival with less practice", "Duel"),
         BACK,
         Command("r", "ladder.climb(0)", "restart", "Shuffle, and start again", "Duel"),
         *EVERYWHERE,
     )
     # fmt: on
+    TOPICS = ("Scores",)
     FRAME = 1 / 15
     DEFAULT_CSS = """
     DuelScreen #sides { height: 1fr; }
@@ -111,11 +110,12 @@ class DuelScreen(LevelScreen):
     def on_resize(self) -> None:
         self.set_class(self.app.size.width >= 150, "vast")
 
-    def _last_move(self, side: Duellist) -> str:
-        if not side.outcomes:
-            return ""
-        name = self.presenter.move_name(*self.level.world.origin(side.outcomes[-1]))
-        return f"{name} {signed(round(side.paid, 2))}"
+    def _score(self, name: str, side: Duellist) -> SideScore:
+        last, moves = "", counted(len(side.outcomes), self.level.layout.words.step)
+        if side.outcomes:
+            move = self.presenter.move_name(*self.level.world.origin(side.outcomes[-1]))
+            last = f"{move} {signed(round(side.paid, 2))}"
+        return SideScore(name, side.score, last, moves)
 
     def _paint_heading(self, width: int, height: int) -> list[Line]:
         ladder = self.ladder
@@ -125,26 +125,20 @@ class DuelScreen(LevelScreen):
         )
         practice = counted(ladder.rungs[ladder.rung], self.level.episode_word)
         yours = ", as you have" if not ladder.rung else f" to your {ladder.rungs[0]:,}"
-        if ladder.seeking and ladder.rung:
+        if not ladder.game.score(YOU).episodes:
+            yours = ""
+        elif ladder.seeking and ladder.rung:
             yours += ": with fewer it gets lost"
         return [top, *wrapped(f" {self.rival} has practised for {practice}{yours}.", "text", width)]
 
     def _paint_scores(self, width: int, height: int) -> list[Line]:
         if not (duel := self.duel):
             return []
-        scores, lines = (duel.you.score, duel.rival.score), list[Line]()
-        for name, side, style in ("You", duel.you, "honey"), (self.rival, duel.rival, "mint"):
-            moves = counted(len(side.outcomes), self.level.layout.words.step)
-            lines.append([(left(name, 15) + right(number(side.score), 8) + " ", f"{style} bold")])
-            lines[-1] += bar(_fullness(side.score, scores), width - 58, style)
-            lines[-1] += [(right(self._last_move(side), 21), "text"), (right(moves, 13), "muted")]
+        lines = score_lines(
+            self._score("You", duel.you), self._score(self.rival, duel.rival), width
+        )
         if not duel.over:
             limit = f"The most tea wins. At most {self.level.world.max_steps:,} moves."
             said = f"{self.rival} is finishing…" if duel.you.over else f"Your move. {limit}"
             return [*lines, [], centred([(said, "text")], width)]
-        said, style = "A draw: everybody has won, and all must have prizes.", "auto/lilac bold"
-        if duel.lead > 0:
-            said, style = f"You win by {number(duel.lead)}!", "coal/spot bold"
-        elif duel.lead < 0:
-            said, style = f"{self.rival} wins by {number(-duel.lead)}.", "auto/mint bold"
-        return [*lines, [], [(centre(said, width), style)]]
+        return [*lines, [], result_banner(duel.lead, self.rival, width)]

@@ -39,7 +39,14 @@ class KindEditor:
 
     # Three groups, the most useful first. Their actions are methods of the screen's `tool`.
     KEYS: ClassVar[Sequence[Sequence[Command]]] = (), (), ()
-    LEVEL_KEYS: ClassVar[tuple[str, ...]] = ("name", "description", "hint", "gamma", "max_steps")
+    LEVEL_KEYS: ClassVar[tuple[str, ...]] = (
+        "name",
+        "description",
+        "aim",
+        "hint",
+        "gamma",
+        "max_steps",
+    )
     LIST_TITLES, RULES_HINT, ABOUT = ("", ""), "l level", ""
     NARROW_SIDE = 26  # columns for the lists, in a small window
 

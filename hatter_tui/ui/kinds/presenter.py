@@ -1,6 +1,6 @@
 """What a kind of world supplies to the app: a painter, keys, words, and an editor."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 from hatter_tui.levels.layout import Spot
@@ -70,7 +70,11 @@ class Presenter:
         return None
 
     def aim(self) -> str:
-        return f"Aim: earn the most tea in {self.world.max_steps:,} steps."
+        """The level's own, or else one that follows from its rules."""
+        return f"Aim: {self.level.aim or self.usual_aim()}"
+
+    def usual_aim(self) -> str:
+        return f"earn the most tea in {self.world.max_steps:,} steps."
 
     def cup_share(self, score: float, par: float | None) -> float:
         """How full the cup is."""
@@ -78,6 +82,10 @@ class Presenter:
 
     def move_name(self, state: int, action: int) -> str:
         return self.world.action_names[state][action]
+
+    def move_sign(self, state: int, action: int) -> str:
+        """Short enough to spell out a walk."""
+        return str(action + 1) if action < 9 else f"({action + 1})"
 
     def action_heading(self, state: int, action: int, width: int) -> str:
         """Over a column of the Q-table around this state."""
@@ -94,7 +102,3 @@ class Presenter:
 
     def notebook(self, cards: Scene, state: int, width: int, most_lines: int) -> list[Line]:
         return []
-
-    def dealer(self) -> Callable[[], Level] | None:
-        """What makes another level like this one."""
-        return None

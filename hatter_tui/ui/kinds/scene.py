@@ -1,12 +1,15 @@
-"""The scene: what a board shows, as a plain value that owes nothing to a game."""
+"""The scene: what a board shows, as a plain value, and the usual ones of some play."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from hatter_tui.engine.history import History, last_episode
 from hatter_tui.engine.knowledge import Knowledge
+from hatter_tui.engine.run import Run
+from hatter_tui.game.game import Game
 from hatter_tui.learners.learner import Mark
 from hatter_tui.levels.layout import Spot
 from hatter_tui.levels.level import Level
@@ -16,6 +19,7 @@ from hatter_tui.ui.base.colors import Ramp
 from hatter_tui.world import Bools, Floats, Ints
 
 HAT = "🎩"  # the player, on every board
+TRAIL = 20  # steps
 
 
 class Figures(NamedTuple):
@@ -66,12 +70,14 @@ class Scene:
     paid: float | None = None  # by the last of them, where rewards are noisy
     marks: Sequence[Mark] = ()
     labels: Mapping[Spot, str] = field(default_factory=dict)
+    label_color: str = "rose"
     cursor: Spot | None = None
     starts: bool = False  # are marked, where no player shows them
     bag: int | None = None  # the layer to show; by default the player's
     seen: Ints | None = None  # how often each card was drawn
     averages: Floats | None = None  # what each paid, where noise keeps its mean a secret
     face_up: bool = False  # the stacks of cards are no secret
+    met: Sequence[int] | None = None  # in blind play, the outcomes so far. All else is hidden
     chances: bool = False  # the numbers of the actions are π, not values
     banner: Span | None = None  # across the foot of the board
     jolt: int = 0  # columns by which a grid is shaken
@@ -84,3 +90,23 @@ class Scene:
 
     def state_at(self, spot: Spot) -> int | None:
         return self.level.layout.state_on(spot, self.layer)
+
+
+def learned_by(run: Run, states: Ints, with_q: bool = False) -> Figures:
+    """With the run given, it is a scene's `figures`."""
+    return Figures.learned(run.knowledge(states, fresh=False), with_q)
+
+
+def cards_of(level: Level, history: History) -> Scene:
+    """A scene of no more than the cards that some play has drawn."""
+    return Scene(level, seen=history.log.seen, averages=history.averages())
+
+
+def played(game: Game) -> Scene:
+    """The same, with the player and their trail."""
+    at, episode = (
+        game.position,
+        last_episode(game.level.world, game.history.moves(game.steps - TRAIL)),
+    )
+    cards = cards_of(game.level, game.history)
+    return replace(cards, player=at.state, trail=episode["outcome"].tolist(), paid=at.last_reward)

@@ -4,7 +4,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from hatter_tui.ui.base.commands import ARROW_KEY_LIST, EVERYWHERE, Command, plus_and_minus
+from hatter_tui.ui.base.commands import (
+    ARROW_KEY_LIST,
+    EVERYWHERE,
+    Command,
+    faster_and_slower,
+)
 
 
 # fmt: off
@@ -20,9 +25,9 @@ def keys(step: str, *own: Command, run: Callable[[Any], str] = lambda s: "run") 
         Command("tab", "panel(1)", "panels", "Next panel", "Look", lambda s: s.tabbed),
         Command("shift+tab", "panel(-1)", "", "Previous panel", "Look", lambda s: s.tabbed),
         Command("escape", "close", "back", "Back. The labs keep their work", "App"),
-        *plus_and_minus("model.change_speed", "speed", "Faster, up to turbo", "Slower", "Run"),
+        *faster_and_slower("model.change_speed", "speed", "Run"),
         Command(ARROW_KEY_LIST, "arrow({key})", "pick", "Pick a state (or click it)", "Look", shown_as="←↑↓→"),
-        Command("y", "layer", "items", "Show the states with other items held", "Look", lambda s: len(s.bags) > 1),
+        Command("Y", "layer", "items", "Show the states with other items held", "Look", lambda s: len(s.bags) > 1),
         Command("h", "hint", "hint", "The level's hint", "Look", lambda s: s.model.level.hint),
         Command("z", "board.zoom(1)", "zoom", "Zoom out, and round again", "Look"),
         Command("Z", "board.zoom(-1)", "", "Zoom in", "Look"),

@@ -125,7 +125,7 @@ class LabScreen(Dashboard, Generic[M]):
         about, scene = view.show(model) if ready else ("", Scene(model.level))
         self.board.whole = not (shape and _worth_scrolling(scene, shape, self.board.size))
         self.board.show(replace(scene, cursor=self.cursor, bag=self.bags[self.bag]))
-        self.fill_panels(self.places(self.window), view, about, from_the_first=True)
+        self.fill_panels(self.places(self.window), view.title(about), from_the_first=True)
         for part in self.header, self.words, *self.panels.values():
             if part.display:
                 part.repaint()

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from hatter_tui.errors import HatterError
-from hatter_tui.lessons.catalogue import lesson_catalogue, lesson_entry
+from hatter_tui.lessons.catalogue import is_finished, lesson_catalogue, lesson_entry, mark_finished
 from hatter_tui.lessons.lesson import Lesson
 from hatter_tui.lessons.reading import load_lesson
 from hatter_tui.levels.catalogue import Entry
@@ -21,7 +21,7 @@ class LessonBrowser(Browser[Entry, Lesson]):
         Command("down", "move(1)", "choose", "Next lesson", "Lessons", shown_as="↑↓"),
         Command("up,pageup", "move(-1)", "", "Previous lesson", "Lessons", shown_as="↑"),
         Command("enter,space,pagedown", "choose", "begin", "Begin (PgDn does too)", "Lessons"),
-        Command("escape", "back", "back", "Back to the game or the levels", "App"),
+        Command("escape", "close", "back", "Back to the game or the levels", "App"),
         *EVERYWHERE,
     )
 
@@ -29,7 +29,6 @@ class LessonBrowser(Browser[Entry, Lesson]):
         """With a `first` lesson, it opens that at once."""
         super().__init__("Lessons")
         self._first = first
-        self._taken: set[Path] = set()
         self.options.can_focus = False  # it would keep PgUp and PgDn for itself
         self.options.add_class("broad")
 
@@ -50,12 +49,6 @@ class LessonBrowser(Browser[Entry, Lesson]):
         if entry := self.entry:
             self.once_read(partial(self._open, entry.path))
 
-    def action_back(self) -> None:
-        alone = len(self.app.screen_stack) == 2
-        self.app.pop_screen()
-        if alone:
-            self.hatter.open("picker")
-
     def _fill(self, at: Path | None) -> None:
         entries = lesson_catalogue()
         if self._first and all(entry.path != self._first[0] for entry in entries):
@@ -64,7 +57,7 @@ class LessonBrowser(Browser[Entry, Lesson]):
 
         def label(entry: Entry) -> str:
             number = entries.index(entry) + 1 if entry.builtin else " "
-            return f" {'✓' if entry.path in self._taken else number} {entry.name}"
+            return f" {'✓' if is_finished(entry.path) else number} {entry.name}"
 
         self.fill_groups(entries, label, at)
 
@@ -86,7 +79,7 @@ class LessonBrowser(Browser[Entry, Lesson]):
 
     def _left(self, path: Path, finished: bool | None) -> None:
         if finished:
-            self._taken.add(path)
+            mark_finished(path)
             self._fill(path)
             self.action_move(1)
 

@@ -15,8 +15,10 @@ from hatter_tui.errors import HatterError
 from hatter_tui.files import BUILTIN_LEVELS, Stamp, stamp_of, user_levels, user_saves
 from hatter_tui.game import personal_bests
 from hatter_tui.game.controls import Controls
-from hatter_tui.game.personal_bests import star_text
+from hatter_tui.game.game import Game
+from hatter_tui.game.records import Record, star_text
 from hatter_tui.game.saves.store import find_save
+from hatter_tui.jit import Compile
 from hatter_tui.levels.catalogue import Entry, catalogue, files_in
 from hatter_tui.levels.editing.draft import Draft
 from hatter_tui.levels.format.diagnostics import LevelError
@@ -42,18 +44,22 @@ class Picker(Browser[Entry, Level]):
     KEYS = (
         Command("down", "", "choose", "Choose a level", "Levels", shown_as="↑↓"),
         Command("enter", "choose", "play", "Play this level", "Levels"),
-        Command("w,space", "choose(True)", "watch", "Watch a learner on it", "Levels"),
+        Command("space", "choose(True)", "watch", "Watch a learner on it", "Levels"),
         Command("escape", "app.pop_screen", "back", "Back to the game", "App", lambda s: s.over_a_game),
+        Command("B", "blind", "blind", "Play it blind, against a learner", "Levels"),
+        Command("d", "duel", "duel", "Duel a learner on it", "Levels"),
         Command("c", "race", "race", "Race learners on it", "Levels"),
         Command("e", "edit", "edit", "Edit this level", "Make"),
-        Command("n", "new", "new", "New level", "Make"),
+        Command("N", "new", "new", "New level", "Make"),
         Command("s", "hatter.open('saves')", "saves", "Browse the saves", "More"),
         Command("a", "labs", "labs", "Labs: planning, prediction, offline", "Levels"),
         Command("y", "edit(True)", "copy", "Copy this level, and edit the copy", "Make"),
-        Command("o", "open", "open file", "Open a file, a save or gym:ID", "Levels"),
-        Command("l,L", "hatter.open('lessons')", "", "Lessons: a guided tour", "More"),
-        Command("r", "continue", "", "Continue the last game", "More", lambda s: s.shortcuts.save),
-        Command("u", "recover", "", "Go on with edits that were never saved", "Make", lambda s: s.shortcuts.unsaved),
+        Command("O", "open", "open file", "Open a file, a save or gym:ID", "Levels"),
+        Command("C", "hatter.open('campaign')", "", "The campaign: challenges, one idea at a time", "More"),
+        Command("D", "hatter.open('deal')", "", "A fresh casino or maze, by a number to share", "More"),
+        Command("L", "hatter.open('lessons')", "", "Lessons: a guided tour", "More"),
+        Command("G", "continue", "", "Continue the last game", "More", lambda s: s.shortcuts.save),
+        Command("E", "recover", "", "Go on with edits that were never saved", "Make", lambda s: s.shortcuts.unsaved),
         *EVERYWHERE,
     )
     # fmt: on
@@ -65,8 +71,9 @@ class Picker(Browser[Entry, Level]):
     def __init__(self, at: str | None = None) -> None:
         super().__init__("Levels")
         self._at = at
-        self._record: personal_bests.Record | None = None
+        self._record: Record | None = None
         self._listed: dict[Path, Stamp | None] = {}
+        self._stars: dict[Path, int] = {}
         self.shortcuts = Shortcuts()
 
     @property
@@ -104,6 +111,16 @@ class Picker(Browser[Entry, Level]):
 
     def action_race(self) -> None:
         self.once_read(partial(self.hatter.open, "race"))
+
+    def action_blind(self) -> None:
+        self.once_read(partial(self.hatter.open, "blind"))
+
+    def action_duel(self) -> None:
+        def duel(level: Level) -> None:
+            game = self.hatter.games.game_on(level) or Game(level, compile=Compile.IN_BACKGROUND)
+            self.hatter.open("duel", game)
+
+        self.once_read(duel)
 
     def action_labs(self) -> None:
         self.once_read(partial(self.hatter.open, "labs", self.app))
@@ -172,11 +189,13 @@ class Picker(Browser[Entry, Level]):
         if entries:
             self.worker.do(find)
 
-    def _show_stars(self, entry: Entry, record: personal_bests.Record | None) -> None:
+    def _show_stars(self, entry: Entry, record: Record | None) -> None:
         if record and entry in self.entries:
             name = left(entry.name, max(self.options.size.width - 8, 8))
             prompt = Content(f"  {name} {star_text(record.stars)}")
             self.options.replace_option_prompt_at_index(self.entries.index(entry), prompt)
+            self._stars[entry.path] = record.stars
+            self.options.border_title = f"Levels · {sum(self._stars.values())} ★"
 
     def titles(self, entry: Entry) -> tuple[str, str]:
         return entry.name, f"hatter play {entry.key}"
@@ -201,7 +220,7 @@ class Picker(Browser[Entry, Level]):
         world = self.opened.world
         facts = [
             *self.opened.layout.size_in_words(world, brief=True),
-            f"γ {number(world.gamma, 3)}",
+            f"discount (γ) {number(world.gamma, 3)}",
         ]
         best = f" · your best {number(self._record.score)}" if self._record else ""
         return [*words, [(" · ".join(facts), "muted"), (best, "honey")]]

@@ -8,12 +8,10 @@ import numpy as np
 
 from hatter_tui.game.evaluator import q_error
 from hatter_tui.ui.boards.level_screen import View
-from hatter_tui.ui.kinds.scene import Figures, Scene
+from hatter_tui.ui.kinds.scene import TRAIL, Figures, Ribbon, Scene
 from hatter_tui.ui.play.remarks import banner
 from hatter_tui.ui.play.session import Session
 from hatter_tui.world import Ints
-
-TRAIL = 20
 
 
 def _learned(session: Session, states: Ints, with_q: bool = False) -> Figures:
@@ -48,12 +46,20 @@ def _view(name: str, about: str, figures: Any, exact: bool = False, **look: Any)
 
 VIEWS = (
     _view("plain", "", None),
-    _view("arrows", "greedy, over discounted value", _learned),
-    _view("values", "discounted, of the greedy action", _learned, digits=1),
-    _view("Q per action", "discounted", partial(_learned, with_q=True), digits=2, per_action=True),
+    _view("arrows", "its best moves; greener is worth more", _learned),
+    _view("values", "the tea that it expects from each place (V)", _learned, digits=1),
+    _view(
+        "Q per action",
+        "the tea that it expects after each move",
+        partial(_learned, with_q=True),
+        digits=2,
+        per_action=True,
+    ),
     _view("visits", "steps taken from each state", _visits, digits=0, ramp="visits"),
-    _view("best policy", "exact, over V*", _best, exact=True, face_up=True),
-    _view("error", "how far the learned value is from V*", _error, True, digits=1, ramp="error"),
+    _view("best policy", "exact, over the true values (V*)", _best, exact=True, face_up=True),
+    _view(
+        "error", "how far its values are from the true ones", _error, True, digits=1, ramp="error"
+    ),
 )
 
 
@@ -65,11 +71,18 @@ def view_number(session: Session) -> int:
 
 
 def scene_of(session: Session, view: View) -> tuple[str, Scene]:
-    """The view's own words and scene, with the play laid over it."""
+    """The view's own title and scene, with the play laid over it."""
     (about, scene), position, cards = view.show(session), session.snapshot.position, session.cards()
     chosen = None if session.controls.moving else session.presenter.cursor(position.state)
     marked = scene.figures and not (session.too_fast_to_read or session.showing or view.exact)
-    return "cards face up" if session.peeking and session.presenter.has_cards else about, replace(
+    title = view.title(
+        "cards face up" if session.peeking and session.presenter.has_cards else about
+    )
+    if session.view is None and not (scene.figures or session.peeking):
+        title = "Board"
+    elif marked and session.is_followable and not scene.per_action:
+        title, scene = _with_backup(session, title, scene)
+    return title, replace(
         scene,
         player=position.state,
         trail=session.episode(TRAIL).tolist(),
@@ -82,3 +95,11 @@ def scene_of(session: Session, view: View) -> tuple[str, Scene]:
         banner=banner(session),
         jolt=session.jolt or 0,
     )
+
+
+def _with_backup(session: Session, title: str, scene: Scene) -> tuple[str, Scene]:
+    backup, layout = session.snapshot.backup, session.game.level.layout
+    signs = [*backup.labels, *backup.counts * session.presenter.draws_actions]
+    labels = {layout.spot_of_action(state, action): sign for state, action, sign in signs}
+    ribbon = Ribbon(backup.outcomes, "lilac")
+    return backup.words or title, replace(scene, ribbon=ribbon, labels=labels, label_color="lilac")

@@ -1,16 +1,19 @@
 """The chart panels: how the returns have gone, and the learner against the exact answer."""
 
+import math
+
 import numpy as np
 
 from hatter_tui.game.game import TOGETHER, YOU
 from hatter_tui.text.braille import Series
 from hatter_tui.text.chart import chart
 from hatter_tui.text.lines import Line, bar, notice, spread, wrapped
-from hatter_tui.text.numbers import figure, number, value_words
+from hatter_tui.text.numbers import figure, number
 from hatter_tui.ui.play.session import Session
 from hatter_tui.ui.widgets.panel import Area, Tab
 
 RECENT = 0.8  # of its steps, that a moving learner had taken at an evaluation that still counts
+SMOOTHING = 3  # milestones
 DEPTH = 3  # how far below the best value the chart goes, in multiples of it
 
 
@@ -34,27 +37,32 @@ def _returns(session: Session, area: Area) -> list[Line]:
             words = f"The curve begins when the first {word} is over. + is faster."
         return notice(words, area.width, area.height)
     series = [
-        Series(runs[name].learner.title if name in runs else name, *game.score(name).curve())
+        Series(
+            runs[name].learner.title if name in runs else name,
+            *game.score(name).log_curve(SMOOTHING),
+        )
         for name in styles
     ]
-    return chart(series, area.width, area.height, references, word, list(styles.values()))
+    colors = list(styles.values())
+    return chart(series, area.width, area.height, references, word, colors, log_x=True)
 
 
 def _exact(session: Session, area: Area) -> list[Line]:
     solution, evaluations = session.solution, session.evaluator.evaluations(session.game.run)
     if not solution or not evaluations:
-        what = "this learner's greedy value" if solution else "the exact answer"
+        what = "what its plan is worth" if solution else "the exact answer"
         return notice(f"Working out {what}…", area.width, area.height)
     now, best = evaluations[-1], solution.start_value
-    value = value_words(session.game.level.world, now.greedy_value, now.never_ends)
+    lost = now.greedy_value == -np.inf
+    value = "no way out yet" if lost else number(now.greedy_value)
     steps_now = session.game.run.steps
     old = now.steps < steps_now * (RECENT if session.controls.moving else 1)
     share: Line = [
-        ("best action in ", "muted"),
+        ("best move in ", "muted"),
         (f"{now.best_share:.0%}", "muted" if old else "text bold"),
-        (" of states ", "muted"),
+        (" of places ", "muted"),
     ]
-    start: Line = [("greedy value ", "muted"), (value, "mint bold")]
+    start: Line = [("its plan: " if lost else "its plan is worth ", "muted"), (value, "mint bold")]
     end: Line = [("best ", "muted"), (number(best), "lilac")]
     if old:
         start = [(f"at step {figure(now.steps, 5, 0)}: ", "honey"), (value, "muted")]
@@ -63,31 +71,49 @@ def _exact(session: Session, area: Area) -> list[Line]:
     lines = [spread(start, end, area.width), share]
     if area.height > 8 and now.error == now.error:
         error = number(now.error), "text"
-        lines.append([("Q is off by ", "muted"), error, (" (root mean square)", "muted")])
+        lines.append([("its notes (Q) are off by about ", "muted"), error])
     values = np.array([each.greedy_value for each in evaluations])
     if len(evaluations) < 2 or not np.isfinite(best):
-        words = "The greedy policy's exact, discounted value is drawn here as it learns."
+        words = "The true worth of its best guesses is drawn here as it learns."
         return lines + wrapped(words, "faint", area.width)[: area.height - len(lines)]
     steps = np.array([each.steps for each in evaluations])
     # A policy that circles is worth next to −∞, which would flatten all that is worth seeing.
     floor = best - DEPTH * max(abs(best), 1.0)
-    name = "greedy value" if values.min() >= floor else f"value (foot: {floor:,.0f} or less)"
-    values = np.fmax(values, floor)
+    begins = min(max(0, int((values > floor).argmax()) - 3), len(values) - 2)  # as it first rises
+    steps, values = steps[begins:], np.fmax(values[begins:], floor)
     scale = min(float(values.min()), best - max(abs(best), 1.0) / 10), best
-    series, height = [Series(name, steps, values)], max(3, area.height - len(lines))
-    return lines + chart(series, area.width, height, {"best": best}, "step", y_range=scale)
+    series, height = [Series("", np.maximum(steps, 1), values)], max(3, area.height - len(lines))
+    best_line = {"best": best}
+    return lines + chart(series, area.width, height, best_line, "step", y_range=scale, log_x=True)
+
+
+def _has_curve(session: Session) -> bool:
+    """One episode is only a point."""
+    return session.every_panel or any(s.episodes > 1 for s in [*session.game.scores.values()])
+
+
+def _has_evaluation(session: Session) -> bool:
+    """Unasked, it waits until the learner's own play has made a plan worth measuring."""
+    game = session.game
+    if session.peeking or session.every_panel or not session.shows_evaluation:
+        return session.shows_evaluation
+    values = (each.greedy_value for each in session.evaluator.evaluations(game.run))
+    return game.score(game.run.learner.name).episodes > 1 and any(map(math.isfinite, values))
 
 
 CURVE = Tab(
     "Curve",
     _returns,
-    lambda session: f"Return per {session.game.level.episode_word}",
+    lambda session: f"Tea in each {session.game.level.episode_word} (return)",
+    _has_curve,
     follows_player=False,
+    comes_forward=True,
 )
 EXACT = Tab(
     "Exact",
     _exact,
-    lambda _: "The exact answer, discounted",
-    lambda session: session.shows_evaluation,
+    lambda _: "Against the exact answer",
+    _has_evaluation,
     follows_player=False,
+    comes_forward=True,
 )

@@ -1,47 +1,79 @@
-"""The play screen's top two lines: who drives and how; the aim, or the timeline after a rewind."""
+"""The play screen's top two lines: who drives and how; the aim, the story or the timeline."""
 
 from rich.cells import cell_len
 
-from hatter_tui.game.controls import DEFAULT_SPEED, Driver
+from hatter_tui.game.controls import RAMP, Driver
 from hatter_tui.game.explain import rates_now
 from hatter_tui.game.pacer import TURBO, speed_words
+from hatter_tui.levels.deals import deal_named
 from hatter_tui.text.lines import Line, Span, clip, spread, width_of
 from hatter_tui.text.numbers import counted, number
 from hatter_tui.ui.base.painted import title_bar
+from hatter_tui.ui.boards.story_line import story_line
 from hatter_tui.ui.play.remarks import again, remark
 from hatter_tui.ui.play.scrubbing import slider
 from hatter_tui.ui.play.session import Session
 
+_RATES = {"ε": "exploring", "τ": "exploring", "c": "curiosity", "α": "step size", "γ": "discount"}
+
 
 def header(session: Session, width: int, height: int) -> list[Line]:
-    game, controls = session.game, session.controls
-    speed = speed_words(TURBO if controls.speed == TURBO else min(controls.speed, controls.pace))
+    game, status = session.game, _status(session, width)
+    taken = cell_len(game.level.name) + 3 + width_of(status)
+    facts = [f"{game.level.episode_word} {game.run.episodes + 1:,}", *_rates(session)]
+    while facts and taken + len(" · ".join(facts)) + 2 > width:
+        facts.pop()
+    top = title_bar(game.level.name, status, [(" · ".join(facts) + " ", "text/floor2")], width)
+    return [top, _second_line(session, width)]
+
+
+def _status(session: Session, width: int) -> Line:
+    controls, status = session.controls, [_driver(session)]
+    speed = speed_words(TURBO if controls.speed == TURBO else controls.pace)
     if controls.episodes_left is not None:
         speed = f"{counted(controls.episodes_left, session.game.level.episode_word)} to go"
-    status: Line = [_driver(session)]
-    if controls.driver is not Driver.YOU or controls.speed != DEFAULT_SPEED:
+    elif controls.automatic and controls.driver is Driver.LEARNER and controls.speed < max(RAMP):
+        speed += ", rising" * controls.moving
+    if controls.driver is not Driver.YOU or not controls.automatic:
         whose = "learner: " if controls.driver is Driver.YOU else ""
         status.append((f" {whose}{speed} ", "muted/floor2"))
     if session.too_fast_to_read and controls.speed == TURBO and session.pace > 0:
         rate = f"{session.pace / 1e6:.1f} M" if session.pace > 1e6 else f"{session.pace:,.0f}"
         status.append((f"{rate} steps/s " if width >= 100 else "", "muted/floor2"))
-    taken = cell_len(game.level.name) + 3 + width_of(status)
-    rates = rates_now(game.run) | {"γ": game.level.world.gamma}
-    facts = [f"{session.game.level.episode_word} {game.run.episodes + 1:,}"]
-    facts += [f"{symbol} {number(value, 3)}" for symbol, value in rates.items()]
-    while facts and taken + len(" · ".join(facts)) + 2 > width:
-        facts.pop()
-    top = title_bar(game.level.name, status, [(" · ".join(facts) + " ", "text/floor2")], width)
+    return status
+
+
+def _rates(session: Session) -> list[str]:
+    """With every panel on, symbols alone leave room for all of them."""
+    rates = rates_now(session.game.run) | {"γ": session.game.level.world.gamma}
+    return [
+        f"{symbol} {number(value, 3)}"
+        if session.every_panel
+        else f"{_RATES[symbol]} ({symbol}) {number(value, 2)}"
+        for symbol, value in rates.items()
+        if not session.is_plain
+    ]
+
+
+def _second_line(session: Session, width: int) -> Line:
+    controls = session.controls
     if session.rewound:
-        return [top, slider(controls.timeline, width)]
+        return slider(controls.timeline, width)
     if session.mistake:
-        return [top, [(clip(f" Not reloaded: {session.mistake}", width), "rose bold")]]
-    words = again(session) if session.own_finish else session.presenter.aim()
+        return [(clip(f" Not reloaded: {session.mistake}", width), "rose bold")]
     said = [(f"“{remark(session)}” ", "lilac italic")]
-    if (last := session.reviewable) and not session.own_finish and controls.driver is Driver.YOU:
+    if controls.driver is Driver.LEARNER:
+        return spread(story_line(session.story(), " (l)"), said, width)
+    words = again(session) if session.own_finish else session.presenter.aim()
+    if session.own_finish and deal_named(session.game.level.source.stem):
+        words, said = (
+            session.results.line(session.par),
+            [("y", "honey bold"), (" copies it ", "muted")],
+        )
+    elif (last := session.reviewable) and not session.own_finish and controls.driver is Driver.YOU:
         said = [(f"Last {session.game.level.episode_word}: {number(last.score)} · ", "muted")]
         said += [("w", "honey bold"), (" reviews it ", "muted")]
-    return [top, spread([(f" {words}", "text")], said, width)]
+    return spread([(f" {words}", "text")], said, width)
 
 
 def _driver(session: Session) -> Span:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, TypeAlias, cast
 
 from hatter_tui.game.controls import Driver
-from hatter_tui.ui.base.commands import EVERYWHERE, Command, plus_and_minus
+from hatter_tui.ui.base.commands import EVERYWHERE, Command, faster_and_slower
 from hatter_tui.ui.kinds.registry import move_commands
 
 # ruff: noqa: E501 (a command is one line)
@@ -68,19 +68,25 @@ KEYS = (
     Command("right_square_bracket", "scrub(1)", _only(_rewound, "later"), "Go to a later stage", "Rewind"),
     Command("b", "follow_solved", _only(lambda s: s.session.peeking, "best drives"), "Let the solved, best policy drive", "Look"),
     Command("p", "pause", _only(_theirs, "pause"), "Pause, or go on", "Learner"),
-    *plus_and_minus("controls.change_speed", _only(_theirs, "speed"), "Faster, up to turbo", "Slower", "Learner"),
+    *faster_and_slower("controls.change_speed", _only(_theirs, "speed"), "Learner"),
     Command("n", "control('step')", _only(lambda s: s.controls.paused and _theirs(s), "step"), "One step by the learner, then pause", "Learner"),
-    Command("g", "control('show')", _only(lambda s: _theirs(s) or s.session.game.finished, "greedy"), "Show what it learned: one greedy episode", "Learner"),
-    Command("l", "learner", "learner", "Choose the learner and its settings", "Learner"),
+    Command("g", "control('show')", _only(lambda s: _theirs(s) or s.session.game.finished, "its best"), "Show what it learned: one greedy episode", "Learner"),
+    Command("h", "hint", _only(_yours, "hint"), "Hint", "Play", lambda s: s.session.game.level.hint),
+    Command("d", "navigation.duel", _only(_yours, "duel"), "Duel the learner, side by side", "Play"),
+    Command("B", "navigation.blind", _only(_yours, "blind"), "Play blind against the learner", "Play"),
+    Command("l", "learner", _only(lambda s: not s.session.is_plain, "learner"), "Choose the learner and its settings", "Learner"),
     Command("o", "navigation.levels", "levels", "Open another level", "App"),
     Command("tab", "panel(1)", _only(lambda s: s.window == "narrow" or s.focused, "panels"), "Next panel, which the arrows then scroll", "Look"),
     Command("shift+tab", "panel(-1)", "", "Previous panel", "Look"),
+    Command("A", "every_panel", lambda s: "fewer panels" if s.session.every_panel else "all panels", "All panels at once, or only as they fill", "Look"),
+    Command("D", "navigation.new_deal", _only(_yours, "new deal"), "A fresh casino or maze", "More"),
     Command("v", "view(1)", "view", "Next view of the board", "Look"),
     Command("V", "view(-1)", "", "Previous view of the board", "Look"),
     Command("c", "navigation.race", "race", "Race learners side by side", "More"),
     Command("a", "navigation.labs", "labs", "Labs: planning, prediction, offline", "More"),
     Command("e", "navigation.edit", "edit", "Edit this level", "More"),
     Command("w", "navigation.review", "", "Review your last episode", "More", lambda s: s.session.reviewable),
+    Command("C", "navigation.visit('campaign')", "", "The campaign", "More", _kept),
     Command("L", "navigation.visit('lessons')", "", "Lessons: a guided tour", "More", _kept),
     Command("ctrl+s", "navigation.save", "save", "Save the game", "Saves", _kept),
     Command("S", "navigation.save_as", "", "Save as…", "Saves", _kept),
@@ -89,9 +95,8 @@ KEYS = (
     Command("F", "run_episodes", "", "Run N episodes, then pause", "Learner"),
     Command("x", "peek", "", "Peek at the exact answer and the cards", "Look"),
     Command("i", "inspect", "", "Inspect, with a cursor", "Look"),
-    Command("h", "hint", _only(_yours, "hint"), "Hint", "Play", lambda s: s.session.game.level.hint),
     Command("r", "restart", "", "Restart the episode", "Play"),
-    Command("d", "navigation.new_deal", _only(_yours, "new deal"), "New deal: a casino with other cards", "Play", lambda s: s.presenter.dealer()),
+    Command("y", "copy_result", "", "Copy your last result as one line", "Play", lambda s: s.session.results.finished),
     Command("R", "fresh_learner", "", "A fresh learner on the same seed", "Learner"),
     Command("ctrl+z", "undo_fresh", "", "Undo the fresh learner", "Rewind", lambda s: s.session.game.set_aside),
     Command("z", "board.zoom(1)", "", "Zoom out", "Look"),

@@ -34,9 +34,34 @@ def _lines(session: Session, width: int, height: int) -> list[Line]:
         words = "No exploring and no learning: the game itself waits."
         return [[(step.move, "text")], [(words, "muted")]]
     if session.too_fast_to_read:
-        words = "Too fast to read: p pauses, and n takes one step."
-        return [[(words, "muted")], [(session.game.run.learner.rule, "lilac")]]
-    return _explained(session, width, height) if step.move else _welcome(session, width, height)
+        words, learner = (
+            "Too fast to read: - slows it, and g shows its best play.",
+            session.game.run.learner,
+        )
+        rule = [(learner.summary, "text"), (f"  {learner.rule}", "lilac")]
+        return [[(words, "muted")], rule if width_of(rule) <= width else rule[:1]]
+    if not step.move:
+        return _welcome(session, width, height)
+    return _watched(session) if session.is_plain else _explained(session, width, height)
+
+
+def _move(session: Session) -> Line:
+    return [
+        (
+            session.snapshot.explanation.move,
+            "rose bold" if session.fell(session.episode(1)) else "text",
+        )
+    ]
+
+
+def _watched(session: Session) -> list[Line]:
+    """What the learner made of the person's move, with no symbols."""
+    run, position = session.game.run, session.snapshot.position
+    words = f"{run.learner.title} is watching."
+    if session.snapshot.explanation.updated == (position.last_state, position.last_action):
+        rating = number(float(run.agent.q[position.last_state, position.last_action]))
+        words = f"{run.learner.title} is watching, and now rates that move {rating}."
+    return [_move(session), [(words, "muted"), (" Space lets it try.", "honey")]]
 
 
 def _welcome(session: Session, width: int, height: int) -> list[Line]:
@@ -50,7 +75,7 @@ def _welcome(session: Session, width: int, height: int) -> list[Line]:
 
 def _explained(session: Session, width: int, height: int) -> list[Line]:
     run, position, step = session.game.run, session.snapshot.position, session.snapshot.explanation
-    move: Line = [(step.move, "rose bold" if session.fell(session.episode(1)) else "text")]
+    move = _move(session)
     update: Line = [(step.rule, "lilac"), ("    " * bool(step.rule) + step.numbers, "text")]
     if step.numbers and (
         run.pending or step.updated != (position.last_state, position.last_action)

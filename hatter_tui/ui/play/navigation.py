@@ -5,9 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hatter_tui.game.game import Game
+from hatter_tui.game.race import racer_of
 from hatter_tui.game.saves.store import typed_save_path
-from hatter_tui.learners.registry import active
 from hatter_tui.threads import do_nothing
 from hatter_tui.ui.base.screen import CommandScreen
 from hatter_tui.ui.play.reloading import Reloader
@@ -44,10 +43,13 @@ class Navigation:
 
     def new_deal(self) -> None:
         """The same learner begins on it."""
-        game, run = self._game, self._game.run
-        if deal := self._session.presenter.dealer():
-            fresh = Game(deal(), run.learner, active(run.settings), game.seed, game.compile)
-            self._screen.hatter.play(fresh)
+        self.visit("deal", self._game.level, racer_of(self._game.run))
+
+    def duel(self) -> None:
+        self.visit("duel", self._game)
+
+    def blind(self) -> None:
+        self.visit("blind", self._game.level, racer_of(self._game.run))
 
     def race(self) -> None:
         self.visit("race", self._game.level, self._game)

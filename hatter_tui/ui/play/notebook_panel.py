@@ -14,5 +14,5 @@ NOTEBOOK = Tab(
     "Notebook",
     _paint,
     lambda session: "Notebook: every card" if session.peeking else "Notebook: cards seen",
-    lambda session: session.presenter.has_cards,
+    lambda session: session.presenter.has_cards and (session.game.steps or not session.is_plain),
 )

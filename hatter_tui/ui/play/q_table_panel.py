@@ -1,14 +1,15 @@
-"""The Q-table panel: the rows around the player, with the last update lit and Q* on request."""
+"""The Q-table panel: the places visited, with the last update lit and Q* on request."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from hatter_tui.learners.agent import ACTION, STATE
-from hatter_tui.text.lines import Line, Span, window
+from hatter_tui.text.lines import Line, Span, window, wrapped
 from hatter_tui.text.numbers import figure
 from hatter_tui.text.tables import row_label, styled, table
-from hatter_tui.ui.play.learner_panel import untried_note
+from hatter_tui.ui.play.choices_panel import untried_note
 from hatter_tui.ui.play.session import FELT, Session
 from hatter_tui.ui.widgets.listing import CHOSEN
 from hatter_tui.ui.widgets.panel import Area, Tab
@@ -19,10 +20,12 @@ def _paint(session: Session, area: Area) -> list[Line]:
     level, world, focus = session.game.level, session.game.level.world, session.state
     solution = session.solution if session.peeking else None
     steady = not session.controls.moving or session.controls.pace <= FELT  # or it would flicker
-    note = steady and session.snapshot.prefers_untried
+    note = steady and session.snapshot.prefers_untried and not session.is_plain
     fit = max(1, (area.height - 1 - note) // (2 if solution else 1))
-    states = window(focus + area.down, fit, world.n_states)
-    names = world.state_names[states.start : states.stop]
+    listed = _listed(session)
+    shown = window(bisect_left(listed, focus) + area.down, fit, len(listed))
+    states = listed[shown.start : shown.stop]
+    names = [world.state_names[state] for state in states]
     margin = min(max(5, *map(len, names), len(world.state_names[-1])) + 2, area.width // 4 + 1)
     all_fit = area.width - margin >= session.presenter.NARROWEST_COLUMN * world.width
     count = world.width if all_fit else max(1, min(world.width, (area.width - margin) // 7))
@@ -49,16 +52,30 @@ def _paint(session: Session, area: Area) -> list[Line]:
             best = cells(state, solution.q[state], solution.best[state], ("lilac", "lilac bold"))
             rows.append([("  Q*", "lilac"), *best])
     lines = table(rows, [margin, *[wide] * count])
+    if session.is_plain and not session.game.steps:
+        words = "The learner watches you, and notes here how much tea each move is worth."
+        return [*lines, *wrapped(words, "muted", area.width)]
     return [*lines, [(untried_note(session), "honey")]] if note else lines
 
 
+def _listed(session: Session) -> Sequence[int]:
+    """In a large world, the visited states are sought only near the player's."""
+    if session.every_panel or session.peeking:
+        return range(session.game.level.world.n_states)
+    near = np.arange(session.snapshot.rows.start, session.snapshot.rows.stop)
+    known = session.knowledge(near)
+    return list(
+        near[(known.tried | (known.visits > 0)).any(axis=1) | (near == session.state)].tolist()
+    )
+
+
 def _reach(session: Session) -> tuple[range, range]:
-    world = session.game.level.world
-    return range(-session.state, world.n_states - session.state), range(world.width)
+    at = bisect_left(listed := _listed(session), session.state)
+    return range(-at, len(listed) - at), range(session.game.level.world.width)
 
 
 def _title(session: Session) -> str:
-    return f"Q-table: {session.game.run.learner.title}{', and Q*' * session.peeking}"
+    return f"{session.game.run.learner.title}'s notes (Q-table{', and Q*' * session.peeking})"
 
 
 Q_TABLE = Tab("Q-table", _paint, _title, reach=_reach)

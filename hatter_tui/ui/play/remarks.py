@@ -3,7 +3,7 @@
 from hatter_tui.game.controls import Driver
 from hatter_tui.game.game import UNSCORED, YOU
 from hatter_tui.game.pacer import TURBO
-from hatter_tui.game.personal_bests import star_text
+from hatter_tui.game.records import star_text
 from hatter_tui.text.lines import Span
 from hatter_tui.text.numbers import number
 from hatter_tui.ui.play.session import Session

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from textual import events
 
-from hatter_tui.game import personal_bests
+from hatter_tui.game import personal_bests, preferences
 from hatter_tui.game.controls import Driver
 from hatter_tui.game.game import Game
 from hatter_tui.jit import Compile
@@ -16,18 +16,19 @@ from hatter_tui.ui.base.live_screen import TURNS
 from hatter_tui.ui.base.painted import Drawing
 from hatter_tui.ui.base.screen import Start
 from hatter_tui.ui.boards.board import Board
-from hatter_tui.ui.boards.level_screen import Dashboard, View
+from hatter_tui.ui.boards.level_screen import Dashboard
 from hatter_tui.ui.kinds.presenter import Presenter
 from hatter_tui.ui.play import last_step, reloading
 from hatter_tui.ui.play.board_views import VIEWS, scene_of, view_number
-from hatter_tui.ui.play.chart_panels import CURVE, EXACT
+from hatter_tui.ui.play.chart_panels import EXACT
+from hatter_tui.ui.play.choices_panel import alerts_of
 from hatter_tui.ui.play.header import header
 from hatter_tui.ui.play.held_key import HeldKey
 from hatter_tui.ui.play.keys import KEYS
-from hatter_tui.ui.play.layouts import LAYOUTS
+from hatter_tui.ui.play.layouts import LAYOUTS, PLAIN_LAYOUTS
 from hatter_tui.ui.play.learner_dialog import LearnerDialog
-from hatter_tui.ui.play.learner_panel import alerts_of
 from hatter_tui.ui.play.navigation import Navigation
+from hatter_tui.ui.play.notebook_panel import NOTEBOOK
 from hatter_tui.ui.play.reloading import Reloader
 from hatter_tui.ui.play.scrubbing import neighbour, step_under
 from hatter_tui.ui.play.session import Session
@@ -39,7 +40,8 @@ _AWAY_FROM_THE_EDITOR = ("navigation.levels", "navigation.new_deal", "navigation
 
 class PlayScreen(Dashboard):
     KEYS: ClassVar[tuple[Command, ...]] = KEYS
-    SIDE, BELOW = ("table", "aside"), ("tea", "curve", "exact", "learner")
+    SIDE, BELOW = ("top", "bottom"), ("tea", "left", "middle", "right")
+    TOPICS = ("Last step",)
 
     def __init__(self, game: Game, start: Start | None = None) -> None:
         self.session = session = Session(game, self.wake, self.report)
@@ -105,7 +107,7 @@ class PlayScreen(Dashboard):
         session, self.stale = self.session, False
         session.observe()
         view = VIEWS[view_number(session)]
-        about, scene = scene_of(session, view)
+        title, scene = scene_of(session, view)
         self.board.show(scene)
         self.board.set_class(session.jolt is not None, "hurt")
         if self.board.has_class("hurt"):
@@ -113,7 +115,7 @@ class PlayScreen(Dashboard):
         # At speed the charts take turns. What shows the player's place must agree with the board.
         turn = self.frames % TURNS
         if everything or not turn:
-            self._arrange(view, about)
+            self._arrange(title)
         panels = [each for each in self.panels.values() if each.tab]
         charts = [each for each in panels if each.tab and not each.tab.follows_player]
         waiting = [] if everything else [self.header, *charts]
@@ -121,11 +123,12 @@ class PlayScreen(Dashboard):
             if part not in waiting or part in waiting[turn::TURNS]:
                 part.repaint()
 
-    def _arrange(self, view: View, about: str) -> None:
+    def _arrange(self, title: str) -> None:
         shape = self.presenter.map_shape
         self.set_class(self.app.size.height < (24 if shape and shape[0] <= 4 else 28), "tight")
-        self.set_class(self.presenter.has_cards, "notebook")
-        self.fill_panels(LAYOUTS[self.window], view, about)
+        self.set_class(bool(NOTEBOOK.when(self.session)), "notebook")
+        layouts = PLAIN_LAYOUTS if self.session.is_plain else LAYOUTS
+        self.fill_panels(layouts[self.window], title)
         self.words.set_title(last_step.title(self.session))
         alerts = alerts_of(self.session)
         for alert in alerts - self._alerts:
@@ -232,11 +235,16 @@ class PlayScreen(Dashboard):
         if self.session.peeking and self.controls.handed_over:
             self.reveal(EXACT)
 
+    def action_every_panel(self) -> None:
+        self.session.every_panel = not self.session.every_panel
+        preferences.turn(preferences.EVERY_PANEL, self.session.every_panel)
+
+    def action_copy_result(self) -> None:
+        self.copy(self.session.results.line(self.session.par))
+
     def _go_on(self, job: Callable[[], object]) -> None:
-        first, self.session.showing = not self.controls.handed_over, None
+        self.session.showing = None
         self.session.do(job)
-        if first and self.controls.handed_over and self.controls.moving and not self.focused:
-            self.reveal(CURVE if self.window == "narrow" else EXACT)
 
     def _change(self, job: Callable[[Game], object]) -> None:
         self.session.showing = None

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,24 +10,26 @@ import numpy as np
 from hatter_tui.engine.history import last_episode
 from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.engine.loop import NONE
+from hatter_tui.game import preferences
 from hatter_tui.game.controls import Controls, Driver
-from hatter_tui.game.evaluator import Evaluator
+from hatter_tui.game.evaluator import SMALL, Evaluator
 from hatter_tui.game.game import YOU, Finished, Game
 from hatter_tui.game.greedy_episode import GreedyEpisode
 from hatter_tui.game.personal_bests import Results
+from hatter_tui.game.story import Narrator, Story
 from hatter_tui.levels.layout import Spot
 from hatter_tui.levels.level import Level
 from hatter_tui.solvers.exact import Solution
 from hatter_tui.threads import QUICK, OnError, Worker
 from hatter_tui.ui.kinds.registry import presenter_of
-from hatter_tui.ui.kinds.scene import Scene
+from hatter_tui.ui.kinds.scene import Scene, cards_of
 from hatter_tui.ui.play.snapshot import Snapshot
 from hatter_tui.world import Ints
 
 READABLE = 1_000  # steps a second, past which single steps are not drawn or explained
+FOLLOWABLE = 12  # steps a second, up to which each backup is drawn
 FELT = 30  # steps a second, up to which a fall shakes the board
 JOLTS = (2, -2, 2, -1, 1, -1, 1, 0, 0, 0)  # a frame each
-SMALL = 5_000  # states, up to which the learner is evaluated without being asked
 HUGE = 250_000  # states, past which even solving waits to be asked for
 
 
@@ -40,6 +43,7 @@ class Session:
         self.mistake = ""  # in the level's file, as it was last saved
         self.view: int | None = None  # until one is chosen, it suits who is driving
         self.peeking = False
+        self.every_panel = preferences.is_on(preferences.EVERY_PANEL)
         self.pace = 0.0  # steps a second, as measured
         self._fell_at = -np.inf
         self._observed = game.steps
@@ -108,7 +112,25 @@ class Session:
     def shows_evaluation(self) -> bool:
         """Whether the learner is shown against the exact answer."""
         small = self.game.level.world.n_states <= SMALL
-        return self.peeking or (self.controls.handed_over and small)
+        return self.peeking or (small and not self.is_plain)
+
+    @property
+    def is_plain(self) -> bool:
+        """The person is only playing, so the learner's workings stay out of the way."""
+        return not (self.every_panel or self.controls.handed_over or self.peeking)
+
+    @property
+    def is_followable(self) -> bool:
+        """The learner has the controls, and single steps can be followed."""
+        controls = self.controls
+        return controls.driver is Driver.LEARNER and (
+            controls.paused or controls.pace <= FOLLOWABLE
+        )
+
+    def story(self) -> Story:
+        game, best = self.game, self.solution.start_value if self.solution else 0.0
+        evaluations = self.evaluator.evaluations(game.run) if self.shows_evaluation else []
+        return Narrator(game.level, game.run, game.history.log.seen, evaluations, best).story()
 
     @property
     def too_fast_to_read(self) -> bool:
@@ -153,10 +175,7 @@ class Session:
 
     def cards(self) -> Scene:
         """A scene of no more than what is known of the cards."""
-        level, history = self.game.level, self.game.history
-        return Scene(
-            level, seen=history.log.seen, averages=history.averages(), face_up=self.peeking
-        )
+        return replace(cards_of(self.game.level, self.game.history), face_up=self.peeking)
 
     def episode(self, most: int) -> Ints:
         """The last outcomes of the episode under way, or of the one that has just finished."""

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from hatter_tui.engine.history import last_episode
 from hatter_tui.engine.knowledge import Knowledge
+from hatter_tui.game.backups import backup_of
 from hatter_tui.game.controls import Controls, Driver
 from hatter_tui.game.explain import explain
 from hatter_tui.game.game import SOLVED
@@ -26,16 +28,18 @@ class Snapshot:
         self.moves = shown.history.moves(shown.history.steps - MOST_MOVES)
         solved = controls.driver is Driver.SOLVED or game.player == SOLVED
         self.explanation = explain(game.level, shown.run, "solved" if solved else "yours")
+        episode = last_episode(game.level.world, self.moves)["outcome"]
+        self.backup = backup_of(game.run, episode, controls.futures)
         under = Scene(game.level, self.position.state).state_at(cursor) if cursor else None
         self.state = self.position.state if under is None else under  # which panels are about
         self.probabilities = self._run.probabilities(self.state)
-        self._rows = window(self.state, MOST_ROWS, states)
-        self._knowledge = self._run.knowledge(slice(self._rows.start, self._rows.stop), fresh=False)
+        self.rows = window(self.state, MOST_ROWS, states)
+        self._knowledge = self._run.knowledge(slice(self.rows.start, self.rows.stop), fresh=False)
 
     def knowledge(self, states: Ints) -> Knowledge:
         """A board that shows more of a large world than was copied reads the tables themselves."""
-        if self._rows.start <= states.min() and states.max() < self._rows.stop:
-            return self._knowledge.rows(states - self._rows.start)
+        if self.rows.start <= states.min() and states.max() < self.rows.stop:
+            return self._knowledge.rows(states - self.rows.start)
         return self._run.knowledge(states, fresh=False)
 
     @property

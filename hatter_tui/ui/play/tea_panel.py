@@ -106,4 +106,4 @@ def _scores(session: Session, width: int) -> list[Line]:
     return lines
 
 
-TEA = Tab("Tea", _paint)
+TEA = Tab("Cup", _paint, lambda _: "Cup of tea")

@@ -2,6 +2,7 @@
 # ruff: noqa: E501 (a command is one line)
 
 from dataclasses import replace
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Grid, Horizontal
@@ -16,17 +17,16 @@ from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.levels.level import Level
 from hatter_tui.text.lines import Line, clipped, notice, wrapped
 from hatter_tui.text.numbers import number
-from hatter_tui.ui.base.commands import BACK, EVERYWHERE, Command, plus_and_minus
+from hatter_tui.ui.base.commands import BACK, EVERYWHERE, Command, faster_and_slower
 from hatter_tui.ui.base.key_line import KeyLine
 from hatter_tui.ui.base.live_screen import TURNS
 from hatter_tui.ui.base.painted import Drawing
 from hatter_tui.ui.boards.board import Board
 from hatter_tui.ui.boards.level_screen import LevelScreen
-from hatter_tui.ui.kinds.scene import Figures, Ribbon, Scene
+from hatter_tui.ui.kinds.scene import Ribbon, Scene, learned_by
 from hatter_tui.ui.race import standings
 from hatter_tui.ui.race.seeds import SeedsScreen
 from hatter_tui.ui.widgets.method_dialog import MethodDialog
-from hatter_tui.world import Ints
 
 READABLE = 100  # steps a second, past which a trail or a card would only flicker
 
@@ -34,21 +34,22 @@ READABLE = 100  # steps a second, past which a trail or a card would only flicke
 class RaceScreen(LevelScreen):
     # fmt: off
     KEYS = (
-        Command("s", "seeds", "100 seeds", "Repeat this race over 100 seeds", "Race"),
+        Command("M", "seeds", "100 seeds", "Repeat this race over 100 seeds", "Race"),
         Command("p,space", "race.pause", lambda s: "go on" if s.race.paused else "pause", "Pause, or go on", "Race"),
-        *plus_and_minus("race.change_speed", "speed", "Faster, up to turbo", "Slower", "Race"),
+        *faster_and_slower("race.change_speed", "speed", "Race"),
         Command("1,2,3,4", "change({key})", "change", "Change that learner or its settings (or click it)", "Line-up", shown_as="1-4"),
         Command("l", "change(1)", "", "Change the first learner", "Line-up"),
-        Command("a", f"change({MOST})", "add", "Add a learner", "Line-up", lambda s: len(s.race.racers) < MOST),
+        Command("greater_than_sign", f"change({MOST})", "add", "Add a learner", "Line-up", lambda s: len(s.race.racers) < MOST),
         BACK,
-        Command("r,R", "race.restart(0)", "restart", "Restart the race on the same seed", "Race"),
+        Command("r", "race.restart(0)", "restart", "Restart the race on the same seed", "Race"),
         Command("v,V", "view", "view", "Greedy paths, or all arrows over value", "Look"),
-        Command("x", "drop", "drop", "Drop the last learner", "Line-up", lambda s: len(s.race.racers) > FEWEST),
-        Command("d", "race.restart(1)", "next seed", "Restart on the next seed", "Race"),
+        Command("less_than_sign", "drop", "drop", "Drop the last learner", "Line-up", lambda s: len(s.race.racers) > FEWEST),
+        Command("D", "race.restart(1)", "next seed", "Restart on the next seed", "Race"),
         Command("n", "race.step", "step", "One step each, then pause", "Race"),
         *EVERYWHERE,
     )
     # fmt: on
+    TOPICS = ("Lanes", "Curve", "Standings")
     DEFAULT_CSS = """
     RaceScreen #lanes { height: 1fr; grid-size: 2; }
     RaceScreen #lanes > Board { width: 100%; height: 100%; }
@@ -73,13 +74,6 @@ class RaceScreen(LevelScreen):
         self._table = Drawing(self._paint_standings, "standings", "Standings")
         self._results = Horizontal(self._curves, self._table)
 
-    def about(self) -> str:
-        return (
-            "Each learner starts from nothing and gets the same number of steps. Return while"
-            " learning includes its exploring. Greedy value is the exact, discounted worth of its"
-            " best guesses. A ribbon is the greedy path, if each step goes the likeliest way."
-        )
-
     def compose(self) -> ComposeResult:
         yield self._heading
         yield Grid(*self.boards, id="lanes")
@@ -88,7 +82,7 @@ class RaceScreen(LevelScreen):
 
     def on_mount(self) -> None:
         best = "" if self._best is None else f"your best: {number(self._best)}"
-        self._curves.set_title(f"Return per {self.level.episode_word}, smoothed", best)
+        self._curves.set_title(f"Tea in each {self.level.episode_word} (return), smoothed", best)
         self.race.restart()
 
     def on_unmount(self) -> None:
@@ -158,15 +152,12 @@ class RaceScreen(LevelScreen):
         self.update_keys()
 
     def _scene(self, lane: Lane, color: str) -> Scene:
-        def figures(states: Ints) -> Figures:
-            return Figures.learned(lane.run.knowledge(states, fresh=False), self.detailed)
-
         position, slow = lane.run.position, self.race.paused or self.race.speed <= READABLE
         trail = lane.history.last_outcomes(min(position.episode_steps, 12) if slow else 0)
         scene = Scene(self.level, position.state, trail=trail.tolist(), paid=position.last_reward)
         if self.presenter.draws_routes and not self.detailed:
             return replace(scene, ribbon=Ribbon(lane.route.outcomes, color))
-        return replace(scene, figures=figures)
+        return replace(scene, figures=partial(learned_by, lane.run, with_q=self.detailed))
 
     def references(self) -> dict[str, float]:
         lines = {"par": self.race.evaluator.par, "your best": self._best}
@@ -195,7 +186,8 @@ class RaceScreen(LevelScreen):
             return notice(words, width, height)
         if sum(len(each.name) + 3 for each in series) > width - 16:
             series = [each._replace(name=str(at)) for at, each in enumerate(series, 1)]
-        return standings.curves(series, self.references(), self.level.episode_word, width, height)
+        word = self.level.episode_word
+        return standings.curves(series, self.references(), word, width, height, log_x=True)
 
     def _paint_standings(self, width: int, height: int) -> list[Line]:
         if not (lanes := self.race.lanes):
@@ -205,7 +197,7 @@ class RaceScreen(LevelScreen):
         names = [lane.entrant.label for lane in lanes]
         lines = standings.standings_table(names, columns, width, height >= 2 * len(lanes) + 6)
         words = "Return includes exploring; greedy value does not."
-        words += " One seed proves little: s runs 100." * (height > 9)
+        words += " One seed proves little: M runs 100." * (height > 9)
         note = wrapped(words, "muted", width)
         gap = height - len(lines) - len(note)
         return [*lines, *[[]] * gap, *note] if gap > 0 else lines

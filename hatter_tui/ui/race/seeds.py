@@ -16,7 +16,7 @@ from hatter_tui.levels.level import Level
 from hatter_tui.text.braille import Series
 from hatter_tui.text.lines import Line, bar, clipped, notice, wrapped
 from hatter_tui.text.numbers import figure, number, share_words
-from hatter_tui.ui.base.commands import BACK, EVERYWHERE, plus_and_minus
+from hatter_tui.ui.base.commands import BACK, EVERYWHERE, more_and_fewer
 from hatter_tui.ui.base.key_line import KeyLine
 from hatter_tui.ui.base.painted import Drawing
 from hatter_tui.ui.boards.level_screen import LevelScreen
@@ -28,10 +28,11 @@ LENGTHS = (20, 100, 500, 2_000, 10_000)  # episodes
 
 class SeedsScreen(LevelScreen):
     KEYS = (
-        BACK._replace(keys="escape,s", label=lambda s: "cancel" if s.worker.busy else "back"),
-        *plus_and_minus("length", "episodes", "Longer runs", "Shorter runs", "Race"),
+        BACK._replace(keys="escape", label=lambda s: "cancel" if s.worker.busy else "back"),
+        *more_and_fewer("length", "episodes", "Longer runs", "Shorter runs", "Race"),
         *EVERYWHERE,
     )
+    TOPICS = ("Curve", "Standings")
     FRAME = 0.1
     DEFAULT_CSS = """
     SeedsScreen #curves { height: 1fr; }

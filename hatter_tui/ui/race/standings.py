@@ -72,7 +72,12 @@ def verdict(
 
 
 def curves(
-    series: Sequence[Series], references: Mapping[str, float], word: str, width: int, height: int
+    series: Sequence[Series],
+    references: Mapping[str, float],
+    word: str,
+    width: int,
+    height: int,
+    log_x: bool = False,
 ) -> list[Line]:
     """No dreadful beginning, dreadful learner or long-beaten line may flatten the curves."""
     later = [each._replace(y=each.y[len(each.y) // 5 :]) for each in series]
@@ -82,7 +87,7 @@ def curves(
     lines = {name: y for name, y in references.items() if y >= floor}
     firsts = [each.y[0] for each in series if len(each.y) and each.y[0] > 0]
     scale = y_range_of(later, [*lines.values(), *firsts])
-    return chart(series, width, height, lines, word, COLORS, scale)
+    return chart(series, width, height, lines, word, COLORS, scale, log_x=log_x)
 
 
 def _contenders(series: Sequence[Series]) -> list[Series]:
@@ -120,7 +125,7 @@ def lane_note(lane: Lane, with_route: bool) -> str:
         value = now and value_words(world, now.greedy_value, now.never_ends, 1)
         note = f"greedy value {value}" if value else "no policy yet"
     elif now and now.never_ends and world.can_end:
-        note = "greedy policy: never ends"
+        note = "greedy policy: no way out yet"
     elif lane.route.ends:
         note = f"greedy path: {counted(len(lane.route.outcomes), 'step')}"
     else:

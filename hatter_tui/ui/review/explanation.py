@@ -38,7 +38,7 @@ def why(presenter: Presenter, lures: Bools, point: Mistake, width: int, height: 
     # Where Q* is on the board too, it gives way to what follows the action.
     widths = [margin, 13, 6, 8, 0 if presenter.draws_actions and width <= 90 else 8]
     rest = width - sum(widths)
-    rows = [styled("muted", "", "", "pays", "+ later", "= Q*", f"  {presenter.OUTCOME_HEADING}")]
+    rows = [styled("muted", "", "", "pays", "+ later", "= worth", f"  {presenter.OUTCOME_HEADING}")]
     for action in actions:
         it, best = worth(level.world, state, action, point.q), point.best[action]
         marks = best, action == point.action and point.times, lures[state, action] and not best
@@ -70,3 +70,14 @@ def _sentence(level: Level, lures: Bools, point: Mistake) -> str:
             f" {number(best.later - rich.later)} less."
         )
     return said
+
+
+def clue(level: Level, point: Mistake, width: int) -> list[Line]:
+    """Which pull lost tea, but not which machine is better."""
+    name = level.world.action_names[point.state][point.action]
+    words = (
+        f"{level.state_label(point.state)}: you pulled {name} {counted(point.times, 'time')}, and"
+        f" that lost about {number(point.cost, 1)} cups in all. Another machine there is better."
+    )
+    way_on = "Play again and find it. Or press x to turn the cards over, which ends the puzzle."
+    return [*wrapped(words, "text", width), [], *wrapped(way_on, "muted", width)]

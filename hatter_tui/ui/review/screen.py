@@ -1,6 +1,8 @@
 """The review screen: the person's last episode against the exact answer, and the ways on."""
 # ruff: noqa: E501 (a command is one line)
 
+from dataclasses import replace
+
 import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -9,22 +11,22 @@ from hatter_tui.errors import HatterError
 from hatter_tui.game import personal_bests
 from hatter_tui.game.evaluator import Evaluator
 from hatter_tui.game.game import Game
+from hatter_tui.game.records import Record
 from hatter_tui.game.review import Mistake, Review, lures, own_episode, review
 from hatter_tui.levels.catalogue import Entry, catalogue
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import load_level
 from hatter_tui.solvers.exact import Solution
 from hatter_tui.text.lines import Line, notice, spread
-from hatter_tui.text.numbers import number
 from hatter_tui.threads import QUICK
 from hatter_tui.ui.base.commands import BACK, EVERYWHERE, Command
 from hatter_tui.ui.base.key_line import KeyLine
 from hatter_tui.ui.base.painted import Drawing
 from hatter_tui.ui.boards.board import Board
 from hatter_tui.ui.boards.level_screen import LevelScreen
-from hatter_tui.ui.kinds.scene import Figures, Ribbon, Scene
+from hatter_tui.ui.kinds.scene import Figures, Ribbon, Scene, cards_of
 from hatter_tui.ui.review import summary
-from hatter_tui.ui.review.explanation import points_of, why
+from hatter_tui.ui.review.explanation import clue, points_of, why
 
 TAGGED = 5  # mistakes marked on the board at once
 
@@ -34,14 +36,16 @@ class ReviewScreen(LevelScreen):
     KEYS = (
         Command("enter,r", "close", "again", "Play this level again", "Next"),
         Command("d", "duel", lambda s: f"duel {s.game.run.learner.title}", "Duel a learner on the same deal", "Next"),
-        Command("n", "next", "next level", "Go on to the next level", "Next", lambda s: s.following),
+        Command("j,pagedown", "next", "next level", "Go on to the next level", "Next", lambda s: s.following),
         Command("down,right", "choose(1)", "moves", "Next costly move", "Review", lambda s: len(s.points) > 1, "↑↓"),
         Command("up,left", "choose(-1)", "", "Previous costly move", "Review", lambda s: len(s.points) > 1),
+        Command("x", "view", lambda s: "hide the cards" if s.answering else "turn the cards over", "Turn the cards over, which gives the puzzle away", "Review", lambda s: s.presenter.has_cards),
         Command("v,x", "view", lambda s: "your walk" if s.answering else "best policy", "Your walk, or the best policy", "Review", lambda s: s.presenter.draws_routes),
         BACK._replace(label=""),
         *EVERYWHERE,
     )
     # fmt: on
+    TOPICS = ("Verdict", "Costliest moves", "Why")
     FRAME = 0.1
     DEFAULT_CSS = """
     ReviewScreen #body { height: 1fr; }
@@ -62,23 +66,26 @@ class ReviewScreen(LevelScreen):
         super().__init__(game.level)
         self.game, self.evaluator = game, evaluator
         self.review: Review | None = None
-        self.points: list[Mistake] = []  # what the arrows go through
+        self._points: list[Mistake] = []
         self.answering = False
         self.following = _after(game.level)
         self._lures = np.zeros_like(game.level.world.real)
-        self._record: personal_bests.Record | None = None
+        self._record: Record | None = None
         self._kept, self._chosen = True, 0
         # A walk must be seen whole. Any other board scrolls to the chosen move.
         self._board = Board("board", whole=self.presenter.draws_routes)
         self._moves = Drawing(self._paint_moves, "moves", "")
         self._why = Drawing(self._paint_why, "why", "")
 
-    def about(self) -> str:
-        return (
-            "A move loses V* − Q*: what best play was worth with the steps left, less what it is"
-            " worth after that move. Luck is how each step turned out against its average, r + γV*′ − Q*."
-            " Stars judge choices alone. Par is the best policy's mean score, which luck can beat."
-        )
+    @property
+    def face_down(self) -> bool:
+        """Turning the cards over ends the puzzle, so that waits to be asked for."""
+        return self.presenter.has_cards and not self.answering
+
+    @property
+    def points(self) -> list[Mistake]:
+        """What the arrows go through."""
+        return self.review.mistakes if self.review and self.face_down else self._points
 
     def compose(self) -> ComposeResult:
         yield Drawing(self._paint_heading, "heading")
@@ -103,6 +110,7 @@ class ReviewScreen(LevelScreen):
 
     def action_view(self) -> None:
         self.answering = not self.answering
+        self._chosen = self._chosen if self._chosen < len(self.points) else 0
 
     def action_duel(self) -> None:
         self.hatter.open("duel", self.game)
@@ -116,20 +124,26 @@ class ReviewScreen(LevelScreen):
             point = self.points[self._chosen] if self.points else None
             show = self._show_walk if self.presenter.draws_routes else self._show_actions
             show(Figures.exact(solution), point)
-            self._moves.set_title("Costliest moves", "V* − Q*")
+            self._moves.set_title("Costliest moves", "tea lost")
             lured = point and self._lures[point.state].any() and not point.steps_left
             basis = f"with the {self.level.layout.words.step}s that were left"
-            title = "Why not the richest machine?" if lured else "Why"
+            title = (
+                "A clue" if self.face_down else "Why not the richest machine?" if lured else "Why"
+            )
             self._why.set_title(title, basis if point and point.times else "")
         super().draw()
 
     def _show_actions(self, answer: Figures, point: Mistake | None) -> None:
         labels = {(each.state, each.action): tag for each, tag in self._tags()}
         cursor = point and (point.state, point.action)
-        self._board.show(
-            Scene(self.level, None, answer.at, labels=labels, cursor=cursor, face_up=True)
-        )
-        self._board.set_title("Cards face up; Q* of endless play")
+        scene = Scene(self.level) if self.answering else cards_of(self.level, self.game.history)
+        scene = replace(scene, labels=labels, cursor=cursor)
+        if self.face_down:
+            self._board.show(scene)
+            self._board.set_title("Cards face down")
+        else:
+            self._board.show(replace(scene, figures=answer.at, face_up=True))
+            self._board.set_title("Cards face up, and true values (Q*)")
 
     def _show_walk(self, answer: Figures, point: Mistake | None) -> None:
         layout = self.level.layout
@@ -142,7 +156,9 @@ class ReviewScreen(LevelScreen):
         self._board.show(
             Scene(self.level, None, figures, ribbon=Ribbon(walk, "honey", tags), bag=bag)
         )
-        self._board.set_title("The best policy, over V*" if self.answering else "Your walk")
+        self._board.set_title(
+            "The best moves; greener is worth more" if self.answering else "Your walk"
+        )
 
     def next_frame(self) -> None:
         """It runs until the exact answer is there."""
@@ -162,7 +178,7 @@ class ReviewScreen(LevelScreen):
         self._kept = personal_bests.is_kept(self.level)
         if self.presenter.has_cards:
             self._lures = lures(self.level.world, solution)
-        self.review, self.points = found, points_of(found, solution, self._lures)
+        self.review, self._points = found, points_of(found, solution, self._lures)
         self.draw()
 
     def _tags(self) -> list[tuple[Mistake, str]]:
@@ -177,8 +193,7 @@ class ReviewScreen(LevelScreen):
 
     def _paint_heading(self, width: int, height: int) -> list[Line]:
         facts = f"next: {self.following.name}" if self.following else ""
-        gamma = f"γ {number(self.level.world.gamma, 3)}"
-        top = self.title_line((" Review ", "coal/spot bold"), gamma, facts, width)
+        top = self.title_line((" Review ", "coal/spot bold"), "", facts, width)
         if not self.review:
             return [top]
         said = [(f"“{summary.remark(self.review)}” ", "lilac italic")]
@@ -196,9 +211,8 @@ class ReviewScreen(LevelScreen):
     def _paint_moves(self, width: int, height: int) -> list[Line]:
         if not self.review:
             return []
-        return summary.mistake_rows(
-            self.presenter, self.review.mistakes, self._chosen, width, height
-        )
+        mistakes, size = self.review.mistakes, (width, height)
+        return summary.mistake_rows(self.presenter, mistakes, self._chosen, size, self.face_down)
 
     def _paint_why(self, width: int, height: int) -> list[Line]:
         if not self.review:
@@ -207,6 +221,8 @@ class ReviewScreen(LevelScreen):
             return notice(
                 "Nothing to mend. Press d, and see if a learner can match you.", width, height
             )
+        if self.face_down:
+            return clue(self.level, self.points[self._chosen], width)
         return why(self.presenter, self._lures, self.points[self._chosen], width, height)
 
 

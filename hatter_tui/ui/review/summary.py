@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from hatter_tui.game.personal_bests import MOST_STARS, Record
+from hatter_tui.game.records import MOST_STARS, Record
 from hatter_tui.game.review import Mistake, Review
 from hatter_tui.levels.level import Level
 from hatter_tui.text.lines import Line, left, spread, wrapped
-from hatter_tui.text.numbers import counted, figure, number, signed
+from hatter_tui.text.numbers import counted, figure, number, share_words, signed
 from hatter_tui.text.tables import styled, table
 from hatter_tui.ui.kinds.presenter import Presenter
 from hatter_tui.ui.widgets.listing import CHOSEN
@@ -74,9 +74,8 @@ def ledger(review: Review, level: Level, width: int) -> list[Line]:
     luck = row("luck", signed(round(review.luck, 6)), "rose" if review.luck < 0 else "mint")
     if world.gamma == 1:
         return [row("best play from your start", number(review.promised), "text"), choices, luck]
-    share = f"{review.given_away:.0%}" if review.given_away < 10 else "all"
-    words = "your choices gave away" if world.can_end else "such play for ever loses"
-    return [choices, luck, row(words, f"{share} of V*", "text")]
+    share = share_words(max(0.0, 1 - review.given_away))
+    return [choices, luck, row("your play, against the best", share, "text")]
 
 
 def cost(mistake: Mistake, width: int = 6) -> str:
@@ -85,16 +84,22 @@ def cost(mistake: Mistake, width: int = 6) -> str:
 
 
 def mistake_rows(
-    presenter: Presenter, mistakes: Sequence[Mistake], chosen: int, width: int, height: int
+    presenter: Presenter,
+    mistakes: Sequence[Mistake],
+    chosen: int,
+    size: tuple[int, int],
+    face_down: bool,
 ) -> list[Line]:
+    width, height = size
     if not mistakes:
         return wrapped("None. Every move was a best one.", "mint", width)
     first = max(0, min(chosen - (height - 1) // 2, len(mistakes) - height + 1))
     rows = [("", "where", "you", "best", "lost")]
     for at, each in enumerate(mistakes[first : first + height - 1], first):
         names = [presenter.move_name(each.state, action) for action in (each.action, each.better)]
+        better = "?" if face_down else names[1]
         rank = f"{'▸' * (at == chosen)}{at + 1}"
-        rows.append((rank, presenter.world.state_names[each.state], names[0], names[1], cost(each)))
+        rows.append((rank, presenter.world.state_names[each.state], names[0], better, cost(each)))
     widths = [max(map(cell_len, column)) + 1 for column in zip(*rows, strict=True)]
     while sum(widths) > width + 1 and max(widths[1:4]) > 2:
         widths[widths.index(max(widths[1:4]), 1)] -= 1

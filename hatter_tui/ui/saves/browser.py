@@ -1,5 +1,6 @@
 """The list of saves, newest first, with a preview of the one under the cursor."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -19,16 +20,17 @@ from hatter_tui.threads import QUICK, do_nothing
 from hatter_tui.ui.base.commands import BACK, EVERYWHERE, Command
 from hatter_tui.ui.base.painted import Drawing
 from hatter_tui.ui.boards.browser import Browser
-from hatter_tui.ui.kinds.scene import Figures, Scene
+from hatter_tui.ui.kinds.scene import cards_of, learned_by
 from hatter_tui.ui.widgets.dialogs import Question
-from hatter_tui.world import Ints
 
 
 class SavesBrowser(Browser[Path, tuple[Game, store.SaveSlot]]):
     KEYS = (
         Command("down", "", "choose", "Choose a save", "Saves", lambda s: s.entry, "↑↓"),
         Command("enter", "choose", "open", "Go on with this game", "Saves", lambda s: s.entry),
-        Command("d,delete", "delete", "delete", "Delete this save", "Saves", lambda s: s.entry),
+        Command(
+            "delete,backspace", "delete", "delete", "Delete this save", "Saves", lambda s: s.entry
+        ),
         BACK,
         *EVERYWHERE,
     )
@@ -86,17 +88,11 @@ class SavesBrowser(Browser[Path, tuple[Game, store.SaveSlot]]):
             self.preview.say(printable(str(opened).replace(str(entry), entry.name)), "rose")
             return
         game = opened[0]
-
-        def learned(states: Ints) -> Figures:
-            return Figures.learned(game.run.knowledge(states, fresh=False), with_q=False)
-
         # Arrows would spoil the guessing of a person who has not yet handed over.
-        figures = learned if game.run.steps > len(game.history.own) else None
+        figures = partial(learned_by, game.run) if game.run.steps > len(game.history.own) else None
         self.preview.set_title(game.level.name)
-        seen, averages = game.history.log.seen, game.history.averages()
-        self.preview.show(
-            Scene(game.level, game.position.state, figures, seen=seen, averages=averages)
-        )
+        cards = cards_of(game.level, game.history)
+        self.preview.show(replace(cards, player=game.position.state, figures=figures))
 
     def describe(self, width: int, height: int) -> list[Line]:
         return holdings(self.opened[0]) if self.opened else []

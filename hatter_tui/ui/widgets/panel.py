@@ -24,13 +24,14 @@ class Area(NamedTuple):
 class Tab(NamedTuple):
     """Its functions are given the panel's model."""
 
-    name: str
+    name: str  # which the glossary explains
     paint: Callable[[Any, Area], list[Line]]  # more lines than fit can be scrolled to
     title: Callable[[Any], str] | None = None  # where it has the place to itself
     when: Callable[[Any], object] = lambda model: True
     # If it scrolls itself, by `Area.down` and `Area.across`: the values that each may have.
     reach: Callable[[Any], tuple[range, range]] | None = None
     follows_player: bool = True  # so it is drawn with the board, in every frame
+    comes_forward: bool = False  # when it arrives, in front of the tabs before it
 
 
 class Panel(Painted):
@@ -52,6 +53,7 @@ class Panel(Painted):
         self.tab: Tab | None = None
         self._down = self._across = 0
         self._heading: object = None
+        self._named: list[Tab] = []  # those whose names fit on the border
 
     def offer(self, tabs: Sequence[Tab], from_the_first: bool) -> None:
         """With nothing to show, it gives up its place."""
@@ -60,6 +62,10 @@ class Panel(Painted):
             self.display = bool(self.tabs)
         if self.tab not in self.tabs or (from_the_first and self.tabs != before):
             self.turn_to(next(iter(self.tabs), None))
+        elif self.tab and not self.has_focus:
+            later = self.tabs[self.tabs.index(self.tab) + 1 :]
+            if arrived := [tab for tab in later if tab.comes_forward and tab not in before]:
+                self.turn_to(arrived[-1])
 
     def turn_to(self, tab: Tab | None) -> None:
         self.tab, self._down, self._across = tab, 0, 0
@@ -76,11 +82,13 @@ class Panel(Painted):
         if len(self.tabs) == 1:
             self._heading = None
             self.set_title(tab.title(self._model) if tab.title else tab.name, foot)
-        elif (heading := (tab, self.tabs, foot)) != self._heading:
-            self._heading = heading
+        elif (heading := (tab, self.tabs, foot, width)) != self._heading:
+            self._heading, self._named = heading, list(self.tabs)
+            while len(self._named) > 1 and sum(len(t.name) + 2 for t in self._named) > width - 4:
+                self._named.pop(-1 if self._named[0] is tab else 0)
             self.set_title("", foot)
             names = (
-                (f" {each.name} ", "reverse" if each is tab else "not bold") for each in self.tabs
+                (f" {each.name} ", "reverse" if each is tab else "not bold") for each in self._named
             )
             self.border_title = Content.assemble(*names)
         return lines
@@ -95,7 +103,7 @@ class Panel(Painted):
 
     def on_click(self, event: events.Click) -> None:
         x = event.x - (3 if self.styles.border_left[0] else 1)  # a corner moves the title along
-        for tab in self.tabs if event.y == 0 else ():
+        for tab in self._named if event.y == 0 and len(self.tabs) > 1 else ():
             if 0 <= x < len(tab.name) + 2:
                 self.turn_to(tab)
             x -= len(tab.name) + 2

@@ -1,12 +1,14 @@
 """Draws a grid as large as there is room for. Only the cells in sight cost anything."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from textual.geometry import Region
 
 from hatter_tui.levels.grid.layout import ARROWS, Event, GridLayout, grid_of
+from hatter_tui.levels.grid.tiles import Tile
 from hatter_tui.levels.layout import Spot
 from hatter_tui.text.canvas import merged
 from hatter_tui.text.lines import Line, centre, centred, follow, width_of
@@ -14,7 +16,7 @@ from hatter_tui.text.numbers import figure
 from hatter_tui.ui.base.colors import STEPS, span_of, steps_of
 from hatter_tui.ui.kinds.grid.cells import NOTHING, Overlay, cell, cross
 from hatter_tui.ui.kinds.grid.ribbon import with_ribbon
-from hatter_tui.ui.kinds.grid.tiles import DOOR, FLOOR, KEY, WALL, legend_entry, style_of_tile
+from hatter_tui.ui.kinds.grid.tiles import DOOR, FLOOR, FOG, KEY, WALL, legend_entry, style_of_tile
 from hatter_tui.ui.kinds.grid.zoom import Scale, choose_scale, scales_for
 from hatter_tui.ui.kinds.presenter import Painter
 from hatter_tui.ui.kinds.scene import HAT, Figures, Scene
@@ -31,22 +33,27 @@ class GridPainter(Painter):
         self._rows = self._columns = range(0)
         self._span: tuple[float, float] | None = None
         self._lower = False  # some value in sight is below the span
+        self._met: set[Spot] | None = None  # in blind play, all that is not in fog
 
     def _lay(self, layout: GridLayout) -> None:
         """Another layout, seen from the same place."""
         self.layout = layout
-        self.tile_styles = [*(style_of_tile(tile, layout.tiles) for tile in layout.tiles), FLOOR]
-        self._keys = [
-            legend_entry(tile, tile_style)
-            for tile in layout.tiles_used
-            if ((tile_style := style_of_tile(tile, layout.tiles)).glyph or tile_style.back)
-            and tile_style.glyph != WALL
+        styles = (style_of_tile(tile, layout.tiles) for tile in layout.tiles)
+        self.tile_styles = [*styles, FOG, FLOOR]
+        self._keys = self._keys_of(layout.tiles_used)
+
+    def _keys_of(self, tiles: Sequence[Tile]) -> list[Line]:
+        """The legend's entries for these tiles."""
+        styles = [style_of_tile(tile, self.layout.tiles) for tile in tiles]
+        keys = [
+            legend_entry(tile, style)
+            for tile, style in zip(tiles, styles, strict=True)
+            if (style.glyph or style.back) and style.glyph != WALL
         ]
-        glyphs = {tile_style.glyph for tile_style in self.tile_styles}
-        for letter in (tile.needs for tile in layout.tiles_used if tile.needs):
-            if {KEY + letter, DOOR + letter} <= glyphs:
-                self._keys.insert(0, [(f"{KEY}{letter} opens {DOOR}{letter} etc.  ", "muted")])
-                break
+        for letter in (tile.needs for tile in tiles if tile.needs):
+            if {KEY + letter, DOOR + letter} <= {style.glyph for style in styles}:
+                return [[(f"{KEY}{letter} opens {DOOR}{letter} etc.  ", "muted")], *keys]
+        return keys
 
     def hold_still(self, cursor: Spot) -> None:
         self._focus = (cursor, *self._focus[1:])
@@ -68,7 +75,10 @@ class GridPainter(Painter):
             self._lay(grid_of(scene.level))
         rows, columns = self.layout.tile_at.shape
         legend = height > (rows if whole else min(rows, 6))
-        windy = any(self.layout.wind) and (height > rows + legend or not whole)
+        self._lift_fog(scene)
+        windy = (
+            any(self.layout.wind) and scene.met is None and (height > rows + legend or not whole)
+        )
         room = max(1, height - legend - windy)
         least = None if whole else self._least(scene)
         scales = scales_for(rows, columns, width, room, scene.digits is not None)
@@ -85,6 +95,12 @@ class GridPainter(Painter):
         if scene.ribbon:
             lines = with_ribbon(lines, scene, scene.ribbon, self._region_of, width)
         return lines + foot
+
+    def _lift_fog(self, scene: Scene) -> None:
+        self._met = None
+        if scene.met is not None:
+            self._met = self.layout.spots_met(scene.level.world, scene.met)
+            self._met |= set() if scene.player is None else {self.layout.spot_of(scene.player)}
 
     def _region_of(self, spot: Spot) -> Region:
         """Where a cell is drawn."""
@@ -119,6 +135,12 @@ class GridPainter(Painter):
     def _in_sight(self, scene: Scene) -> tuple[Ints, Ints, Figures]:
         """Tiles, states and their figures, row by row."""
         tiles = self.layout.tiles_in(scene.layer, self._rows, self._columns)  # −1 is the floor
+        if self._met is not None:
+            known, tiles = tiles, np.full_like(tiles, -2)  # and −2 the fog
+            for row, column in self._met:
+                if row in self._rows and column in self._columns:
+                    at = self._rows.index(row), self._columns.index(column)
+                    tiles[at] = known[at]
         states = self.layout.state_at[scene.layer][np.ix_(self._rows, self._columns)].ravel()
         found = scene.figures(np.maximum(states, 0)) if scene.figures else Figures()
         values = np.where(states < 0, np.nan, np.nan if found.values is None else found.values)
@@ -212,7 +234,7 @@ class GridPainter(Painter):
         for spot in self._starts_in_sight() if scene.starts else ():
             found[spot]["badge"] = "S", "coal/spot bold"
         for spot, label in scene.labels.items():
-            found[spot]["badge"] = label, "auto/rose bold"
+            found[spot]["badge"] = label, f"auto/{scene.label_color} bold"
         if scene.player is not None:
             found[layout.spot_of(scene.player)]["player"] = True
         if scene.cursor:
@@ -260,17 +282,24 @@ class GridPainter(Painter):
             parts.append([(f"{window} of {'×'.join(map(str, layout.tile_at.shape))}  ", "lilac")])
         player = [(HAT, "coal/spot"), (" player  ", "muted")]
         parts += [] if scene.player is None else [player]
-        parts += self._keys
-        if any(layout.wind):
-            parts.append(
-                [("↑", "mint bold"), (" gusty wind  " if layout.gust else " wind  ", "muted")]
-            )
-        if layout.slip:
-            parts.append([(f"slips {layout.slip:.0%}  ", "muted")])
+        parts += self._rules()
         lines = _flowed(parts, width)
         if len(lines) > height:  # the hat is the one thing that explains itself
             lines = _flowed([part for part in parts if part is not player], width)
         return [centred(line, width) for line in lines[:height]]
+
+    def _rules(self) -> list[Line]:
+        """The tiles, the wind and the slip. In blind play, only the tiles that were met."""
+        layout = self.layout
+        if self._met is not None:
+            met = sorted({int(layout.tile_at[spot]) for spot in self._met})
+            return [
+                [("? not met yet  ", "muted")],
+                *self._keys_of([layout.tiles[at] for at in met]),
+            ]
+        wind = [("↑", "mint bold"), (" gusty wind  " if layout.gust else " wind  ", "muted")]
+        slip = [(f"slips {layout.slip:.0%}  ", "muted")]
+        return [*self._keys, *[wind] * any(layout.wind), *[slip] * bool(layout.slip)]
 
 
 def _flowed(parts: list[Line], width: int) -> list[Line]:

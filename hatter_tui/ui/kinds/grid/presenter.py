@@ -41,12 +41,12 @@ class GridPresenter(Presenter):
     def map_shape(self) -> tuple[int, int]:
         return self.layout.tile_at.shape[0], self.layout.tile_at.shape[1]
 
-    def aim(self) -> str:
+    def usual_aim(self) -> str:
         if not (goal := goal_glyph(self.layout)):
-            return super().aim()
+            return super().usual_aim()
         if self.layout.step_reward < 0:
-            return f"Aim: reach the {goal}. Every step spills tea."
-        return f"Aim: finish at the {goal} with the most tea."
+            return f"reach the {goal}. Every step spills tea."
+        return f"finish at the {goal} with the most tea."
 
     def cup_share(self, score: float, par: float | None) -> float:
         if (cost := -self.layout.step_reward) <= 0:
@@ -55,6 +55,9 @@ class GridPresenter(Presenter):
 
     def move_name(self, state: int, action: int) -> str:
         return f"{ARROWS[action]} {super().move_name(state, action)}"
+
+    def move_sign(self, state: int, action: int) -> str:
+        return ARROWS[action]
 
     def action_heading(self, state: int, action: int, width: int) -> str:
         name = self.world.action_names[state][action]

@@ -26,6 +26,7 @@ class TileStyle(NamedTuple):
 
 
 FLOOR = TileStyle()
+FOG = TileStyle("?", "?", "faint", "abyss")
 HOLE = TileStyle("◯", "◯", "#ff7f9f", "abyss")
 CLIFF = TileStyle("≈", "≈", "#e0628f", "abyss", fills=True)
 

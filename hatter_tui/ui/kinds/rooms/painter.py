@@ -172,7 +172,7 @@ class RoomsPainter(Painter):
             card = signed(paid) + cups, destination(scene, room, to)
         badge = ("◆", "lilac") if any(mark[:2] == (room, action) for mark in scene.marks) else None
         if label := scene.labels.get((room, action)):
-            badge = label, "auto/rose bold"
+            badge = label, f"auto/{scene.label_color} bold"
         lines = range(high - cabinet_height(high))
         notes = tuple(
             note for _, note in zip(lines, self._notes(scene, room, action, own), strict=False)

@@ -1,14 +1,7 @@
 """How rooms and their machines are played and described in the app."""
 # ruff: noqa: E501 (a command is one line)
 
-import random
-from collections.abc import Callable
-
-from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.layout import Spot
-from hatter_tui.levels.level import Level
-from hatter_tui.levels.load import build_level
-from hatter_tui.levels.rooms.generators import deal_casino
 from hatter_tui.levels.rooms.layout import rooms_of
 from hatter_tui.text.lines import Line, left, wrapped
 from hatter_tui.ui.base.commands import ARROW_KEY_LIST, ARROW_KEYS, DIGIT_KEY_LIST, Command
@@ -57,9 +50,9 @@ class RoomsPresenter(Presenter):
     def next_state_spot(self, spot: Spot, down: int, across: int) -> Spot:
         return self.level.layout.nearest(spot[0] + down + across, 0)
 
-    def aim(self) -> str:
+    def usual_aim(self) -> str:
         limit = "before it ends" if self.world.can_end else f"in {self.world.max_steps:,} pulls"
-        return f"Aim: pour the most tea {limit}."
+        return f"pour the most tea {limit}."
 
     def action_heading(self, state: int, action: int, width: int) -> str:
         names = self.world.action_names[state]
@@ -102,11 +95,3 @@ class RoomsPresenter(Presenter):
             if len(lines) > most_lines:
                 break
         return lines
-
-    def dealer(self) -> Callable[[], Level] | None:
-        return _new_deal if self.level.source.stem.startswith("casino") else None
-
-
-def _new_deal() -> Level:
-    deal = random.randrange(1, 1_000_000)
-    return build_level(Source("toml", deal_casino(deal), f"casino-{deal}"))

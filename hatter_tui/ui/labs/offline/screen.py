@@ -19,7 +19,7 @@ from hatter_tui.text.lines import Span
 from hatter_tui.text.numbers import counted, number, value_words
 from hatter_tui.text.printable import printable
 from hatter_tui.threads import do_nothing
-from hatter_tui.ui.base.commands import Command
+from hatter_tui.ui.base.commands import Command, more_and_fewer
 from hatter_tui.ui.boards.level_screen import TabsByPanel
 from hatter_tui.ui.labs.keys import keys
 from hatter_tui.ui.labs.offline import views
@@ -58,17 +58,16 @@ class OfflineLab(LabScreen[OfflineModel]):
         Command("f,enter", "fit", lambda s: "" if _fitted(s) else "fit", "Fit the data, collecting some if there is none", "Fit"),
         *keys(
             "The next iteration",
-            Command("N", "iteration(-1)", "", "The iteration before", "Run", _fitted),
-            Command("d", "data", "data", "Choose the data", "Data"),
-            Command("greater_than_sign", "enrich(1)", "features", "Fit again with more features", "Fit", shown_as="</>"),
-            Command("less_than_sign", "enrich(-1)", "", "Fit again with fewer features", "Fit"),
+            Command("u", "iteration(-1)", "", "The iteration before", "Run", _fitted),
+            Command("P", "data", "data", "Choose the data", "Data"),
+            *more_and_fewer("enrich", "features", "Fit again with more features", "Fit again with fewer features", "Fit"),
             Command("m", "method", "method", "Fit with the next method", "Fit"),
             Command("l", "settings", "settings", "Choose a method and its settings, and fit", "Fit"),
             Command("right_square_bracket", "choose(1)", "other fit", "Show the next fit", "Fit", lambda s: len(s.model.trials) > 1, "[/]"),
             Command("left_square_bracket", "choose(-1)", "", "Show the fit before", "Fit", lambda s: len(s.model.trials) > 1),
             Command("k", "feature(1)", "see φ", "Show the next feature on the board", "Look", _fitted),
             Command("K", "feature(-1)", "", "Show the feature before", "Look", _fitted),
-            Command("s,ctrl+s", "save", "save", "Save the data as CSV", "Data", lambda s: s.model.data and not s.model.task),
+            Command("ctrl+s", "save", "save", "Save the data as CSV", "Data", lambda s: s.model.data and not s.model.task),
             run=lambda s: "replay" if _fitted(s) else "",
         ),
     )
@@ -91,14 +90,14 @@ class OfflineLab(LabScreen[OfflineModel]):
         model = self.model
         method = model.entrants[model.method].label
         if model.data is None:
-            return f"`f` collects {STEPS:,} random steps and fits {method}. `d` chooses other data."
+            return f"`f` collects {STEPS:,} random steps and fits {method}. `P` chooses other data."
         if (trial := model.trial) is None:
             return f"A fit will know only these pairs. `f` fits {method}, and `l` another method."
         good = model.is_good(trial)
         if trial.has_features and not (good and trial.fit.status is Status.CONVERGED):
             return "`>` fits again with more features. `space` replays the iterations."
         if not good and trial.fit.coverage < 1:
-            return f"The data covers {np.floor(100 * trial.fit.coverage):.0f}% of the pairs. `d` gets other data."
+            return f"The data covers {np.floor(100 * trial.fit.coverage):.0f}% of the pairs. `P` gets other data."
         return "`space` replays the iterations. `m` fits the next method, `<` other features."
 
     def story(self) -> list[Span]:

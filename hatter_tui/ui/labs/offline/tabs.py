@@ -14,7 +14,7 @@ from hatter_tui.ui.labs.offline.model import OfflineModel
 
 def _data(model: OfflineModel, state: int, width: int, height: int) -> list[Line]:
     if (data := model.data) is None:
-        return notice("No data yet. Press d.", width, height)
+        return notice("No data yet. Press P.", width, height)
     world, covered = model.world, np.count_nonzero(data.counts)
     pairs = int(world.n_actions.sum())
     share = f" {covered:,} of {pairs:,} pairs tried "

@@ -64,8 +64,8 @@ class PlanningLab(LabScreen[PlanningModel]):
     KEYS = keys(
         "One sweep, improvement or backup",
         Command("m", "method", "method", "Begin again with the next method", "Run"),
-        Command("u", "by_hand(False)", "update Q", "Update Q in the picked state", "By hand"),
-        Command("i", "by_hand(True)", "improve π", "Improve π in the picked state. V becomes its best Q", "By hand"),
+        Command("enter", "by_hand(False)", "update Q", "Update Q in the picked state", "By hand"),
+        Command("I", "by_hand(True)", "improve π", "Improve π in the picked state. V becomes its best Q", "By hand"),
         Command("f", "finish", "finish", "Finish the evaluation, or the whole method", "Run"),
         Command("r", "reset", "reset", "Begin again", "Run"),
         Command("b", "drive", "best drives", "Let the solved policy drive the game", "Run"),
@@ -82,10 +82,10 @@ class PlanningLab(LabScreen[PlanningModel]):
         if model.dp.converged:
             return "Solved. `b` lets this policy drive, and `m` tries the next method."
         if model.last and model.by_hand:
-            return "`u` looks one step ahead, `i` takes the best action. Arrows pick the next."
+            return "`enter` looks one step ahead, `I` takes the best action. Arrows pick the next."
         if model.last and model.dp.method == "policy-iteration":
             return "Evaluation changes only the numbers, improvement only the arrows. `f` skips."
-        return "`space` spreads the values. Or pick a state, and `u` and `i` do it by hand."
+        return "`space` spreads the values. Or pick a state: `enter` and `I` do it by hand."
 
     def story(self) -> list[Span]:
         model, dp = self.model, self.model.dp

@@ -124,6 +124,6 @@ def _errors(model: PlanningModel, state: int, width: int, height: int) -> list[L
 
 
 METHOD = lab_tab("Method", "Method", _method)
-STATE = lab_tab("State", "The picked state", _state)
-BACKUP = lab_tab("Backup", "The last backup", _backup)
+STATE = lab_tab("Picked", "The picked state", _state)
+BACKUP = lab_tab("Update", "The last backup", _backup)
 ERRORS = lab_tab("Error", "Error against the exact answer", _errors)

@@ -82,13 +82,13 @@ class PredictionLab(LabScreen[PredictionModel]):
     )
     KEYS = keys(
         "One episode",
-        Command("c", f"repeat({SEEDS})", f"{SEEDS} seeds", f"Repeat over {SEEDS} seeds", "Run"),
-        Command("C", "ask_seeds", "", "Repeat over another number of seeds", "Run"),
-        Command("w", "policy", "policy", "Choose whose policy is followed", "Experiment"),
+        Command("M", f"repeat({SEEDS})", f"{SEEDS} seeds", f"Repeat over {SEEDS} seeds", "Run"),
+        Command("number_sign", "ask_seeds", "", "Repeat over another number of seeds", "Run"),
+        Command("P", "policy", "policy", "Choose whose policy is followed", "Experiment"),
         Command("m", "method", "method", "Put the next method on the board", "Experiment"),
         Command("l", "settings", "settings", "Change the methods' settings", "Experiment"),
         Command("r", "reset(0)", "reset", "Begin again", "Experiment"),
-        Command("R", "reset(1)", "", "Begin again on the next seed", "Experiment"),
+        Command("D", "reset(1)", "", "Begin again on the next seed", "Experiment"),
     )
 
     def places(self, layout: str) -> TabsByPanel:
@@ -107,10 +107,10 @@ class PredictionLab(LabScreen[PredictionModel]):
     def advice(self) -> str:
         now = self.model.now
         if now.study:
-            return "`l` changes α or n, and `c` repeats it. `space` goes back to one seed."
+            return "`l` changes α or n, and `M` repeats it. `space` goes back to one seed."
         if now.episodes:
-            return f"One seed is partly luck: `c` repeats it over {SEEDS}. `v` shows the exact V."
-        return f"What is {POLICIES[now.policy_name]} worth? `space` plays it, `w` picks another."
+            return f"One seed is partly luck: `M` repeats it over {SEEDS}. `v` shows the exact V."
+        return f"What is {POLICIES[now.policy_name]} worth? `space` plays it, `P` picks another."
 
     def story(self) -> list[Span]:
         now, limit = self.model.now, self.model.world.max_steps

@@ -1,4 +1,4 @@
-"""The learner panel: π in this state, the learner's other tables, and its fit."""
+"""The choices panel: π in this state, the learner's other tables, and its fit."""
 
 from collections.abc import Iterator
 
@@ -21,8 +21,8 @@ def alerts_of(session: Session) -> set[str]:
 def untried_note(session: Session) -> str:
     start = session.game.run.settings.get("initial_q")
     if start is None:
-        return "π takes untried moves first"
-    return f"π likes untried moves: they start at {number(start)}"
+        return "It takes untried moves first"
+    return f"Untried moves start at {number(start)}, so look best"
 
 
 def _warnings(session: Session) -> Iterator[str]:
@@ -39,13 +39,19 @@ def _paint(session: Session, area: Area) -> list[Line]:
     for warning in _warnings(session):
         lines += wrapped(warning, "rose bold", area.width)
     tables = {name: table[state] for name, table in run.tables().items()}
+    if not np.any(tables.get("futures", True)):  # it plans as it leaves a state
+        words = f"It has made no plan in {session.game.level.state_label(state)} yet."
+        return [
+            *wrapped(words, "text", area.width),
+            *wrapped(run.learner.summary, "faint", area.width),
+        ]
     if "futures" in tables:
         tables["value"] = session.knowledge(np.array([state])).q[0]
     columns = {name: row for name, row in tables.items() if np.ndim(row)}
     names = session.game.level.world.action_names[state]
     margin = min(max(map(len, names)) + 1, 10)
     length = area.width - margin - 6 - 8 * len(columns)
-    heads = styled("muted", f"π in {session.game.level.state_label(state)}", *columns)
+    heads = styled("muted", f"chances (π) in {session.game.level.state_label(state)}", *columns)
     lines += table([heads], [area.width - 8 * len(columns), *[8] * len(columns)])
     for action, chance in enumerate(session.snapshot.probabilities.tolist()):
         cells = (
@@ -88,4 +94,9 @@ def _fit(session: Session, width: int) -> list[Line]:
     ]
 
 
-LEARNER_TAB = Tab("Learner", _paint, lambda session: f"Learner: {session.game.run.learner.title}")
+CHOICES = Tab(
+    "Choices",
+    _paint,
+    lambda session: f"Choices: {session.game.run.learner.title}",
+    lambda session: not session.is_plain,
+)

@@ -1,0 +1,198 @@
+"""The screen of each kind of challenge. Blind play has its own, beside the duel's."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from hatter_tui.campaign.attempts import Coach, Reward, Stars, Teach
+from hatter_tui.campaign.stop import Stop
+from hatter_tui.errors import HatterError
+from hatter_tui.experiments.entrants import Entrant
+from hatter_tui.game import personal_bests
+from hatter_tui.game.game import Game
+from hatter_tui.text.lines import Line
+from hatter_tui.text.numbers import signed
+from hatter_tui.ui.base.commands import (
+    ARROW_KEY_LIST,
+    ARROW_KEYS,
+    DIGIT_KEY_LIST,
+    Command,
+    only_when,
+)
+from hatter_tui.ui.boards.board import Board
+from hatter_tui.ui.boards.level_screen import LevelScreen
+from hatter_tui.ui.campaign.screen import ChallengeScreen, keys
+from hatter_tui.ui.campaign.training import TRIAL_KEYS, TrainingScreen, is_idle
+from hatter_tui.ui.kinds.registry import move_commands
+from hatter_tui.ui.kinds.scene import Ribbon, Scene, cards_of, learned_by, played
+from hatter_tui.ui.widgets.method_dialog import MethodDialog
+
+# ruff: noqa: E501 (a command is one line)
+
+
+def _played(screen: LevelScreen, game: Game) -> Scene:
+    return replace(played(game), cursor=screen.presenter.cursor(game.position.state))
+
+
+class StarsScreen(ChallengeScreen[Stars]):
+    ATTEMPT = Stars
+    KEYS = keys(*only_when(lambda s: not s.verdict, move_commands() + move_commands(choosing=True)))
+
+    def task_line(self) -> Line:
+        return [*super().task_line(), (f" {self.presenter.aim()}", "text")]
+
+    def advice(self) -> str:
+        return f"{self.presenter.HOW_TO_MOVE}."
+
+    def scene(self) -> tuple[str, Scene]:
+        scene, found = _played(self, self.attempt.game), self.attempt.review
+        if not found:
+            return "", scene
+        spot = self.level.layout.spot_of_action
+        labels = {spot(each.state, each.action): "✗" for each in found.mistakes}
+        title = "✗ marks where another move was better" if labels else "Every move was a best one"
+        return title, replace(
+            scene, player=None, trail=(), labels=labels, ribbon=Ribbon(found.outcomes.tolist())
+        )
+
+    def on_board_clicked(self, event: Board.Clicked) -> None:
+        self._move(event.action_in(self.attempt.game.position.state))
+        self.draw()
+
+    def action_move(self, key: str) -> None:
+        self._move(self.presenter.action_for(key, self.attempt.game.position.state))
+
+    def _move(self, action: int | None) -> None:
+        if action is not None and not self.verdict:
+            self.attempt.move(action)
+            if self.attempt.verdict and (found := self.attempt.review):
+                personal_bests.note(self.level, found.score, found.stars)
+                self.judge(self.attempt.verdict)
+
+
+class CoachScreen(TrainingScreen[Coach]):
+    ATTEMPT = Coach
+    KEYS = keys(
+        Command(
+            "l", "learner", "change the pupil", "Choose the learner and its settings", "Challenge"
+        ),
+        *TRIAL_KEYS,
+    )
+
+    def advice(self) -> str:
+        return "l changes the pupil. Space lets it practise."
+
+    def idle_scene(self) -> tuple[str, Scene]:
+        return "", Scene(self.level, int(self.level.world.starts[0]))
+
+    def action_learner(self) -> None:
+        def take(answer: tuple[int, list[Entrant]]) -> None:
+            self.action_again()
+            self.attempt.choose(answer[0], answer[1][answer[0]].settings)
+
+        self.ask(
+            MethodDialog("Your pupil", self.attempt.offered(), self.attempt.chosen, "choose"), take
+        )
+
+
+class TeachScreen(TrainingScreen[Teach]):
+    ATTEMPT = Teach
+    # fmt: off
+    KEYS = keys(
+        *only_when(lambda s: not s.trial, move_commands() + move_commands(choosing=True)),
+        *TRIAL_KEYS,
+        Command("u", "undo", "undo", "Take back the last move", "Challenge", lambda s: s.attempt.game.steps),
+    )
+    # fmt: on
+
+    def advice(self) -> str:
+        if self.attempt.game.steps >= self.stop.moves:
+            return "That was your last move. Space hands over, and u takes one back."
+        return f"{self.presenter.HOW_TO_MOVE}. Space hands over."
+
+    def idle_scene(self) -> tuple[str, Scene]:
+        game = self.attempt.game
+        return "What it has learned from you so far", replace(
+            _played(self, game), figures=partial(learned_by, game.run)
+        )
+
+    def marked(self, scene: Scene) -> Scene:
+        """A pupil with no practice has seen only the person's cards."""
+        cards = cards_of(self.level, self.attempt.game.history)
+        return (
+            scene if self.stop.steps else replace(scene, seen=cards.seen, averages=cards.averages)
+        )
+
+    def on_board_clicked(self, event: Board.Clicked) -> None:
+        self._move(event.action_in(self.attempt.game.position.state))
+        self.draw()
+
+    def action_move(self, key: str) -> None:
+        self._move(self.presenter.action_for(key, self.attempt.game.position.state))
+
+    def action_undo(self) -> None:
+        self.action_again()
+        self.attempt.undo()
+
+    def _move(self, action: int | None) -> None:
+        if action is not None and not self.trial:
+            self.attempt.move(action)
+
+
+class RewardScreen(TrainingScreen[Reward]):
+    ATTEMPT = Reward
+    # fmt: off
+    KEYS = keys(
+        Command(ARROW_KEY_LIST, "arrow({key})", "cursor", "Move the cursor (or click)", "Challenge", is_idle, "←↑↓→"),
+        Command(DIGIT_KEY_LIST, "place({key})", "place", "Place that reward here, or take it back", "Challenge", is_idle, "1-9"),
+        *TRIAL_KEYS,
+        Command("delete,backspace", "place('0')", "", "Take back the reward here", "Challenge", is_idle),
+    )
+    # fmt: on
+
+    def __init__(self, stop: Stop) -> None:
+        super().__init__(stop)
+        self._cursor = stop.level.layout.spot_of(int(stop.level.world.starts[0]))
+
+    def advice(self) -> str:
+        offers = ", ".join(
+            f"{key} places {signed(each)}" for key, each in enumerate(self.stop.rewards, 1)
+        )
+        return f"Arrows move the cursor. {offers}; again takes it back."
+
+    def idle_scene(self) -> tuple[str, Scene]:
+        return "A reward is paid each time that it steps there", Scene(
+            self.level, cursor=self._cursor, starts=True
+        )
+
+    def marked(self, scene: Scene) -> Scene:
+        return replace(
+            scene, labels={spot: signed(each) for spot, each in self.attempt.placed.items()}
+        )
+
+    def on_board_clicked(self, event: Board.Clicked) -> None:
+        if is_idle(self):
+            self.action_again()
+            self._cursor = event.spot
+            self.draw()
+
+    def action_arrow(self, key: str) -> None:
+        self.action_again()
+        (row, column), (down, across) = self._cursor, ARROW_KEYS[key]
+        self._cursor = self.level.layout.nearest(row + down, column + across)
+
+    def action_place(self, key: str) -> None:
+        if int(key) <= len(self.stop.rewards):
+            self.action_again()
+            try:
+                self.attempt.place(self._cursor, [None, *self.stop.rewards][int(key)])
+            except HatterError as error:
+                self.notify(str(error), severity="warning", timeout=4)
+
+
+SCREENS: dict[str, type[ChallengeScreen[Any]]] = {
+    "stars": StarsScreen,
+    "coach": CoachScreen,
+    "teach": TeachScreen,
+    "reward": RewardScreen,
+}

@@ -1,0 +1,1 @@
+"""Choosing a deal. The deals themselves are in `levels/deals.py`."""
