@@ -35,6 +35,9 @@ class Attempt:
 
     def task(self) -> str:
         """What wins, in a line."""
+        return self.stop.aim or self._usual_task()
+
+    def _usual_task(self) -> str:
         raise NotImplementedError
 
     def standing(self) -> str:
@@ -55,7 +58,7 @@ class Stars(Attempt):
         self.review: Review | None = None
         self.verdict: Verdict | None = None
 
-    def task(self) -> str:
+    def _usual_task(self) -> str:
         return f"Earn {'★' * self.stop.stars}."
 
     def standing(self) -> str:
@@ -110,7 +113,7 @@ class Coach(Training):
         super().__init__(stop)
         self.pupils, self.chosen = list(stop.learners), 0
 
-    def task(self) -> str:
+    def _usual_task(self) -> str:
         return f"Coach a learner to {self._target()}."
 
     def standing(self) -> str:
@@ -144,7 +147,7 @@ class Teach(Training):
         self.game = Game(stop.level, learner, active(settings), stop.seed, Compile.IN_BACKGROUND)
         self._timeline = Timeline(self.game)
 
-    def task(self) -> str:
+    def _usual_task(self) -> str:
         return f"Show it at most {counted(self.stop.moves, 'move')}. It must {self._target()}."
 
     def standing(self) -> str:
@@ -179,7 +182,7 @@ class Reward(Training):
         super().__init__(stop)
         self.placed: dict[Spot, float] = {}
 
-    def task(self) -> str:
+    def _usual_task(self) -> str:
         most, target = counted(self.stop.most, "reward"), number(self.stop.score_to_reach, 1)
         return f"Place up to {most}. It must score {target} or more, not counting them."
 

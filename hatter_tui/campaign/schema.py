@@ -30,6 +30,7 @@ _STOP: Table = {
     "challenge": Field(LINE, "The kind of challenge."),
     "level": Field(LINE, "One of [levels], a built-in level, or a file beside the campaign."),
     "idea": Field(LINE, "What it teaches, in a few words.", ""),
+    "aim": Field(LINE, "What wins, in a line. By default, from the keys of its challenge.", ""),
     "text": Field(_WORDS, "Shown while it is played.", ""),
     "hint": Field(TEXT, "Shown on request.", ""),
     "explain": Field(_WORDS, "Shown once it is won.", ""),

@@ -26,6 +26,7 @@ class Stop:
     judged_on: Level
     entrant: Entrant  # the rival or the pupil, as it is at first
     idea: str = ""
+    aim: str = ""
     text: str = ""
     hint: str = ""
     explain: str = ""

@@ -11,6 +11,7 @@ import numpy as np
 from hatter_tui.engine.run import Run
 from hatter_tui.game.evaluator import Evaluation
 from hatter_tui.learners.learner import Timing
+from hatter_tui.learners.registry import active
 from hatter_tui.levels.level import Level
 from hatter_tui.text.numbers import counted, number, share_words
 from hatter_tui.world.arrays import Ints
@@ -19,6 +20,7 @@ NEAR = 1 / 3  # of the best value: a policy that loses no more has learned the l
 STEADY = 0.05  # of the best value: a smaller change is no change
 SETTLING, PATIENCE = 30, 150  # steps for each pair, before it is called settled, or stuck
 LEAST_SETTLING, LEAST_PATIENCE = 3_000, 300_000
+SHORTEST_CUT = 5  # steps of a Monte Carlo return
 
 
 class Phase(Enum):
@@ -52,10 +54,8 @@ class Narrator:
         if not self._evaluations:
             return self._trying()
         now, lately = self._evaluations[-1], self._since(1 / 2)
-        if now.diverged:
-            return Story(Phase.STUCK, "Stuck: its values have blown up.", "Try a smaller alpha")
-        if now.steps >= self._patience and not any(map(self._is_near, lately)):
-            return Story(Phase.STUCK, *self._why_stuck())
+        if reason := self._stuck(now, lately):
+            return Story(Phase.STUCK, *reason)
         if self._lost or now.tried > 1.05 * self._since(3 / 4)[0].tried or now.steps < 50:
             return self._trying()
         if not self._arrives(now):
@@ -107,7 +107,7 @@ class Narrator:
     def _found(self, now: Evaluation) -> Story:
         if self._is_near(now, 1e-6):
             return Story(Phase.FOUND, f"Found the best {self._plan(now)}. It is making sure.")
-        return Story(Phase.FOUND, f"Found a {self._plan(now)}, {self._worth(now)}. It looks on.")
+        return Story(Phase.FOUND, f"Found a {self._plan(now)}, {self._worth(now)}.")
 
     def _settled(self, now: Evaluation) -> Story:
         words = f"Settled on a {self._plan(now)}, {self._worth(now)}."
@@ -126,12 +126,23 @@ class Narrator:
             return f"worth {share_words(now.greedy_value / self._best)} of the best"
         return f"worth {number(now.greedy_value, 1)} (the best is {number(self._best, 1)})"
 
+    def _stuck(self, now: Evaluation, lately: Sequence[Evaluation]) -> tuple[str, str] | None:
+        if now.diverged:
+            return "Stuck: its values have blown up.", "Try a smaller alpha"
+        if any(map(self._is_near, lately)):
+            return None
+        idle = now.tried == lately[0].tried < self._pairs and now.steps >= SETTLING * now.tried > 0
+        if idle and active(self._run.settings).get("epsilon") == 0:
+            return "Stuck: it never tries anything new.", "Try more epsilon"
+        return self._why_stuck() if now.steps >= self._patience else None
+
     def _why_stuck(self) -> tuple[str, str]:
         run, fit, untried = self._run, self._run.fit(fresh=False), self._pairs - self._tried
         if fit and fit.generalises:
             return "Stuck: its features cannot fit these values.", "Try tabular features"
-        if run.learner.timing is Timing.EACH_EPISODE and not run.settings["cut_after"]:
-            return "Stuck: over a whole episode, luck drowns a move.", "Try cut after 20"
+        if (cut := run.settings.get("cut_after")) is not None and not 0 < cut <= SHORTEST_CUT:
+            shorter = max(SHORTEST_CUT, cut // 4) if cut else 20
+            return "Stuck: in such long returns, luck drowns a move.", f"Try cut after {shorter}"
         exploring = "the ucb actor" if fit else "more epsilon"  # a fit shuns what it has not seen
         if self._lost:
             return "Stuck: it has never reached the goal.", f"Show it, or try {exploring}"

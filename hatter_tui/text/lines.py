@@ -9,6 +9,7 @@ from rich.cells import cell_len, set_cell_size
 
 Span: TypeAlias = tuple[str, str]  # text and style
 Line: TypeAlias = list[Span]
+_PAD = "\0"
 
 
 def width_of(line: Iterable[Span]) -> int:
@@ -61,8 +62,10 @@ def wrapped(
     text: str, style: str, width: int, most: int | None = None, more: str = "…"
 ) -> list[Line]:
     """A paragraph of over `most` lines is cut, and ends with `more`."""
+    if not text.isascii():  # textwrap counts characters, so a wide one gets a second
+        text = "".join(each + _PAD * (cell_len(each) == 2) for each in text)
     return [
-        [(line, style)]
+        [(line.replace(_PAD, ""), style)]
         for paragraph in text.splitlines()
         for line in textwrap.wrap(paragraph, max(1, width), max_lines=most, placeholder=more)
         or [""]

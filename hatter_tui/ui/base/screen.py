@@ -96,14 +96,13 @@ class CommandScreen(Screen[T]):
 
     def update_keys(self) -> None:
         """Call it when a `label` or a `when` may have changed."""
-        hints = [
-            Hint(command.key, label, command.keys.partition(",")[0], command in (HELP, QUIT))
-            for command in self.commands()
-            if command.keys
-            if (label := command.label(self) if callable(command.label) else command.label)
-        ]
+        hints: dict[str, Hint] = {}  # a key is labelled by the first command that has it
+        for command in self.commands():
+            label = command.label(self) if callable(command.label) else command.label
+            if label and (key := command.keys.partition(",")[0]):
+                hints.setdefault(key, Hint(command.key, label, key, command in (HELP, QUIT)))
         for line in self.query_children(KeyLine) or self.query(KeyLine):
-            line.show(hints)
+            line.show(list(hints.values()))
 
     def draw(self) -> None:
         """Bring the widgets up to date. It follows every command."""

@@ -7,9 +7,9 @@ from typing import Any
 from hatter_tui.campaign.attempts import Coach, Reward, Stars, Teach
 from hatter_tui.campaign.stop import Stop
 from hatter_tui.errors import HatterError
-from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.game import personal_bests
 from hatter_tui.game.game import Game
+from hatter_tui.learners.learner import Settings
 from hatter_tui.text.lines import Line
 from hatter_tui.text.numbers import signed
 from hatter_tui.ui.base.commands import (
@@ -25,7 +25,8 @@ from hatter_tui.ui.campaign.screen import ChallengeScreen, keys
 from hatter_tui.ui.campaign.training import TRIAL_KEYS, TrainingScreen, is_idle
 from hatter_tui.ui.kinds.registry import move_commands
 from hatter_tui.ui.kinds.scene import Ribbon, Scene, cards_of, learned_by, played
-from hatter_tui.ui.widgets.method_dialog import MethodDialog
+from hatter_tui.ui.widgets.form import FormDialog
+from hatter_tui.ui.widgets.method_dialog import MethodDialog, setting_fields
 
 # ruff: noqa: E501 (a command is one line)
 
@@ -80,19 +81,25 @@ class CoachScreen(TrainingScreen[Coach]):
     )
 
     def advice(self) -> str:
-        return "l changes the pupil. Space lets it practise."
+        return "l changes the pupil. Space hands over, and it practises."
 
     def idle_scene(self) -> tuple[str, Scene]:
         return "", Scene(self.level, int(self.level.world.starts[0]))
 
     def action_learner(self) -> None:
-        def take(answer: tuple[int, list[Entrant]]) -> None:
+        def take(chosen: int, settings: Settings) -> None:
             self.action_again()
-            self.attempt.choose(answer[0], answer[1][answer[0]].settings)
+            self.attempt.choose(chosen, settings)
 
-        self.ask(
-            MethodDialog("Your pupil", self.attempt.offered(), self.attempt.chosen, "choose"), take
-        )
+        offered = self.attempt.offered()
+        if len(offered) == 1:
+            form = FormDialog(
+                f"Your pupil: {offered[0].label}", setting_fields(offered[0].settings), dict
+            )
+            self.ask(form, partial(take, 0))
+        else:
+            dialog = MethodDialog("Your pupil", offered, self.attempt.chosen, "choose")
+            self.ask(dialog, lambda answer: take(answer[0], answer[1][answer[0]].settings))
 
 
 class TeachScreen(TrainingScreen[Teach]):
@@ -158,7 +165,7 @@ class RewardScreen(TrainingScreen[Reward]):
         offers = ", ".join(
             f"{key} places {signed(each)}" for key, each in enumerate(self.stop.rewards, 1)
         )
-        return f"Arrows move the cursor. {offers}; again takes it back."
+        return f"Arrows move the cursor. {offers}. Space hands over."
 
     def idle_scene(self) -> tuple[str, Scene]:
         return "A reward is paid each time that it steps there", Scene(

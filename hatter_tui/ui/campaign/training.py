@@ -37,7 +37,7 @@ def is_idle(screen: Any) -> bool:
 
 # fmt: off
 TRIAL_KEYS = (
-    Command("space", "train", lambda s: "" if s.verdict else "let it practise", "Let the pupils practise, and judge them", "Challenge", is_idle),
+    Command("space", "train", lambda s: "" if s.verdict else "hand over", "Let the pupils practise, and judge them", "Challenge", is_idle),
     Command("space,enter,f", "trial.hurry", "skip ahead", "Skip to the result", "Challenge", lambda s: not is_idle(s)),
     Command("p", "trial.pause", "pause", "Pause, or go on", "Challenge", lambda s: not is_idle(s)),
 )

@@ -5,7 +5,6 @@ import random
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
@@ -38,7 +37,7 @@ from hatter_tui.ui.boards.level_screen import LevelScreen
 from hatter_tui.ui.duel import exploring
 from hatter_tui.ui.duel.scores import SideScore, result_banner, score_lines
 from hatter_tui.ui.kinds.registry import move_commands, presenter_of
-from hatter_tui.ui.kinds.scene import Figures, Scene, cards_of, played
+from hatter_tui.ui.kinds.scene import Figures, Scene, played
 from hatter_tui.ui.widgets.method_dialog import MethodDialog
 from hatter_tui.world.arrays import Bools
 
@@ -192,8 +191,8 @@ class BlindScreen(LevelScreen):
             self._theirs.show(self._visits(match.rival))
         else:
             self.board.show(self._fogged(match.you))
-        self.board.set_title("Where you went" if over else "You see only what you have met")
-        self._theirs.set_title(f"Where {self.rival} went")
+        self.board.set_title("Your steps, by place" if over else "You see only what you have met")
+        self._theirs.set_title(f"{self.rival}'s")
         self._scores.set_title(
             "When each explored, from the first step to the last" if over else "Tea"
         )
@@ -211,13 +210,8 @@ class BlindScreen(LevelScreen):
         return replace(played(game), met=side.outcomes.tolist(), cursor=cursor, banner=banner)
 
     def _visits(self, side: Side) -> Scene:
-        world = side.game.level.world
-        states = world.pair_of_outcome[side.outcomes] // world.width
-        visits = np.bincount(states, minlength=world.n_states)
-        figures = Figures(np.where(visits, visits, np.nan)).at
-        return replace(
-            cards_of(self.level, side.game.history), figures=figures, digits=0, ramp="visits"
-        )
+        visits = side.game.run.knowledge(fresh=False).visits
+        return Scene(self.level, None, Figures.visited(visits).at, digits=0, ramp="visits")
 
     def _paint_heading(self, width: int, height: int) -> list[Line]:
         match, step = self.match, self.level.layout.words.step
@@ -227,6 +221,8 @@ class BlindScreen(LevelScreen):
         words = f"Aim: the most tea in {counted(self._steps, step)}."
         if match and match.over and not self.stop:
             words = match.line()
+        elif self.stop and self.stop.aim:
+            words = self.stop.aim
         elif match and match.prize:
             words += f" Each time that you find the goal pours {number(match.prize)}."
         else:
@@ -252,7 +248,7 @@ class BlindScreen(LevelScreen):
         words = f"{self.rival} gets a step for each of yours, in the same world, and sees no more."
         return [
             *score_lines(*scores, width),
-            *wrapped(self.stop.text if self.stop else words, "muted", width),
+            *wrapped(self.stop.text if self.stop else words, "text", width),
         ]
 
     def _paint_review(self, match: BlindMatch, width: int) -> list[Line]:

@@ -10,7 +10,7 @@ from hatter_tui.text.numbers import counted
 from hatter_tui.world.arrays import Bools, Floats
 
 NAME = 12  # columns
-EXPLORING, EXPLOITING = ("░", "lilac"), ("█", "tea")
+EXPLORING, EXPLOITING = ("?", "lilac"), ("■", "mint")
 
 
 def timeline(name: str, style: str, explored: Bools, paid: Floats, width: int) -> list[Line]:
@@ -33,7 +33,7 @@ def moral(yours: Bools, theirs: Bools, lead: float) -> str:
     """What most sets the two sides apart."""
     more = float(yours.mean() - theirs.mean())
     if yours.all():
-        return "You were still searching when the steps ran out, so nothing that you found paid."
+        return "You were still searching when the steps ran out."
     if abs(more) < 0.1:
         return "You explored about as much as it did. The rest was where you looked, and luck."
     if more > 0:

@@ -42,6 +42,11 @@ class Figures(NamedTuple):
         return cls(solution.values, solution.best, solution.q)
 
     @classmethod
+    def visited(cls, visits: Ints) -> "Figures":
+        total = visits.sum(axis=1)
+        return cls(np.where(total, total, np.nan), q=visits.astype(float))
+
+    @classmethod
     @np.errstate(invalid="ignore")
     def error(cls, values: Floats, exact: Floats) -> "Figures":
         """How far each value is from the truth, apart from rounding."""

@@ -47,10 +47,10 @@ class Picker(Browser[Entry, Level]):
         Command("space", "choose(True)", "watch", "Watch a learner on it", "Levels"),
         Command("escape", "app.pop_screen", "back", "Back to the game", "App", lambda s: s.over_a_game),
         Command("B", "blind", "blind", "Play it blind, against a learner", "Levels"),
-        Command("d", "duel", "duel", "Duel a learner on it", "Levels"),
-        Command("c", "race", "race", "Race learners on it", "Levels"),
         Command("e", "edit", "edit", "Edit this level", "Make"),
         Command("N", "new", "new", "New level", "Make"),
+        Command("d", "duel", "duel", "Duel a learner on it", "Levels"),
+        Command("c", "race", "race", "Race learners on it", "Levels"),
         Command("s", "hatter.open('saves')", "saves", "Browse the saves", "More"),
         Command("a", "labs", "labs", "Labs: planning, prediction, offline", "Levels"),
         Command("y", "edit(True)", "copy", "Copy this level, and edit the copy", "Make"),
@@ -89,13 +89,19 @@ class Picker(Browser[Entry, Level]):
 
     def on_mount(self) -> None:
         self.list_levels(self._at)
-        self.set_interval(POLL, self.on_screen_resume)
+        self.set_interval(POLL, self._look_again)
 
     def on_screen_resume(self) -> None:
+        """A screen above may have earned stars."""
+        self._look_again()
+        self._find_all_stars()
+
+    def _look_again(self) -> None:
         """Files change under it: in an editor, or in another tab."""
         if self.is_active:
             if self._listed != _level_files():
                 self.list_levels(self.entry.key if self.entry else None)
+                self._find_all_stars()
             self.shortcuts.look_again(self.over_a_game)
             self.update_keys()
 
@@ -103,6 +109,8 @@ class Picker(Browser[Entry, Level]):
         """Read the catalogue again, and put the cursor on a level."""
         self._listed = _level_files()
         self.fill_groups(catalogue(), lambda entry: f"  {entry.name}", key)
+
+    def _find_all_stars(self) -> None:
         if any(user_saves().glob("bests")):
             self.call_after_refresh(self._find_stars, [each for each in self.entries if each])
 
@@ -142,7 +150,7 @@ class Picker(Browser[Entry, Level]):
         self.ask(Question("New level", words, "cancel", **answers))
 
     def action_recover(self) -> None:
-        self.on_screen_resume()
+        self._look_again()
         if self.shortcuts.unsaved:
             self._edit(self.shortcuts.unsaved)
 
@@ -156,7 +164,7 @@ class Picker(Browser[Entry, Level]):
         self.hatter.open("editor", what, copy, then=returned)
 
     def action_continue(self) -> None:
-        self.on_screen_resume()
+        self._look_again()
         try:
             if self.shortcuts.save:
                 self._opener(str(self.shortcuts.save))()

@@ -4,8 +4,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from hatter_tui.game.evaluator import q_error
 from hatter_tui.ui.boards.level_screen import View
 from hatter_tui.ui.kinds.scene import TRAIL, Figures, Ribbon, Scene
@@ -19,9 +17,7 @@ def _learned(session: Session, states: Ints, with_q: bool = False) -> Figures:
 
 
 def _visits(session: Session, states: Ints) -> Figures:
-    visits = session.knowledge(states).visits
-    total = visits.sum(axis=1)
-    return Figures(np.where(total, total, np.nan), q=visits.astype(float))
+    return Figures.visited(session.knowledge(states).visits)
 
 
 def _best(session: Session, states: Ints) -> Figures:

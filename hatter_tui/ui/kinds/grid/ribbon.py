@@ -50,7 +50,7 @@ def _written_over(line: Sequence[Span], texts: Sequence[tuple[int, str, str]], w
 
 
 def _strokes(scene: Scene, outcomes: Sequence[int], locate: Locate) -> dict[tuple[int, int], str]:
-    """Characters by place. The player, and any tile that ends or sends, stay in sight."""
+    """Characters by place. The player, labels, and any tile that ends or sends stay in sight."""
     layout, strokes, arrows, landed = grid_of(scene.level), {}, {}, set()
     for outcome in dict.fromkeys(outcomes):
         state, action = scene.level.world.origin(outcome)
@@ -70,4 +70,7 @@ def _strokes(scene: Scene, outcomes: Sequence[int], locate: Locate) -> dict[tupl
     clear = [cell for cell in landed if _middle(cell) not in arrows]
     clear += [] if scene.player is None else [locate(layout.spot_of(scene.player))]
     hidden = {place for cell in clear for place in product(cell.column_range, cell.line_range)}
+    for spot, label in scene.labels.items():
+        cell = locate(spot)
+        hidden |= {(x, cell.y) for x in range(cell.right - len(label), cell.right)}
     return {place: stroke for place, stroke in ribbon.items() if place not in hidden}

@@ -20,6 +20,7 @@ from hatter_tui.ui.kinds.rooms.machines import Machine, cabinet_height, machine
 from hatter_tui.ui.kinds.scene import HAT, Figures, Scene
 
 SHORT_NAME = 10  # columns, below which a room goes by its name in tables
+ROOM_FOR_CARDS = 14  # columns, above which a machine lists its cards
 _COLORS = ("rose", "mint", "lilac", "tea")
 _COMPASS = ("↖↑↗", "←↺→", "↙↓↘")
 
@@ -186,7 +187,7 @@ class RoomsPainter(Painter):
     def _notes(self, scene: Scene, room: int, action: int, own: Figures) -> Iterator[Span]:
         """What is written under a machine, the most wanted first."""
         stack, best = stack_of(scene, room, action), _is_best(own, action)
-        wide, high = self._plan.slot
+        world, (wide, high) = scene.level.world, self._plan.slot
         pays = f"pays {figure(stack.mean, 4, 1)}" if stack.cards else ""
         if own.q is not None:
             text = figure(own.q[0, action], 7, 2 if scene.digits is None else scene.digits)
@@ -198,11 +199,13 @@ class RoomsPainter(Painter):
             if pays and high - cabinet_height(high) == 1 + (own.q is not None):  # the last line
                 words = pays if len(pays) + 2 <= wide else pays.removeprefix("pays ")
             yield f"{sign} {words or 'best'}", "mint bold"
+        if pays and not best and world.n_states > 1 and len(pays) + 2 <= wide <= ROOM_FOR_CARDS:
+            pays += f" {self._bearing(scene, room, stack.leads_to)}"
         if pays:
             yield pays, "honey" if scene.face_up else "text"
         elif scene.seen is not None:
             yield "untried", "faint"
-        if wide > 14:
+        if wide > ROOM_FOR_CARDS:
             yield from styled("muted", *card_texts(scene, room, action))
 
     def _line(
@@ -227,6 +230,8 @@ class RoomsPainter(Painter):
         if best and (to := _leads_to(scene, room, best[0])) is not None:
             words = f"{'↺' if to == room else '→'}{destination(scene, room, to)}"
             canvas.put(box.right - tail, box.y, set_cell_size(words, tail), "mint")
+        elif chip and scene.ramp != "value":
+            canvas.put(box.right - tail, box.y, *chip)
 
 
 def _is_best(own: Figures, action: int) -> bool:
