@@ -19,7 +19,7 @@ def race_of_four(name: str, level: str, seconds: float) -> list[Row]:
         terminal.press("c")
         terminal.read(60, until="Standings")
         for lane in 3, 4:
-            terminal.press("a")
+            terminal.press(">")
             terminal.read(10, until=f"Lane {lane}")
             terminal.read(0.5)
             terminal.press("\r")

@@ -17,8 +17,8 @@ FILE_NAME = re.compile(r"`([\w-]+\.(?:py|toml))`[^`]*:\s*\Z")
 
 def needs_a_terminal(arguments):
     command = arguments[0] if arguments else "play"
-    is_lesson = command == "lesson" and "--check" not in arguments
-    return is_lesson or command in ("play", "edit", "serve")
+    unchecked = command in ("lesson", "campaign") and "--check" not in arguments
+    return unchecked or command in ("play", "edit", "serve")
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,8 @@ from hatter_tui.levels.layout import Spot
 from hatter_tui.text.numbers import counted, number
 from hatter_tui.world.arrays import Floats
 
+MOST_TRIED = 0.8  # of the moves: a pupil that fails with fewer is told so
+
 
 class Verdict(NamedTuple):
     won: bool
@@ -50,7 +52,7 @@ class Attempt:
 
 
 class Stars(Attempt):
-    """The person plays one episode, and its review gives the stars."""
+    """The review of an episode gives the stars. The cards seen are kept for the next try."""
 
     def __init__(self, stop: Stop, seed: int = 0) -> None:
         super().__init__(stop)
@@ -67,8 +69,10 @@ class Stars(Attempt):
             self.stop.level.world,
             self.stop.level.layout.words.step,
         )
-        tea = self.game.finished.score if self.game.finished else at.episode_return
-        taken = f"{step} {self.game.steps:,}" + f" of {world.max_steps:,}" * (not world.can_end)
+        tea, steps = at.episode_return, at.episode_steps
+        if self.review:
+            tea, steps = self.review.score, len(self.review.outcomes)
+        taken = f"{step} {steps:,}" + f" of {world.max_steps:,}" * (not world.can_end)
         return (
             f"Tea {number(tea)} · {taken} · the best play averages {number(self.stop.par, 1)} (par)"
         )
@@ -77,11 +81,17 @@ class Stars(Attempt):
         if self.verdict or action >= self.stop.level.world.n_actions[self.game.position.state]:
             return
         self.game.move(action)
-        if found := review(self.game, self.stop.solution):
+        if not self.game.position.episode_steps and (
+            found := review(self.game, self.stop.solution)
+        ):
             self.review, won = found, found.stars >= self.stop.stars
             moves = counted(len(found.outcomes), "move")
             words = f"{star_text(found.stars)} {found.best_moves:,} of your {moves} were best."
             self.verdict = Verdict(won, words, found.score)
+
+    def again(self) -> None:
+        self.game.restart()
+        self.review = self.verdict = None
 
 
 class Training(Attempt):
@@ -93,9 +103,15 @@ class Training(Attempt):
 
     def verdict_of(self, trial: Trial) -> Verdict:
         middle, target = trial.scores[trial.middle], number(self.stop.score_to_reach, 1)
-        words = f"{sum(trial.passes)} of {len(trial.scores)} pupils reached {target}."
+        run = trial.lanes[trial.middle].run
+        scored = "never finishes" if trial.is_lost(trial.middle) else f"scores {number(middle, 1)}"
+        words = f"{sum(trial.passes)} of {len(trial.scores)} pupils passed. A typical one {scored}"
         if len(trial.scores) == 1:
-            words = f"Its plan scores {number(middle, 1)}, and needs {target}."
+            words = f"Its plan {scored}"
+        words += f", and the pass mark is {target}."
+        tried, pairs = np.count_nonzero(run.agent.visits), int(run.world.n_actions.sum())
+        if not trial.passes[trial.middle] and tried < MOST_TRIED * pairs:
+            words += f" It tried only {tried:,} of the {pairs:,} moves."
         return Verdict(trial.passes[trial.middle], trial.lanes[0].trouble or words, middle)
 
     def _target(self) -> str:
@@ -151,8 +167,7 @@ class Teach(Training):
         return f"Show it at most {counted(self.stop.moves, 'move')}. It must {self._target()}."
 
     def standing(self) -> str:
-        most = counted(self.stop.moves, "move")
-        return f"You have shown {self.stop.entrant.label} {self.game.steps} of {most}"
+        return f"You have shown it {self.game.steps} of {counted(self.stop.moves, 'move')}"
 
     @staticmethod
     def best_words(score: float) -> str:
@@ -216,7 +231,7 @@ class Reward(Training):
         won, words, _ = super().verdict_of(trial)
         route = route_of(trial.lanes[trial.middle].run)
         if not (won or route.ends) and (self._bonus()[list(route.outcomes)] > 0).any():
-            words += " It games your reward: it goes back for more, and never finishes."
+            words = "It games your reward: it goes back for more and more, and never finishes."
         return Verdict(won, words, -len(self.placed))
 
     def _bonus(self) -> Floats:

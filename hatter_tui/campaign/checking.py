@@ -1,12 +1,10 @@
 """Checks that a stop is a fair challenge: a good answer wins, and doing nothing does not."""
 
-from contextlib import closing
 from statistics import fmean
 from typing import NamedTuple
 
 from hatter_tui.campaign.attempts import ATTEMPTS, Coach, Reward, Stars, Teach, Training
 from hatter_tui.campaign.stop import Stop
-from hatter_tui.engine.run import FOR_EVER
 from hatter_tui.errors import HatterError
 from hatter_tui.game.blind import BlindMatch, usual_steps
 from hatter_tui.jit import Compile
@@ -44,10 +42,7 @@ def check_stop(stop: Stop) -> Check:
 
 def wins_trial(attempt: Training) -> bool:
     trial = attempt.trial(Compile.WHEN_WORTH_IT)
-    with closing(trial):
-        trial.line_up()
-        while not trial.scores:
-            trial.play(FOR_EVER)
+    trial.run_to_end()
     return attempt.verdict_of(trial).won
 
 

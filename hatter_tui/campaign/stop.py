@@ -3,14 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.levels.deals import Deal
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import build_level
+from hatter_tui.solvers.evaluation import start_value
 from hatter_tui.solvers.exact import Solution, solve
 from hatter_tui.solvers.finite_horizon import par_of
+from hatter_tui.world.world import World
 
 NEAR_PAR = 0.1  # of its size: the target of a stop that names none
 
@@ -56,9 +61,19 @@ class Stop:
         return self.par - NEAR_PAR * abs(self.par) if self.target is None else self.target
 
     def level_for(self, seed: int) -> Level:
-        return build_level(Deal(self.deal, seed % 10_000).source()) if self.deal else self.level
+        """Of a deal, the first from this seed on that cannot be won by holding one key."""
+        if not self.deal:
+            return self.level
+        levels = (build_level(Deal(self.deal, n).source()) for n in count(seed % 10_000))
+        return next(level for level in levels if not _one_action_does_well(level.world))
 
 
 class Campaign(NamedTuple):
     title: str
     stops: Sequence[Stop]
+
+
+def _one_action_does_well(world: World) -> bool:
+    best = solve(world).start_value
+    policies = (np.broadcast_to(row, world.real.shape) for row in np.eye(world.width))
+    return any(start_value(world, each) > best - abs(best) / 2 for each in policies)

@@ -12,7 +12,7 @@ from hatter_tui.game.pacer import TURBO
 from hatter_tui.game.race import Lane, Race
 from hatter_tui.jit import Compile
 from hatter_tui.levels.level import Level
-from hatter_tui.solvers.evaluation import expected_score
+from hatter_tui.solvers.evaluation import expected_score, never_ends
 from hatter_tui.threads import OnError, do_nothing, reraise
 
 PUPILS = 5
@@ -37,6 +37,7 @@ class Trial(Race):
         self.stop, self.speed = stop, max(stop.steps // SECONDS, 10)
         self._shown = (shown.history.experience(), shown.position) if shown else None
         self.scores: list[float] = []
+        self._lost: list[bool] = []
 
     @property
     def steps(self) -> int:
@@ -53,9 +54,20 @@ class Trial(Race):
             int(np.argsort(self.scores, kind="stable")[len(self.scores) // 2]) if self.scores else 0
         )
 
+    def is_lost(self, pupil: int) -> bool:
+        """It has failed, and its greedy policy may never end."""
+        return self._lost[pupil] and not self.passes[pupil]
+
     def hurry(self) -> None:
         self.speed = TURBO
         self.pause(False)
+
+    def run_to_end(self) -> None:
+        """On this thread, with nobody watching."""
+        self.close()
+        self.line_up()
+        while not self.scores:
+            self.play(TURBO)
 
     def line_up(self) -> None:
         lanes = []
@@ -72,9 +84,17 @@ class Trial(Race):
         left = self.stop.steps - self.steps
         if left > 0 and not all(lane.trouble for lane in self.lanes):
             return super().play(min(steps, left))
+        self._lost = [self._never_ends(lane) for lane in self.lanes]
         self.scores, self.paused = [self._score(lane) for lane in self.lanes], True
         self._ask_evaluator()
         return 0, 0.0
+
+    def _never_ends(self, lane: Lane) -> bool:
+        if lane.trouble or self.stop.measure == "learning":
+            return lane.score.lately is None
+        return self.level.world.can_end and never_ends(
+            self.level.world, lane.run.knowledge().policy
+        )
 
     def _score(self, lane: Lane) -> float:
         if lane.trouble:

@@ -22,6 +22,8 @@ from hatter_tui.world.policies import draw_action
 
 # Until the person sets a speed: each in turn, for so many seconds. The last stays.
 RAMP = {2: 3, 5: 2, 12: 2, 30: 1, 100: 2, 300: 6, 1_000: 4, 10_000: 4, 100_000: math.inf}
+LEAST_AT_THE_TOP = 3  # seconds, before it may slow down again
+AFTERWARDS = 12  # steps a second, once it has
 WATCHABLE = 8  # steps a second: the most at which a policy is shown, unless its walk is long
 
 
@@ -44,6 +46,7 @@ class Controls(Pacer):
     ) -> None:
         super().__init__(min(RAMP), on_change, on_error)
         self.automatic = True  # the speed follows `RAMP`
+        self.rising = True  # until the top, or until it has slowed down again
         self._steps_at_speed = 0
         self.game = game
         self.timeline = Timeline(game)
@@ -95,12 +98,21 @@ class Controls(Pacer):
             run = game.run
             yield game
             if game.run is not run:
-                self._slow_down()
+                self._begin_ramp()
                 self.futures = ()
 
     def change_speed(self, rungs: int) -> None:
-        self.automatic = False
+        self.automatic = self.rising = False
         super().change_speed(rungs)
+
+    @property
+    def may_slow_down(self) -> bool:
+        at_the_top = self.automatic and self.speed == max(RAMP)
+        return at_the_top and self._steps_at_speed >= LEAST_AT_THE_TOP * self.speed
+
+    def slow_down_to_watch(self) -> None:
+        """For a learner that has settled, so that what it has learned can be seen."""
+        self.speed = AFTERWARDS
 
     def move(self, action: int) -> bool:
         """The person's move. If another is driving, it only takes control back, and gives False."""
@@ -182,21 +194,22 @@ class Controls(Pacer):
 
     def _drive(self, driver: Driver) -> None:
         if self.driver is Driver.YOU:
-            self._slow_down()
+            self._begin_ramp()
         self.driver, self.episodes_left = driver, None
         super().pause(False)
         if driver is Driver.LEARNER:
             self.handed_over, self.trouble = True, None
 
-    def _slow_down(self) -> None:
+    def _begin_ramp(self) -> None:
         if self.automatic:
-            self.speed, self._steps_at_speed = min(RAMP), 0
+            self.speed, self._steps_at_speed, self.rising = min(RAMP), 0, True
 
-    def _speed_up(self, played: int) -> None:
+    def _follow_ramp(self, played: int) -> None:
         """By steps, not by the clock, so that a pause or a slow learner skips no stage."""
         self._steps_at_speed += played
-        if self.automatic and self._steps_at_speed >= self.speed * RAMP.get(self.speed, math.inf):
+        if self.rising and self._steps_at_speed >= self.speed * RAMP.get(self.speed, math.inf):
             self.speed, self._steps_at_speed = min(s for s in RAMP if s > self.speed), 0
+            self.rising = self.speed < max(RAMP)
 
     def note_error(self, error: Exception) -> None:
         if isinstance(error, HatterError):
@@ -218,7 +231,7 @@ class Controls(Pacer):
         before = run.episodes
         played = self._play(steps, left or FOR_EVER)
         if left is None and self.driver is Driver.LEARNER:
-            self._speed_up(played)
+            self._follow_ramp(played)
         if left is not None:
             self.episodes_left = left - (run.episodes - before) or None
             self.paused = self.episodes_left is None

@@ -14,7 +14,7 @@ from hatter_tui.settings.schedule import rate
 from hatter_tui.text.numbers import number
 
 _WHY = {
-    actors.GREEDY: "greedy",
+    actors.GREEDY: "its best guess, greedy",
     actors.EXPLORING: "exploring",
     actors.UNTRIED: "trying what is untried",
     actors.PLANNED: "planned",
@@ -27,6 +27,7 @@ class Explanation(NamedTuple):
     numbers: str  # Q(r2c3, east) ← -8.96 + 0.5 × (…) = -8.98, or empty if nothing was updated
     note: str  # what is pending or waiting, or what else the method did
     updated: tuple[int, int] | None  # the state and action to light up
+    plainly: str = ""  # the update with no symbols
 
 
 def explain(level: Level, run: Run, given: str = "yours") -> Explanation:
@@ -41,7 +42,8 @@ def explain(level: Level, run: Run, given: str = "yours") -> Explanation:
     if report[STATE] < 0:
         return Explanation(move, run.learner.rule, "", _note(run), None)
     pair = int(report[STATE]), int(report[ACTION])
-    return Explanation(move, run.learner.rule, _numbers(level, run, pair, report), _note(run), pair)
+    numbers, plainly = _numbers(level, run, pair, report), _plainly(run, pair, report)
+    return Explanation(move, run.learner.rule, numbers, _note(run), pair, plainly)
 
 
 def rates_now(run: Run) -> dict[str, float]:
@@ -78,9 +80,20 @@ def _numbers(level: Level, run: Run, pair: tuple[int, int], report: list[float])
     return f"{name} ← {old} + {number(report[ALPHA], 3)} × ({target} {less_old}) = {new}"
 
 
+def _plainly(run: Run, pair: tuple[int, int], report: list[float]) -> str:
+    old, new, reward, later = (number(report[at], 1) for at in (OLD, NEW, REWARD, NEXT_VALUE))
+    last = pair == (run.position.last_state, run.position.last_action) and not run.pending
+    what = (
+        f"{'that' if last else 'an earlier'} {'place' if run.learner.estimates == 'V' else 'move'}"
+    )
+    because = f"It got {reward}" + f" and expects {later} more" * run.learner.bootstraps
+    change = f"rates {what} {new}" + f", from {old}" * (new != old)
+    return f"{because}, so it {change}." if run.learner.builtin else f"It {change}."
+
+
 def _note(run: Run) -> str:
     if run.pending:
-        waiting = "pending: its update waits for a′"
+        waiting = "pending: its update waits for its next move, a′"
         word, marked = run.marks()
         return f"{waiting}; {len(marked)} {word}" if word else waiting
     if run.refitter:

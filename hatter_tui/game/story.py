@@ -112,7 +112,12 @@ class Narrator:
     def _settled(self, now: Evaluation) -> Story:
         words = f"Settled on a {self._plan(now)}, {self._worth(now)}."
         if self._is_near(now, 1e-6):
-            words = f"Settled on the best {self._plan(now)}."
+            falls = len(self._level.falls) and active(self._run.settings).get("epsilon")
+            risky = falls and self._run.learner.timing is not Timing.PLANNING
+            words = (
+                f"Settled on the best {self._plan(now)}."
+                + " Its random moves can make it fall." * bool(risky)
+            )
         elif self._run.learner.on_policy and len(self._level.falls):
             words = f"Settled on a safer {self._plan(now)}: it allows for its own random moves."
         return Story(Phase.SETTLED, words)
@@ -133,7 +138,7 @@ class Narrator:
             return None
         idle = now.tried == lately[0].tried < self._pairs and now.steps >= SETTLING * now.tried > 0
         if idle and active(self._run.settings).get("epsilon") == 0:
-            return "Stuck: it never tries anything new.", "Try more epsilon"
+            return "Stuck: it no longer tries anything new.", "Try more epsilon"
         return self._why_stuck() if now.steps >= self._patience else None
 
     def _why_stuck(self) -> tuple[str, str]:

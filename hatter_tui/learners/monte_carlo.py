@@ -7,7 +7,7 @@ import numpy as np
 
 from hatter_tui.learners.agent import Agent, Step, begin_update, end_update, max_value
 from hatter_tui.learners.learner import LEARNING, Learner, Mark, Settings, Timing
-from hatter_tui.learners.memory import Pairs, add, find, new_pairs
+from hatter_tui.learners.memory import Pairs, add, find, new_pairs, within
 from hatter_tui.world import Floats, World
 from hatter_tui.world.arrays import Ints
 
@@ -25,7 +25,7 @@ class Episode(NamedTuple):
     cut_after: int  # steps, or 0 to wait for the episode's end
 
     def is_valid(self, world: World) -> bool:
-        return self.first_visits.is_valid(world)
+        return self.first_visits.is_valid(world) and within(self.length, 2**62)
 
     def marks(self) -> tuple[str, list[Mark]]:
         everywhere = np.broadcast_to(0.5, len(self.reward))

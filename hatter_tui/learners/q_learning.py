@@ -16,7 +16,7 @@ def update(agent: Agent, step: Step) -> None:
 LEARNER = Learner(
     name="q-learning",
     title="Q-learning",
-    summary="Learns the best policy's values, whatever it does itself.",
+    summary="Learns what the best play is worth, even while it makes random moves.",
     kind=("model-free", "off-policy", "online", "incremental"),
     rule="Q ← Q + α(r + γ max Q′ − Q)",
     update=update,

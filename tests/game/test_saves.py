@@ -124,7 +124,7 @@ def test_no_index_out_of_range_gets_through(game, saved):
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
-        ("game.json", lambda g: g.update(format=3), "newer Hatter"),
+        ("game.json", lambda g: g.update(format=4), "newer Hatter"),
         ("game.json", lambda g: g.update(chosen="nobody"), "do not agree"),
         ("game.json", lambda g: g.update(steps=3), "do not agree"),
         ("game.json", lambda g: g.update(seed=-1), "damaged"),
@@ -134,6 +134,7 @@ def test_no_index_out_of_range_gets_through(game, saved):
         ("game.json", lambda g: g["runs"][0]["settings"].update(alpha=9), "alpha must be"),
         ("game.json", lambda g: g["runs"][0].update(learner="x.py"), "no learner"),
         ("game.json", lambda g: g["scores"]["you"].update(totals=[]), "do not agree"),
+        ("game.json", lambda g: g["scores"]["you"].update(milestones=[0] * 99), "do not agree"),
         ("runs/0/q.npy", np.zeros_like, "do not agree"),
         ("runs/0/q.npy", lambda q: q[:-1], "do not agree"),
         ("runs/0/q.npy", lambda q: q.astype(object), "do not agree"),
@@ -243,3 +244,15 @@ def test_old_autosaves_go_but_not_the_longest_game_or_an_earlier_hatters(home, m
         99,
         336,
     ]
+
+
+def test_format_2_opens_whole_and_plays_on():
+    path = CASES / "saves/format-2-mc.hatter"
+    opened = load_game(path, compile=Compile.NEVER)
+    with np.load(path) as arrays:
+        assert np.array_equal(opened.run.agent.q, arrays["runs/0/q"])
+        totals = json.loads(arrays["game.json"])["scores"]["mc"]["totals"]
+    assert opened.run.settings["cut_after"] == 0  # as it was played, whatever the level now says
+    assert opened.score("mc").log_curve()[1] == pytest.approx(np.diff(totals))
+    opened.drive(episodes=1)
+    assert opened.score("mc").episodes == len(totals)

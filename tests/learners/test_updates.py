@@ -145,3 +145,36 @@ def test_actors_draw_as_their_bars_say(settings, expected):
     assert run.probabilities(1) == pytest.approx(expected)
     drawn = np.bincount([choose(run.agent, 1)[0] for _ in range(3000)], minlength=4) / 3000
     assert drawn == pytest.approx(expected, abs=0.03)
+
+
+def test_monte_carlo_with_a_cut_learns_part_way_and_trusts_its_estimate_for_the_rest():
+    game = Game("cliff", "mc", {"cut_after": 2, "alpha": 1, "initial_q": -7})
+    game.move("north")
+    assert not game.run.agent.updates.any()
+    game.move("east")
+    assert sorted(game.run.agent.q[game.run.agent.updates > 0]) == [-1 - 1 - 7, -1 - 7]
+
+
+@pytest.mark.parametrize("features", ["tabular", "polynomial"])
+def test_the_equations_shown_are_the_sums_over_the_samples_and_w_solves_them(features):
+    game = Game("chain-walk", "lspi", {"features": features})
+    game.drive(steps=400)
+    fit, past = game.run.fit(), game.history.experience()
+    of_state = np.eye(4) if features == "tabular" else np.vander([-1, -1 / 3, 1 / 3, 1], 3, True)
+
+    def phi(states, actions):
+        return np.array(
+            [
+                np.outer(of_state[s], np.eye(2)[a]).ravel()
+                for s, a in zip(states, actions, strict=True)
+            ]
+        )
+
+    now, then = (
+        phi(past.state, past.action),
+        phi(past.next_state, fit.q.argmax(axis=1)[past.next_state]),
+    )
+    a, b = fit.equations.block(list(np.ndindex(fit.weights.shape)))
+    assert a == pytest.approx(now.T @ (now - 0.9 * then))
+    assert b == pytest.approx(now.T @ past.reward)
+    assert a @ fit.weights.ravel() == pytest.approx(b)

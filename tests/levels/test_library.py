@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from hatter_tui import api
 from hatter_tui.levels.catalogue import GROUPS, catalogue
 from hatter_tui.levels.checks import find_warnings
 from hatter_tui.levels.load import load_level
@@ -70,3 +71,27 @@ def test_the_examples_in_the_reference_work(page):
             assert not find_warnings(build(text))
         else:
             exec(text, {})
+
+
+def test_each_level_has_an_aim_of_its_own_that_fits():
+    aims = [load_level(key).aim for key in KEYS]
+    assert len(set(aims)) == len(KEYS)
+    assert all(0 < len(aim) <= 72 for aim in aims)
+
+
+@pytest.mark.parametrize("learner", ["mc", "sarsa", "q-learning", "lspi"])
+@pytest.mark.parametrize(
+    "key", [key for key in KEYS if key not in ("poor-features", "diverging-fit")]
+)
+def test_defaults_come_within_a_third_of_the_best_in_a_million_steps(key, learner):
+    """On one seed of two, at least. `benchmarks/defaults.py` has twenty."""
+    best = solve(load_level(key).world).start_value
+    least = 0 if (key, learner) == ("tea-party", "mc") else best - abs(best) / 3  # its best is 1
+    values = (api.train(key, learner, steps=10**6, seed=seed).greedy_value for seed in range(2))
+    assert any(value >= least - 1e-9 for value in values)
+
+
+def test_a_given_epsilon_overrules_a_suggested_actor_that_has_no_use_for_it():
+    flags = ["--learner", "lspi", "--steps", 0]
+    assert run_json("train", "tulgey-wood", *flags)["settings"]["actor"] == "ucb"
+    assert run_json("train", "tulgey-wood", *flags, "--epsilon", 0.2)["settings"]["epsilon"] == 0.2

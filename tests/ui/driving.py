@@ -1,16 +1,20 @@
 """Opening the app for a test, pressing its keys and reading its screen."""
 
 import asyncio
+import importlib
+import pkgutil
 from contextlib import asynccontextmanager
 
 from rich.cells import cell_len
 from textual import events
 
+import hatter_tui.ui
 from hatter_tui.game.game import Game
 from hatter_tui.jit import Compile
 from hatter_tui.levels.load import load_level
 from hatter_tui.ui.app import HatterApp
 from hatter_tui.ui.base.commands import character_of
+from hatter_tui.ui.base.screen import CommandScreen
 
 PERFECT_WALK = ("up", *["right"] * 11, "down")
 
@@ -70,3 +74,12 @@ async def opened(first=None, size=(120, 36), **options):
     async with HatterApp(first, **options).run_test(size=size, notifications=True) as pilot:
         await pilot.pause(0)
         yield User(pilot)
+
+
+def screen_classes():
+    for module in pkgutil.walk_packages(hatter_tui.ui.__path__, "hatter_tui.ui."):
+        importlib.import_module(module.name)
+    found = [CommandScreen]
+    for screen in found:
+        found += screen.__subclasses__()
+    return found

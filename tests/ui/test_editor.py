@@ -162,7 +162,7 @@ async def test_an_empty_bare_map_can_be_typed_and_then_painted(tmp_path):
 
 async def test_a_new_level_opens_over_the_picker_and_is_listed_there():
     async with opened() as user:
-        await user.press("n")
+        await user.press("N")
         await user.sees("New level")
         await Author(user.pilot).press("g", "right", "T", "escape", "s", "enter")
         await user.sees("Your levels", "hatter play my-grid")
@@ -224,7 +224,7 @@ async def test_the_picker_offers_unsaved_work(path):
         await user.press("right", "space")
     async with opened(size=(80, 24)) as user:
         await user.sees("Unsaved: lawn")
-        await user.press("u")
+        await user.press("E")
         await user.sees("best value -5", "lawn.toml")
         await user.press("ctrl+s", "escape")
         await user.until(lambda: "Unsaved" not in user.text and "Levels" in user.text)
@@ -234,7 +234,7 @@ async def test_the_picker_offers_unsaved_work(path):
 async def test_a_broken_file_opened_from_the_picker_can_be_mended(path):
     path.write_text(LAWN.replace("S", "."))
     async with opened() as user:
-        await user.press("o")
+        await user.press("O")
         user.app.focused.value = str(path)
         await user.press("enter")
         await user.sees("The map has no start", "mend it")

@@ -76,13 +76,13 @@ async def test_evaluation_moves_only_values_and_improvement_only_the_policy():
 
 async def test_a_cell_is_backed_up_by_hand_and_keeps_its_sign_under_the_cursor():
     async with in_lab("cliff") as (user, model):
-        await press(user, "u")
+        await press(user, "enter")
         await user.sees("mean(-1, -1, -100, -1)")
         await user.sees("-25.8")
-        await press(user, "i")
+        await press(user, "I")
         await user.sees("north, south, west")
         assert model.dp.values.sum() == -1
-        await press(user, "right", "u")
+        await press(user, "right", "enter")
         await user.sees("Nobody ever stands there")
 
 
@@ -90,7 +90,7 @@ async def test_the_mouse_picks_a_state_a_tab_and_a_lab():
     async with in_lab("cliff", size=(80, 24)) as (user, _):
         await press(user, "n", "n")
         await user.click("-1.00")
-        await user.click("State")
+        await user.click("Picked")
         await user.sees("r2c11", "V* -1")
         await user.click("Offline")
         await user.sees("No data yet")
@@ -104,7 +104,7 @@ async def test_prediction_nears_the_known_values_and_splits_its_error():
         await press(user, "space")
         for method in 0, 2:
             assert model.now.values(method) == pytest.approx(np.arange(1, 6) / 6, abs=0.12)
-        await press(user, "r", "C")
+        await press(user, "r", "number_sign")
         await user.until(lambda: hasattr(user.app.focused, "value"))
         user.app.focused.value = "8"
         await user.press("enter")
@@ -117,7 +117,7 @@ async def test_prediction_nears_the_known_values_and_splits_its_error():
 
 async def test_prediction_follows_the_persons_policy_with_new_settings():
     async with in_lab("cliff", "prediction", moves=PERFECT_WALK) as (user, model):
-        await press(user, "w", "end", "enter")
+        await press(user, "P", "end", "enter")
         await user.sees("Under your own policy the start is worth exactly -13")
         await press(user, "l", "down", "tab")
         await answer(user, "2")
@@ -168,24 +168,24 @@ async def test_own_moves_are_saved_only_with_leave_to_replace_and_load_again(tmp
     path = tmp_path / "walk.csv"
     path.write_text("precious")
     async with in_lab("cliff", "offline", moves=PERFECT_WALK) as (user, model):
-        await press(user, "d", *["down"] * 4, "enter")
+        await press(user, "P", *["down"] * 4, "enter")
         await user.sees("From your moves", "13 of 148 pairs")
         for reply in "n", "y":
             assert path.read_text() == "precious"
-            await press(user, "s")
+            await press(user, "ctrl+s")
             await answer(user, path)
             await user.sees("Replace the file?")
             await press(user, reply)
         await user.sees("Saved 13 steps")
         assert read_experience(path, model.level).reward.tolist() == [-1] * 13
-        await press(user, "d", "end", "enter")
+        await press(user, "P", "end", "enter")
         await answer(user, tmp_path / "missing.csv")
         await user.sees("There is no file")
         await answer(user, path)
         await press(user, "f")
         await user.sees("From walk.csv", "really earns -13")
         path.write_text("state,action,reward,next_state,ended\n[red],east,1,r0c0,false\n")
-        await press(user, "d", "end", "enter")
+        await press(user, "P", "end", "enter")
         await answer(user, path)
         await user.sees("[red]")
         assert len(model.trials) == 1
@@ -224,13 +224,13 @@ async def test_a_small_window_shows_every_value_and_every_q():
 
 async def test_improving_by_hand_says_what_became_of_v():
     async with in_lab("gridworld") as (user, _):
-        await press(user, "u", "i")
+        await press(user, "enter", "I")
         await user.sees("V goes from -0.5 to 0, its best Q", "← max Q")
 
 
 async def test_methods_that_tie_have_no_winner():
     async with in_lab("cliff", "prediction") as (user, model):
-        await press(user, "w", "down", "enter", "C")
+        await press(user, "P", "down", "enter", "number_sign")
         await answer(user, 2)
         await user.sees("none clearly has the least spread")
         assert model.now.policy_name == "optimal"
@@ -238,7 +238,7 @@ async def test_methods_that_tie_have_no_winner():
 
 async def test_your_moves_follow_the_game():
     async with in_lab("cliff", "offline", moves=("up", "up")) as (user, model):
-        await press(user, "d", "down", "down", "down", "down", "enter", "f")
+        await press(user, "P", "down", "down", "down", "down", "enter", "f")
         await user.sees("From your moves", "2 steps")
         await press(user, "escape", "right", "a")
         await user.sees("3 steps")
@@ -248,7 +248,7 @@ async def test_your_moves_follow_the_game():
 async def test_a_second_enter_does_not_replace_a_file(tmp_path):
     (path := tmp_path / "data.csv").write_text("mine")
     async with in_lab("cliff", "offline") as (user, _):
-        await press(user, "f", "s")
+        await press(user, "f", "ctrl+s")
         await answer(user, path)
         await press(user, "enter")
         await user.sees("Replace the file?")

@@ -2,24 +2,21 @@
 
 import faulthandler
 import gc
-import importlib
 import os
-import pkgutil
 import random
 import sys
 import traceback
 
 import pytest
 
-import hatter_tui.ui
 from hatter_tui.game.game import Game
 from hatter_tui.jit import Compile, Kernel
 from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.levels.catalogue import catalogue
 from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.load import build_level, load_level
-from hatter_tui.ui.base.screen import CommandScreen
 from hatter_tui.ui.running import tune_interpreter
+from tests.ui.driving import screen_classes
 from tests.ui.monkey import Monkey, StayingApp
 
 EVENTS = int(os.environ.get("HATTER_MONKEY_EVENTS", 400))
@@ -32,6 +29,12 @@ BRACKETS = f'name = "{NAME}"\ndescription = "[b]{NAME}"\n[grid]\nmap = """\nS.#\
 # From the play screen to each of the others. `@` waits for one.
 WAYS = (
     "space",
+    "B @BlindScreen",
+    "C @CampaignBrowser =Tea_is_reward enter @StarsScreen",
+    "C @CampaignBrowser =Tea_is_reward down down down enter @TeachScreen space",
+    "C @CampaignBrowser =Tea_is_reward end up up up enter @CoachScreen space",
+    "C @CampaignBrowser =Tea_is_reward end up enter @RewardScreen 1",
+    "D @DealDialog",
     "o @Picker",
     "e @EditorScreen",
     "c @RaceScreen",
@@ -43,17 +46,21 @@ WAYS = (
     "a 3 @OfflineLab",
     "enter @ReviewScreen d @DuelScreen",
     "ctrl+s s @SavesBrowser",
-    "c @RaceScreen s @SeedsScreen",
-    "c @RaceScreen a @MethodDialog",
+    "c @RaceScreen M @SeedsScreen",
+    "c @RaceScreen greater_than_sign @MethodDialog",
     "e @EditorScreen l @FormDialog",
     "question_mark @Help",
     "ctrl+p @GuardedCommandPalette",
     "F @Ask",
-    "a 3 @OfflineLab d @Menu",
-    "o @Picker n @Question",
-    "o @Picker n @Question g @EditorScreen =best_value p @TrialScreen",
-    "a 3 @OfflineLab d @Menu enter @Ask enter @OfflineLab",
-    "ctrl+s s @SavesBrowser d @Question",
+    "A d @DuelScreen",
+    "C @CampaignBrowser =Tea_is_reward down enter @BlindScreen =0_of_30 "
+    + "4 " * 30
+    + "=exploited",
+    "a 3 @OfflineLab P @Menu",
+    "o @Picker N @Question",
+    "o @Picker N @Question g @EditorScreen =best_value p @TrialScreen",
+    "a 3 @OfflineLab P @Menu enter @Ask enter @OfflineLab",
+    "ctrl+s s @SavesBrowser delete @Question",
 )
 
 pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
@@ -78,12 +85,7 @@ def cage(tmp_path, monkeypatch):
 
 def every_screen():
     """Those that are no mere base of another, and the few that are both."""
-    for module in pkgutil.walk_packages(hatter_tui.ui.__path__, "hatter_tui.ui."):
-        importlib.import_module(module.name)
-    found = [CommandScreen]
-    for screen in found:
-        found += screen.__subclasses__()
-    leaves = {screen.__name__ for screen in found if not screen.__subclasses__()}
+    leaves = {screen.__name__ for screen in screen_classes() if not screen.__subclasses__()}
     return leaves | {"PlayScreen", "MethodDialog", "FormDialog", "GuardedCommandPalette"}
 
 

@@ -90,11 +90,15 @@ async def test_the_picker_leads_everywhere(home):
     (home / "levels").mkdir(parents=True)
     (home / "levels" / "broken.toml").write_text(text("Broken", "..G"))
     async with opened(size=(80, 24)) as user:
-        await user.sees("New here? Take the guided lessons")
+        await user.sees("New here? Start the campaign")
         for keys, words in [
             (("down", "c"), "SARSA"),
-            (("l",), "Lessons"),
-            (("n",), "New level"),
+            (("L",), "Lessons"),
+            (("N",), "New level"),
+            (("C",), "Stops"),
+            (("B",), "Blind"),
+            (("d",), "Duel"),
+            (("D",), "A fresh deal"),
             (("end", "e"), "Broken"),
         ]:
             await user.press(*keys)
@@ -126,4 +130,5 @@ async def test_a_reload_applies_the_settings_and_says_so(tmp_path):
     (path := tmp_path / "mine.toml").write_text(text("Mine"))
     async with opened(Game(load_level(path), compile=Compile.NEVER)) as user:
         path.write_text(text("Mine") + "[settings]\nepsilon = 0.3\n")
+        await user.press("A")
         await user.sees("epsilon is now 0.3", "ε 0.3")

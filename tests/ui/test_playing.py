@@ -11,7 +11,7 @@ async def test_one_good_walk_is_scored_and_then_retraced():
     game = new_game("cliff", alpha=0.5)
     async with opened(game) as user:
         await user.sees("The Cliff", "You are driving", "Aim: reach", "space hand over")
-        await user.press("up")
+        await user.press("up", "A")
         await user.sees("north from r3c0 (yours), paid -1", "0 + 0.5 × (-1 + 1 × 0 − 0) = -0.5")
         await user.press(*PERFECT_WALK[1:])
         await user.sees("You scored -13 (par -13)")
@@ -52,7 +52,7 @@ async def test_a_round_of_the_casino_by_key_and_mouse(monkeypatch):
     monkeypatch.setattr(held_key, "GAP", 60)
     game = new_game("casino")
     async with opened(game, (80, 24)) as user:
-        await user.sees("Casino", "Hall of Doors", "Tea Party", "teapot", "Board: plain")
+        await user.sees("Casino", "Hall of Doors", "Tea Party", "teapot", "Board")
         assert "Q*" not in user.text
         await user.click("cake")
         await user.sees("cake in Hall of Doors (yours)")
@@ -65,14 +65,14 @@ async def test_a_round_of_the_casino_by_key_and_mouse(monkeypatch):
         await user.sees("cards face up", "Q*", "pays 7.4")
         await user.press("b")
         await user.sees("The solved policy is driving")
-        await user.press("d")
+        await user.press("D", "enter")
         await user.until(lambda: user.session.game is not game)
         await user.sees("Casino", "You are driving")
 
 
 async def test_every_learner_takes_control_and_gives_it_back():
     game = new_game("casino")
-    particular = {"lspi": "coverage", "fqi": "iteration", "double-q": "Q2", "mcts": "futures"}
+    particular = {"lspi": "coverage", "fqi": "iteration", "double-q": "Q2", "mcts": "Futures"}
     particular |= {"actor-critic": "critic's V", "sarsa-lambda": "with a trace"}
     async with opened(game) as user:
         for name, learner in REGISTRY.items():
@@ -101,7 +101,7 @@ async def test_step_finish_speed_and_a_fresh_learner():
         await user.press("backspace", "3", "enter")
         await user.sees("paused", "round 5")
         await user.click("Exact")
-        await user.sees("greedy value", "best action in")
+        await user.sees("its plan", "best move in")
         assert game.steps == 120
         await user.press(*["plus"] * 12)
         await user.sees("turbo")
@@ -128,7 +128,7 @@ async def test_the_dialog_changes_settings_live_and_switches_learner():
         await user.press("enter")
         await user.until(lambda: game.run.learner.name == "sarsa")
         assert game.run.agent.visits.sum() == game.runs["q-learning"].agent.visits.sum() == 1
-        await user.press("up")
+        await user.press("up", "A")
         await user.sees("pending")
 
 
@@ -140,11 +140,11 @@ async def test_views_inspecting_and_panels_leave_the_player_alone():
             await user.sees(f"Board: {name}")
         await user.press("i", "right")
         await user.sees("r3c1 cliff, pays -100, sends you to a start")
-        await user.press("escape", "tab", *["up"] * 3, "pageup")
+        await user.press("escape", "A", "tab", *["up"] * 3, "pageup")
         await user.sees("r1c11")
         await user.press("escape")
-        await user.click("Learner")
-        await user.sees("π in r3c0")
+        await user.click("Choices")
+        await user.sees("chances (π) in r3c0")
         assert game.steps == 0
         await user.press("up")
         assert game.steps == 1
@@ -183,7 +183,7 @@ async def test_a_divergence_is_said_and_never_shown_as_nan(tmp_path):
 async def test_an_outgrown_evaluation_says_so(monkeypatch):
     async with opened(new_game("cliff")) as user:
         await user.press("n", "x")
-        await user.sees("greedy value", "best action in")
+        await user.sees("its plan", "best move in")
         monkeypatch.setattr(user.session.evaluator, "ask", lambda run: None)
         monkeypatch.setattr(user.session.evaluator, "_runs", ())
         await user.press("n")
@@ -195,8 +195,8 @@ async def test_after_a_fall_no_arrow_points_over_the_edge_and_pi_is_explained():
         await user.press("right")
         await user.sees("-100")
         assert "▸" not in user.text
-        await user.press(*PERFECT_WALK)
-        await user.sees("▸-1", "π likes untried moves: they start at 0")
+        await user.press(*PERFECT_WALK, "A")
+        await user.sees("▸-1", "Untried moves start at 0, so look best")
 
 
 async def test_at_speed_every_frame_shows_one_moment(monkeypatch):
@@ -206,7 +206,7 @@ async def test_at_speed_every_frame_shows_one_moment(monkeypatch):
         monkeypatch.setattr(type(screen.board), "repaint", lambda board: game.drive(steps=1))
         for screen.frames in range(40):  # the learner plays on while each frame is drawn
             screen.draw(everything=False)
-            table = "".join(text for line in screen.panels["table"]._lines for text, _ in line)
+            table = "".join(text for line in screen.panels["left"]._lines for text, _ in line)
             assert f"›{game.level.world.state_names[screen.board.scene.player]}" in table
 
 
@@ -228,3 +228,55 @@ async def test_a_stray_click_does_not_stop_play():
         await user.click("≈")
         await user.press("up")
         assert user.session.game.steps == 1
+
+
+async def test_panels_arrive_when_they_have_something_to_show():
+    async with opened(new_game("cliff")) as user:
+        await user.press("up", "right")
+        await user.sees("r3c0", "r2c0", "›r2c1", "now rates that move -1")
+        assert not any(each in user.text for each in ("r2c2", "Choices", "Tea in each", *"εαγπ"))
+        await user.press("n")
+        await user.sees(
+            "Choices",
+            "Trying untried moves (3 of 148)",
+            "r2c1 learns from",
+            "It got -1 and expects 0 more",
+        )
+        assert "Tea in each" not in user.text
+        await user.pilot.press("F", "3", "enter")
+        await user.sees("Tea in each episode")
+
+
+async def test_one_key_shows_every_panel_and_is_remembered():
+    for keys, shown in (["A"], True), ([], True), (["A"], False), ([], False):
+        async with opened(new_game("cliff")) as user:
+            await user.press(*keys)
+            await user.sees("Cup of tea", *["Choices", "Tea in each", "exact answer"] * shown)
+            assert ("Choices" in user.text) == shown
+
+
+async def test_help_explains_the_panel_in_focus_or_all_in_view():
+    async with opened(new_game("cliff")) as user:
+        await user.press("question_mark")
+        await user.sees("Board: The world", "Cup: Your tea", "Q-table: The learner's notes")
+        await user.press("escape", "tab", "tab", "question_mark")
+        await user.sees("Q-table: The learner's notes")
+        assert "Cup: Your tea" not in user.text
+
+
+async def test_a_search_and_a_fit_show_what_is_particular_to_them():
+    async with opened(new_game("cliff", "mcts", simulations=30, depth=5)) as user:
+        await user.press("n")
+        await user.sees("30 from r3c0", "the tree that it has just grown", "└ ")
+    async with opened(new_game("cliff", "lspi")) as user:
+        await user.press(*PERFECT_WALK, "A")
+        await user.click("A w = b")
+        await user.sees("of its 13 weights")
+        row = next(line for line in user.text.splitlines() if "↑:r3c0" in line)
+        assert row.partition("↑:r3c0")[2].replace("│", " ").split() == [
+            "1",
+            "-1",
+            "0",
+            "-13.0=",
+            "-1",
+        ]

@@ -81,7 +81,7 @@ async def test_it_autosaves_at_intervals_and_on_leaving(monkeypatch):
         await user.until(lambda: len(store.saves()) == 1)
     monkeypatch.setattr(app, "AUTOSAVE_EVERY", 600)
     async with opened(new_game("casino")) as user:
-        await user.press("1", "2", "d")
+        await user.press("1", "2", "D", "enter")
         await user.until(lambda: steps_saved() == [1, 2])
 
 
@@ -107,9 +107,9 @@ async def test_the_browser_previews_explains_deletes_and_opens(home):
     async with opened(size=(80, 24)) as user:
         await user.press("s")
         await user.sees("✗ bad", "not a zip", "[b]good", "2 hours ago")
-        await user.press("d", "n")
+        await user.press("delete", "n")
         assert len(store.saves()) == 2
-        await user.press("d", "y")
+        await user.press("delete", "y")
         await user.sees("3 steps · seed 0")
         assert steps_saved() == [3]
         await user.press("enter")
@@ -173,7 +173,7 @@ def test_losing_the_terminal_autosaves(loss):
 
 async def continued():
     async with opened() as user:
-        await user.press("r")
+        await user.press("G")
         await user.sees("You are driving")
         return user.session.game
 
@@ -210,7 +210,7 @@ async def test_the_picker_follows_the_files(home, monkeypatch):
         (home / "levels/brand-new.txt").write_text("SG")
         await user.sees("brand-new")
         other_tab.game.move("north"), other_tab.autosave()
-        await user.press("r")
+        await user.press("G")
         await user.sees("You are driving")
         assert user.session.game.steps == 2
 

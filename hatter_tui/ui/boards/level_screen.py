@@ -38,6 +38,9 @@ class LevelScreen(LiveScreen[bool]):
         super().__init__()
         self.level, self.presenter = level, presenter_of(level)
 
+    def topics(self) -> list[str]:
+        return [*self.TOPICS, *self.presenter.TOPICS]
+
     def title_line(self, badge: Span, status: str, facts: str, width: int) -> Line:
         middle = [badge, (f" {status} ", "muted/floor2")]
         return title_bar(self.level.name, middle, [(f"{facts} ", "text/floor2")], width)

@@ -50,8 +50,10 @@ class StarsScreen(ChallengeScreen[Stars]):
         if not found:
             return "", scene
         spot = self.level.layout.spot_of_action
-        labels = {spot(each.state, each.action): "✗" for each in found.mistakes}
-        title = "✗ marks where another move was better" if labels else "Every move was a best one"
+        labels = {
+            spot(each.state, each.action): "✗" for each in found.mistakes if not each.steps_left
+        }
+        title = "✗ marks where another move was better" if labels else "Your play"
         return title, replace(
             scene, player=None, trail=(), labels=labels, ribbon=Ribbon(found.outcomes.tolist())
         )
@@ -62,6 +64,10 @@ class StarsScreen(ChallengeScreen[Stars]):
 
     def action_move(self, key: str) -> None:
         self._move(self.presenter.action_for(key, self.attempt.game.position.state))
+
+    def action_restart(self) -> None:
+        self.attempt.again()
+        self.verdict = None
 
     def _move(self, action: int | None) -> None:
         if action is not None and not self.verdict:
@@ -94,11 +100,15 @@ class CoachScreen(TrainingScreen[Coach]):
         offered = self.attempt.offered()
         if len(offered) == 1:
             form = FormDialog(
-                f"Your pupil: {offered[0].label}", setting_fields(offered[0].settings), dict
+                f"Your pupil: {offered[0].label}",
+                setting_fields(offered[0].settings, schedules=False),
+                dict,
             )
             self.ask(form, partial(take, 0))
         else:
-            dialog = MethodDialog("Your pupil", offered, self.attempt.chosen, "choose")
+            dialog = MethodDialog(
+                "Your pupil", offered, self.attempt.chosen, "choose", schedules=False
+            )
             self.ask(dialog, lambda answer: take(answer[0], answer[1][answer[0]].settings))
 
 
@@ -151,7 +161,7 @@ class RewardScreen(TrainingScreen[Reward]):
     # fmt: off
     KEYS = keys(
         Command(ARROW_KEY_LIST, "arrow({key})", "cursor", "Move the cursor (or click)", "Challenge", is_idle, "←↑↓→"),
-        Command(DIGIT_KEY_LIST, "place({key})", "place", "Place that reward here, or take it back", "Challenge", is_idle, "1-9"),
+        Command(DIGIT_KEY_LIST, "place({key})", "", "Place that reward here, or take it back", "Challenge", is_idle, "1-9"),
         *TRIAL_KEYS,
         Command("delete,backspace", "place('0')", "", "Take back the reward here", "Challenge", is_idle),
     )
@@ -159,7 +169,9 @@ class RewardScreen(TrainingScreen[Reward]):
 
     def __init__(self, stop: Stop) -> None:
         super().__init__(stop)
-        self._cursor = stop.level.layout.spot_of(int(stop.level.world.starts[0]))
+        self._start = int(stop.level.world.starts[0])
+        row, column = stop.level.layout.spot_of(self._start)
+        self._cursor = stop.level.layout.nearest(row, column + 1)
 
     def advice(self) -> str:
         offers = ", ".join(
@@ -169,7 +181,7 @@ class RewardScreen(TrainingScreen[Reward]):
 
     def idle_scene(self) -> tuple[str, Scene]:
         return "A reward is paid each time that it steps there", Scene(
-            self.level, cursor=self._cursor, starts=True
+            self.level, self._start, cursor=self._cursor
         )
 
     def marked(self, scene: Scene) -> Scene:

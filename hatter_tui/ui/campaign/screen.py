@@ -86,6 +86,7 @@ class ChallengeScreen(LevelScreen, Generic[A]):
 
     def judge(self, verdict: Verdict) -> None:
         self.verdict = verdict
+        self.app.clear_notifications()  # a hint would lie over the result
         if verdict.won:
             note_win(self.stop, verdict.score)
 

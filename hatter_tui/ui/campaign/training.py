@@ -5,13 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-import numpy as np
-
 from hatter_tui.campaign.attempts import Training
 from hatter_tui.campaign.stop import Stop
 from hatter_tui.campaign.trial import PUPILS, Trial
 from hatter_tui.game.evaluator import route_of
-from hatter_tui.game.race import Lane
 from hatter_tui.game.story import Narrator
 from hatter_tui.jit import Compile
 from hatter_tui.text.chart import chart
@@ -91,7 +88,10 @@ class TrainingScreen(ChallengeScreen[T]):
             self.judge(self.attempt.verdict_of(self.trial))
         self._curve.display = bool(self.trial and self.stop.steps) and self.app.size.width >= ROOMY
         self._pupils.display = bool(self.trial and self.stop.steps)
-        self._pupils.set_title("Pupils", f"target {number(self.stop.score_to_reach, 1)}")
+        self._pupils.set_title(
+            "Pupils' scores" if self.verdict else "Pupils",
+            f"pass mark {number(self.stop.score_to_reach, 1)}",
+        )
         super().draw()
 
     def words_width(self) -> int:
@@ -114,7 +114,7 @@ class TrainingScreen(ChallengeScreen[T]):
         )
         if trial.scores:
             scene = replace(scene, player=None, ribbon=Ribbon(route_of(lane.run).outcomes))
-            title = f"The way that {f'pupil {trial.middle + 1}, the middle one,' if self.stop.steps else 'it'} has learned"
+            title = f"The way that {'a typical pupil' if self.stop.steps else 'it'} has learned"
         elif trial.paused or trial.speed <= READABLE:
             scene = replace(
                 scene, trail=lane.history.last_outcomes(min(at.episode_steps, 12)).tolist()
@@ -139,16 +139,16 @@ class TrainingScreen(ChallengeScreen[T]):
         if self.verdict or not self.trial:
             return super()._paint_words(width, height)
         taken = f"Practising: {self.trial.steps:,} of {counted(self.stop.steps, self.level.layout.words.step)}"
+        words = f"{PUPILS} copies of the learner, its pupils, practise apart, each with its own luck. Most must pass."
         progress = bar(self.trial.steps / max(1, self.stop.steps), width, "mint")
-        return [[(taken, "honey bold")], progress, *wrapped(self.attempt.task(), "text", width)]
+        return [[(taken, "honey bold")], progress, *wrapped(words, "text", width)]
 
     def _paint_pupils(self, width: int, height: int) -> list[Line]:
         trial, rows = self.trial, []
         for at, lane in enumerate(trial.lanes if trial else ()):
             if trial and trial.scores:
                 passed, score = trial.passes[at], trial.scores[at]
-                lost = score == -np.inf or (self.stop.measure == "greedy" and self._is_lost(lane))
-                words = "never ends" if lost and not passed else figure(score, 8, 1)
+                words = "never ends" if trial.is_lost(at) else figure(score, 8, 1)
                 rows.append(
                     styled(
                         "mint bold" if passed else "rose",
@@ -158,14 +158,9 @@ class TrainingScreen(ChallengeScreen[T]):
                 )
             else:
                 rows.append(
-                    styled(
-                        "muted", f"{at + 1}", counted(lane.score.episodes, self.level.episode_word)
-                    )
+                    styled("muted", f"{at + 1}", f"finished {figure(lane.score.episodes, 5, 0)}×")
                 )
         return table(rows, [3, width - 3])
-
-    def _is_lost(self, lane: Lane) -> bool:
-        return self.level.world.can_end and bool(lane.evaluation and lane.evaluation.never_ends)
 
     def _paint_curve(self, width: int, height: int) -> list[Line]:
         lanes = self.trial.lanes if self.trial else []
@@ -176,7 +171,7 @@ class TrainingScreen(ChallengeScreen[T]):
             series,
             width,
             height,
-            {"target": self.stop.score_to_reach},
+            {"pass mark": self.stop.score_to_reach},
             self.level.episode_word,
             log_x=True,
         )

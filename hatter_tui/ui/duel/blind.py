@@ -37,7 +37,7 @@ from hatter_tui.ui.boards.level_screen import LevelScreen
 from hatter_tui.ui.duel import exploring
 from hatter_tui.ui.duel.scores import SideScore, result_banner, score_lines
 from hatter_tui.ui.kinds.registry import move_commands, presenter_of
-from hatter_tui.ui.kinds.scene import Figures, Scene, played
+from hatter_tui.ui.kinds.scene import Figures, Scene, cards_of, played
 from hatter_tui.ui.widgets.method_dialog import MethodDialog
 from hatter_tui.world.arrays import Bools
 
@@ -66,7 +66,7 @@ class BlindScreen(LevelScreen):
         *EVERYWHERE,
     )
     # fmt: on
-    TOPICS = ("Fog", "Scores", "Explore or exploit")
+    TOPICS = ("Scores", "Explore or exploit")
     DEFAULT_CSS = """
     BlindScreen #sides { height: 1fr; }
     BlindScreen Board { width: 1fr; height: 100%; }
@@ -99,6 +99,9 @@ class BlindScreen(LevelScreen):
     @property
     def rival(self) -> str:
         return self._rival.learner.title
+
+    def topics(self) -> list[str]:
+        return ["Fog"] * bool(self.presenter.map_shape) + super().topics()
 
     def compose(self) -> ComposeResult:
         yield Drawing(self._paint_heading, "heading")
@@ -183,6 +186,8 @@ class BlindScreen(LevelScreen):
 
     def draw(self) -> None:
         match, over = self.match, self.over
+        if over and not self.board.whole:
+            self.app.clear_notifications()  # a hint would lie over the result
         self._theirs.display = self.board.whole = over
         if not match:
             self.board.say("Laying the table…")
@@ -191,11 +196,12 @@ class BlindScreen(LevelScreen):
             self._theirs.show(self._visits(match.rival))
         else:
             self.board.show(self._fogged(match.you))
-        self.board.set_title("Your steps, by place" if over else "You see only what you have met")
-        self._theirs.set_title(f"{self.rival}'s")
-        self._scores.set_title(
-            "When each explored, from the first step to the last" if over else "Tea"
+        self.board.set_title(
+            "How often you went where" if over else "You see only what you have met"
         )
+        self._theirs.set_title(f"The same for {self.rival}")
+        titles = "Each step, from the first to the last", exploring.KEY
+        self._scores.set_title(*titles if over else ["Tea"])
         self._scores.styles.height = 2 + len(self._paint_scores(self.app.size.width - 4, 0))
         super().draw()
 
@@ -211,7 +217,8 @@ class BlindScreen(LevelScreen):
 
     def _visits(self, side: Side) -> Scene:
         visits = side.game.run.knowledge(fresh=False).visits
-        return Scene(self.level, None, Figures.visited(visits).at, digits=0, ramp="visits")
+        cards = cards_of(self.level, side.game.history)
+        return replace(cards, figures=Figures.visited(visits).at, digits=0, ramp="visits")
 
     def _paint_heading(self, width: int, height: int) -> list[Line]:
         match, step = self.match, self.level.layout.words.step
@@ -257,7 +264,9 @@ class BlindScreen(LevelScreen):
             return [*lines, [("Looking back…", "muted")]]
         lines += exploring.timeline("You", "honey", review[0], match.you.paid, width)
         lines += exploring.timeline(self.rival, "mint", review[1], match.rival.paid, width)
-        lines += wrapped(exploring.moral(review[0], review[1], match.lead), "text", width)
+        lines += wrapped(
+            exploring.moral(review, (match.you.paid, match.rival.paid), match.lead), "text", width
+        )
         return lines + wrapped(
             self.stop.explain if self.stop and self.has_won_stop else "", "mint", width
         )

@@ -13,7 +13,7 @@ from textual.content import Content
 
 from hatter_tui.errors import HatterError
 from hatter_tui.files import BUILTIN_LEVELS, Stamp, stamp_of, user_levels, user_saves
-from hatter_tui.game import personal_bests
+from hatter_tui.game import personal_bests, preferences
 from hatter_tui.game.controls import Controls
 from hatter_tui.game.game import Game
 from hatter_tui.game.records import Record, star_text
@@ -226,10 +226,9 @@ class Picker(Browser[Entry, Level]):
         if not self.opened:
             return words
         world = self.opened.world
-        facts = [
-            *self.opened.layout.size_in_words(world, brief=True),
-            f"discount (γ) {number(world.gamma, 3)}",
-        ]
+        facts = self.opened.layout.size_in_words(world, brief=True)
+        if preferences.is_on(preferences.EVERY_PANEL):
+            facts.append(f"γ {number(world.gamma, 3)}")
         best = f" · your best {number(self._record.score)}" if self._record else ""
         return [*words, [(" · ".join(facts), "muted"), (best, "honey")]]
 

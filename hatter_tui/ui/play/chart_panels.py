@@ -54,7 +54,7 @@ def _exact(session: Session, area: Area) -> list[Line]:
         return notice(f"Working out {what}…", area.width, area.height)
     now, best = evaluations[-1], solution.start_value
     lost = now.greedy_value == -np.inf
-    value = "no way out yet" if lost else number(now.greedy_value)
+    value = "no way yet" if lost else number(now.greedy_value)
     steps_now = session.game.run.steps
     old = now.steps < steps_now * (RECENT if session.controls.moving else 1)
     share: Line = [
@@ -107,7 +107,7 @@ CURVE = Tab(
     lambda session: f"Tea in each {session.game.level.episode_word} (return)",
     _has_curve,
     follows_player=False,
-    comes_forward=True,
+    comes_forward=Session.is_watching,
 )
 EXACT = Tab(
     "Exact",
@@ -115,5 +115,5 @@ EXACT = Tab(
     lambda _: "Against the exact answer",
     _has_evaluation,
     follows_player=False,
-    comes_forward=True,
+    comes_forward=Session.is_watching,
 )

@@ -79,5 +79,5 @@ EQUATIONS = Tab(
     lambda _: "The equations that it solved (LSTD-Q)",
     _has_equations,
     follows_player=False,
-    comes_forward=True,
+    comes_forward=Session.is_watching,
 )

@@ -52,5 +52,5 @@ FUTURES = Tab(
     _paint,
     lambda _: "Futures that it imagined",
     lambda session: session.game.run.learner.timing is Timing.PLANNING and not session.is_plain,
-    comes_forward=True,
+    comes_forward=Session.is_watching,
 )

@@ -2,7 +2,7 @@
 
 from rich.cells import cell_len
 
-from hatter_tui.game.controls import RAMP, Driver
+from hatter_tui.game.controls import Driver
 from hatter_tui.game.explain import rates_now
 from hatter_tui.game.pacer import TURBO, speed_words
 from hatter_tui.levels.deals import deal_named
@@ -32,8 +32,8 @@ def _status(session: Session, width: int) -> Line:
     speed = speed_words(TURBO if controls.speed == TURBO else controls.pace)
     if controls.episodes_left is not None:
         speed = f"{counted(controls.episodes_left, session.game.level.episode_word)} to go"
-    elif controls.automatic and controls.driver is Driver.LEARNER and controls.speed < max(RAMP):
-        speed += ", rising" * controls.moving
+    elif controls.rising and controls.driver is Driver.LEARNER and controls.moving:
+        speed += ", rising"
     if controls.driver is not Driver.YOU or not controls.automatic:
         whose = "learner: " if controls.driver is Driver.YOU else ""
         status.append((f" {whose}{speed} ", "muted/floor2"))

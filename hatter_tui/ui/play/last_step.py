@@ -35,14 +35,19 @@ def _lines(session: Session, width: int, height: int) -> list[Line]:
         return [[(step.move, "text")], [(words, "muted")]]
     if session.too_fast_to_read:
         words, learner = (
-            "Too fast to read: - slows it, and g shows its best play.",
+            "Too fast to read each step. The - key slows it, and g shows its best play.",
             session.game.run.learner,
         )
-        rule = [(learner.summary, "text"), (f"  {learner.rule}", "lilac")]
-        return [[(words, "muted")], rule if width_of(rule) <= width else rule[:1]]
+        rule = [(learner.rule, "lilac")] if session.every_panel else [(learner.summary, "text")]
+        return [[(words, "muted")], rule]
     if not step.move:
         return _welcome(session, width, height)
-    return _watched(session) if session.is_plain else _explained(session, width, height)
+    if session.is_plain:
+        return _watched(session)
+    lines = _explained(session, width, height)
+    if session.every_panel or not step.plainly:
+        return lines
+    return [lines[0], [(step.plainly, "text")], lines[1]]  # the symbols, if there is room
 
 
 def _move(session: Session) -> Line:

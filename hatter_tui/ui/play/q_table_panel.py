@@ -41,8 +41,9 @@ def _paint(session: Session, area: Area) -> list[Line]:
             style = styles[bool(greedy[action])] if q[action] == q[action] else "faint"
             yield text, CHOSEN if (state, action) == lit and styles[0] == "text" else style
 
+    word = level.layout.words.state.replace("state", "state" if session.every_panel else "place")
     heads = (session.presenter.action_heading(focus, action, wide) for action in actions)
-    rows = [styled("muted", *(f" {head}" for head in (level.layout.words.state, *heads)))]
+    rows = [styled("muted", *(f" {head}" for head in (word, *heads)))]
     known = session.knowledge(np.array(states))
     for state, name, q, greedy in zip(states, names, known.q, known.arrows, strict=True):
         rows.append(
@@ -54,6 +55,7 @@ def _paint(session: Session, area: Area) -> list[Line]:
     lines = table(rows, [margin, *[wide] * count])
     if session.is_plain and not session.game.steps:
         words = "The learner watches you, and notes here how much tea each move is worth."
+        words += f" {session.presenter.NAMES}, counting from 0." * bool(session.presenter.NAMES)
         return [*lines, *wrapped(words, "muted", area.width)]
     return [*lines, [(untried_note(session), "honey")]] if note else lines
 

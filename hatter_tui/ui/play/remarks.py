@@ -58,7 +58,7 @@ def _result(session: Session) -> str:
     results, words = session.results, []
     if results.finished == session.game.finished:
         words += [] if results.stars is None else [star_text(results.stars)]
-        words += ["New best!"] if results.new_best else []
+        words += ["New best!"] if results.new_best and results.stars != 0 else []
     return " ".join([*words, "enter: review"])
 
 

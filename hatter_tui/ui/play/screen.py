@@ -64,6 +64,10 @@ class PlayScreen(Dashboard):
         level = self.session.game.level
         return "\n".join(filter(None, [level.name, level.description, self.presenter.aim()]))
 
+    def topics(self) -> list[str]:
+        first, *rest = super().topics()
+        return [first, *self.presenter.TOPICS * bool(rest), *rest]
+
     def on_mount(self) -> None:
         # The compiler and the solver take the interpreter's time, so the first frame goes first.
         self.call_after_refresh(self.set_timer, 2 * self.FRAME, self.session.begin)

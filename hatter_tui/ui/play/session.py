@@ -16,7 +16,7 @@ from hatter_tui.game.evaluator import SMALL, Evaluator
 from hatter_tui.game.game import YOU, Finished, Game
 from hatter_tui.game.greedy_episode import GreedyEpisode
 from hatter_tui.game.personal_bests import Results
-from hatter_tui.game.story import Narrator, Story
+from hatter_tui.game.story import Narrator, Phase, Story
 from hatter_tui.levels.layout import Spot
 from hatter_tui.levels.level import Level
 from hatter_tui.solvers.exact import Solution
@@ -119,13 +119,14 @@ class Session:
         """The person is only playing, so the learner's workings stay out of the way."""
         return not (self.every_panel or self.controls.handed_over or self.peeking)
 
+    def is_watching(self) -> bool:
+        return self.controls.driver is Driver.LEARNER
+
     @property
     def is_followable(self) -> bool:
         """The learner has the controls, and single steps can be followed."""
         controls = self.controls
-        return controls.driver is Driver.LEARNER and (
-            controls.paused or controls.pace <= FOLLOWABLE
-        )
+        return self.is_watching() and (controls.paused or controls.pace <= FOLLOWABLE)
 
     def story(self) -> Story:
         game, best = self.game, self.solution.start_value if self.solution else 0.0
@@ -204,6 +205,8 @@ class Session:
             if self._timed:
                 self.pace = (self.game.steps - self._timed[1]) / (now - self._timed[0])
             self._timed = now, self.game.steps
+        if controls.may_slow_down and self.story().phase is Phase.SETTLED:
+            controls.slow_down_to_watch()
         self._ask_for_results()
 
     def _ask_for_results(self) -> None:

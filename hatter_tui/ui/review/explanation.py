@@ -74,10 +74,17 @@ def _sentence(level: Level, lures: Bools, point: Mistake) -> str:
 
 def clue(level: Level, point: Mistake, width: int) -> list[Line]:
     """Which pull lost tea, but not which machine is better."""
-    name = level.world.action_names[point.state][point.action]
+    name, lost = level.world.action_names[point.state][point.action], number(point.cost, 1)
     words = (
-        f"{level.state_label(point.state)}: you pulled {name} {counted(point.times, 'time')}, and"
-        f" that lost about {number(point.cost, 1)} cups in all. Another machine there is better."
+        f"you pulled {name} {counted(point.times, 'time')}, and that lost about {lost} cups in all."
+        " Another machine there is better."
     )
-    way_on = "Play again and find it. Or press x to turn the cards over, which ends the puzzle."
-    return [*wrapped(words, "text", width), [], *wrapped(way_on, "muted", width)]
+    if point.steps_left:
+        left = counted(point.steps_left, level.layout.words.step)
+        words = (
+            f"with only {left} left, {name} lost about {lost} cups. Near the end, it matters less"
+            " where a machine sends you, and more what it pours."
+        )
+    way_on = "Play again to find out. Or press x to turn the cards over, which ends the puzzle."
+    lines = wrapped(f"{level.state_label(point.state)}: {words}", "text", width)
+    return [*lines, [], *wrapped(way_on, "muted", width)]

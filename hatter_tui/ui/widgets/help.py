@@ -65,7 +65,7 @@ class Help(Dialog[None]):
     Help _Text {{ height: auto; }}
     """
 
-    def __init__(self, about: str, commands: Sequence[Command], topics: Sequence[str]) -> None:
+    def __init__(self, about: str, commands: Sequence[Command], topics: Sequence[str] = ()) -> None:
         super().__init__("Help")
         self._text = _Text(about, commands, topics)
 

@@ -1,6 +1,8 @@
 """A dialog for choosing one of several learners or methods, with its settings beside it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from textual.app import ComposeResult
@@ -17,13 +19,16 @@ from hatter_tui.ui.widgets.dialogs import Dialog
 from hatter_tui.ui.widgets.form import Form, FormField
 
 
-def setting_fields(settings: Settings) -> list[FormField]:
+def setting_fields(settings: Settings, schedules: bool = True) -> list[FormField]:
+    """Without `schedules`, the help does not mention them."""
+
     def field(setting: Setting) -> FormField:
+        plain = setting if schedules or setting.kind != "rate" else replace(setting, kind="number")
         return FormField(
             setting.name,
             f"{setting.name.replace('_', ' ')} {setting.symbol}",
             str(settings[setting.name]),
-            f"{setting.help}: {setting.expects}.",
+            f"{setting.help}: {plain.expects}.",
             setting.parse,
             setting.choices,
             shown=lambda changes: in_use(setting.name, {**settings, **changes}),
@@ -50,11 +55,19 @@ class MethodDialog(Dialog[tuple[int, list[Entrant]]]):
     MethodDialog #about { height: auto; margin-bottom: 1; }
     """
 
-    def __init__(self, title: str, entrants: Sequence[Entrant], chosen: int, verb: str) -> None:
+    def __init__(
+        self,
+        title: str,
+        entrants: Sequence[Entrant],
+        chosen: int,
+        verb: str,
+        schedules: bool = True,
+    ) -> None:
         super().__init__(title)
+        self._fields = partial(setting_fields, schedules=schedules)
         self.verb, self.entrants, self.chosen = verb, list(entrants), chosen
         self._opened_with = entrants[chosen].settings  # what the form's changes are changes to
-        self.form = Form(setting_fields(self._opened_with), confirms=True)
+        self.form = Form(self._fields(self._opened_with), confirms=True)
         self._about = Static(id="about")
 
     @property
@@ -93,7 +106,7 @@ class MethodDialog(Dialog[tuple[int, list[Entrant]]]):
             self.chosen = event.option_index
             self.describe()
             self._opened_with = self.entrants[self.chosen].settings
-            await self.form.show(setting_fields(self._opened_with))
+            await self.form.show(self._fields(self._opened_with))
 
     def on_option_list_option_selected(self) -> None:
         self.action_accept()

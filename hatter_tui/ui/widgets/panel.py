@@ -31,7 +31,8 @@ class Tab(NamedTuple):
     # If it scrolls itself, by `Area.down` and `Area.across`: the values that each may have.
     reach: Callable[[Any], tuple[range, range]] | None = None
     follows_player: bool = True  # so it is drawn with the board, in every frame
-    comes_forward: bool = False  # when it arrives, in front of the tabs before it
+    # Whether, as it arrives, it goes in front of the tabs before it.
+    comes_forward: Callable[[Any], object] = lambda model: False
 
 
 class Panel(Painted):
@@ -64,7 +65,7 @@ class Panel(Painted):
             self.turn_to(next(iter(self.tabs), None))
         elif self.tab and not self.has_focus:
             later = self.tabs[self.tabs.index(self.tab) + 1 :]
-            if arrived := [tab for tab in later if tab.comes_forward and tab not in before]:
+            if arrived := [t for t in later if t not in before and t.comes_forward(self._model)]:
                 self.turn_to(arrived[-1])
 
     def turn_to(self, tab: Tab | None) -> None:

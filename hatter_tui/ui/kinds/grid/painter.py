@@ -272,7 +272,7 @@ class GridPainter(Painter):
         if held:
             glyphs = " ".join(self.tile_styles[layout.tile_at.flat[place]].glyph for place in held)
             parts.append([("holding ", "honey bold"), (f"{glyphs}  ", "honey")])
-        if self._span and scene.figures:
+        if self._span and scene.figures and self._span[0] < self._span[1]:
             low, high = (figure(end, 6, 0 if scene.digits == 0 else 1) for end in self._span)
             ramp = [(" ", f"/{scene.ramp}{step}") for step in range(STEPS)]
             parts.append([(f"{'≤' * self._lower}{low} ", "muted"), *ramp, (f" {high}  ", "muted")])

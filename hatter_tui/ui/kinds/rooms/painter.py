@@ -9,13 +9,13 @@ from textual.geometry import Region
 from hatter_tui.levels.layout import Spot
 from hatter_tui.levels.rooms.layout import rooms_of
 from hatter_tui.text.canvas import Canvas
-from hatter_tui.text.lines import Line, Span, centre, clip, follow, left, wrapped
+from hatter_tui.text.lines import Line, Span, centre, clip, follow, left, right, wrapped
 from hatter_tui.text.numbers import figure, signed
 from hatter_tui.text.tables import styled
 from hatter_tui.ui.base.colors import span_of, steps_of
 from hatter_tui.ui.kinds.presenter import Painter
 from hatter_tui.ui.kinds.rooms.cards import card_texts, destination, stack_of
-from hatter_tui.ui.kinds.rooms.floor_plan import FloorPlan, as_lines, as_machines
+from hatter_tui.ui.kinds.rooms.floor_plan import ONE_LINE_WIDTH, FloorPlan, as_lines, as_machines
 from hatter_tui.ui.kinds.rooms.machines import Machine, cabinet_height, machine
 from hatter_tui.ui.kinds.scene import HAT, Figures, Scene
 
@@ -61,7 +61,8 @@ class RoomsPainter(Painter):
             chip = None
             if heat[at] >= 0:
                 text = figure(values[at], 6, 1 if scene.digits is None else scene.digits)
-                text = f"V {text}" if scene.ramp == "value" else text
+                word = "worth" if plan.width >= ONE_LINE_WIDTH else "V"
+                text = f"{word} {text}" if scene.ramp == "value" else text
                 chip = f" {text} ", f"auto/{scene.ramp}{heat[at]} bold"
             draw(canvas, scene, room, box, found.at(np.array([at])), chip)
         return canvas.lines()
@@ -192,6 +193,7 @@ class RoomsPainter(Painter):
         if own.q is not None:
             text = figure(own.q[0, action], 7, 2 if scene.digits is None else scene.digits)
             text = f"π {own.q[0, action]:.0%}" if scene.chances else text
+            text += "×" * (scene.ramp == "visits")
             yield (f"▸{text}", "mint bold") if best else (text, "text")
         if best and (to := _leads_to(scene, room, action)) is not None:
             words = destination(scene, room, to)
@@ -202,7 +204,10 @@ class RoomsPainter(Painter):
         if pays and not best and world.n_states > 1 and len(pays) + 2 <= wide <= ROOM_FOR_CARDS:
             pays += f" {self._bearing(scene, room, stack.leads_to)}"
         if pays:
-            yield pays, "honey" if scene.face_up else "text"
+            yield (
+                pays if len(pays) < wide else pays.removeprefix("pays "),
+                "honey" if scene.face_up else "text",
+            )
         elif scene.seen is not None:
             yield "untried", "faint"
         if wide > ROOM_FOR_CARDS:
@@ -213,9 +218,10 @@ class RoomsPainter(Painter):
     ) -> None:
         here, count = scene.player == room, int(scene.level.world.n_actions[room])
         best = [action for action in range(count) if _is_best(own, action)]
-        step = 3 if box.width >= 30 else 2
+        counts = own.q if scene.ramp == "visits" else None  # in place of the machines' numbers
+        step = 5 if counts is not None else 3 if box.width >= 30 else 2
         shown = range(count) if step * count <= box.width // 2 and count < 10 else best[:1]
-        tail = box.width // 4 + 1 if scene.figures else 0
+        tail = box.width // 4 + 1 if scene.figures and counts is None else 0
         x = box.right - tail - step * len(shown)
         world = scene.level.world
         name = scene.level.state_label(room) if x - box.x > 18 else world.state_names[room]
@@ -225,13 +231,12 @@ class RoomsPainter(Painter):
             style = "auto/mint bold" if action in best else "muted/floor2"
             style = "coal/china bold" if scene.cursor == (room, action) else style
             label = f"{'▸' if action in best else ' '}{action + 1} "[: step + (action > 8)]
+            label = label if counts is None else right(f"{figure(counts[0, action], 3, 0)}×", step)
             canvas.put(x + step * place, box.y, label, style)
             self._targets.append((Region(x + step * place, box.y, step, 1), (room, action)))
         if best and (to := _leads_to(scene, room, best[0])) is not None:
             words = f"{'↺' if to == room else '→'}{destination(scene, room, to)}"
             canvas.put(box.right - tail, box.y, set_cell_size(words, tail), "mint")
-        elif chip and scene.ramp != "value":
-            canvas.put(box.right - tail, box.y, *chip)
 
 
 def _is_best(own: Figures, action: int) -> bool:

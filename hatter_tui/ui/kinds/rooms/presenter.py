@@ -27,6 +27,7 @@ class RoomsPresenter(Presenter):
     # fmt: on
     VERB, HOW_TO_MOVE = "Pull", "Pull a machine with its number, or click it"
     SAME_LUCK, OUTCOME_HEADING = "both draw from stacks shuffled alike", "its cards"
+    TOPICS = ("Machines",)
     NARROWEST_COLUMN = 5
     draws_actions = has_cards = counts_cups = True
 
