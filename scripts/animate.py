@@ -22,20 +22,26 @@ FONTS = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 EMOJI = sys.argv[1] if sys.argv[1:] else "NotoColorEmoji.ttf"
 COLUMNS, ROWS, WIDTH, HEIGHT = 120, 36, 9, 18
 
+STILL = 2500  # milliseconds, of the frame that it begins on
 # Keys to press, the frames to take after each, the real seconds before each frame, and the
 # milliseconds for which each is shown.
 SCRIPT = [
-    ("down enter", 0, 2, 0),
+    ("", 1, 2, 1200),
+    ("C", 1, 1.5, 1200),
+    ("enter", 1, 0.6, 1500),
+    ("up right right right right down right right down right right right right", 1, 0.1, 200),
+    ("up", 1, 0.5, 1800),
+    ("escape escape down enter", 0, 1, 0),
     ("up right right right down", 1, 0.1, 300),
     ("", 1, 0.6, 600),
-    ("space", 10, 0.5, 250),
-    ("plus", 8, 0.5, 250),
-    ("p", 1, 0.5, 1500),
-    ("c", 12, 1.5, 300),
-    ("", 1, 0.5, 2000),
-    ("escape o", 1, 0.6, 1200),
-    ("up enter", 0, 1, 0),
-    ("1 3 3 2 3 3 3", 1, 0.5, 500),
+    ("space", 8, 0.5, 450),
+    ("", 18, 1.2, 350),
+    ("", 1, 5, STILL),
+    ("D", 0, 0.5, 0),
+    ("down 4 2 down right", 0, 0.1, 0),
+    ("enter", 1, 1.5, 800),
+    ("right down down down right right right up up up right right right down", 1, 0.1, 250),
+    ("", 1, 0.1, 1200),
 ]
 
 
@@ -93,7 +99,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as os.environ["HATTER_HOME"]:
         frames = asyncio.run(film())
     # It begins on the learned cliff, which is what a viewer that does not animate will show.
-    first = next(at for at, (_, shown) in enumerate(frames) if shown == 1500)
+    first = next(at for at, (_, shown) in enumerate(frames) if shown == STILL)
     images, durations = zip(*frames[first:], *frames[:first], strict=True)
     sheet = Image.new("RGB", (images[0].width, images[0].height * len(images)))
     for at, image in enumerate(images):

@@ -101,7 +101,7 @@ async def test_step_finish_speed_and_a_fresh_learner():
         await user.press("backspace", "3", "enter")
         await user.sees("paused", "round 5")
         await user.click("Exact")
-        await user.sees("its plan", "best move in")
+        await user.sees("its plan", "of places")
         assert game.steps == 120
         await user.press(*["plus"] * 12)
         await user.sees("turbo")
@@ -183,7 +183,7 @@ async def test_a_divergence_is_said_and_never_shown_as_nan(tmp_path):
 async def test_an_outgrown_evaluation_says_so(monkeypatch):
     async with opened(new_game("cliff")) as user:
         await user.press("n", "x")
-        await user.sees("its plan", "best move in")
+        await user.sees("its plan", "of places")
         monkeypatch.setattr(user.session.evaluator, "ask", lambda run: None)
         monkeypatch.setattr(user.session.evaluator, "_runs", ())
         await user.press("n")

@@ -77,7 +77,8 @@ def _reach(session: Session) -> tuple[range, range]:
 
 
 def _title(session: Session) -> str:
-    return f"{session.game.run.learner.title}'s notes (Q-table{', and Q*' * session.peeking})"
+    name = session.game.run.learner.title
+    return f"Q-table: {name}, and Q*" if session.peeking else f"{name}'s notes (Q-table)"
 
 
 Q_TABLE = Tab("Q-table", _paint, _title, reach=_reach)

@@ -35,11 +35,11 @@ class ReviewScreen(LevelScreen):
     # fmt: off
     KEYS = (
         Command("enter,r", "close", "again", "Play this level again", "Next"),
+        Command("x", "view", lambda s: "hide the cards" if s.answering else "turn the cards", "Turn the cards over, which gives the puzzle away", "Review", lambda s: s.presenter.has_cards),
         Command("d", "duel", lambda s: f"duel {s.game.run.learner.title}", "Duel a learner on the same deal", "Next"),
         Command("j,pagedown", "next", "next level", "Go on to the next level", "Next", lambda s: s.following),
         Command("down,right", "choose(1)", "moves", "Next costly move", "Review", lambda s: len(s.points) > 1, "↑↓"),
         Command("up,left", "choose(-1)", "", "Previous costly move", "Review", lambda s: len(s.points) > 1),
-        Command("x", "view", lambda s: "hide the cards" if s.answering else "turn the cards over", "Turn the cards over, which gives the puzzle away", "Review", lambda s: s.presenter.has_cards),
         Command("v,x", "view", lambda s: "your walk" if s.answering else "best policy", "Your walk, or the best policy", "Review", lambda s: s.presenter.draws_routes),
         BACK._replace(label=""),
         *EVERYWHERE,
