@@ -1,6 +1,7 @@
 """The base of every screen: its table of commands, its worker, and how it reaches the app."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, ClassVar, Protocol, TypeAlias, TypeVar, cast
@@ -81,6 +82,14 @@ class CommandScreen(Screen[T]):
             self.call_later(self.notify, words, severity="error", timeout=6)
         else:
             self.call_later(reraise, error)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Around what may meet a user's mistake."""
+        try:
+            yield
+        except HatterError as error:
+            self.report(error)
 
     def commands(self) -> list[Command]:
         """Those that apply just now."""

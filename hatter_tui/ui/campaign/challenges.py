@@ -6,7 +6,6 @@ from typing import Any
 
 from hatter_tui.campaign.attempts import Coach, Reward, Stars, Teach
 from hatter_tui.campaign.stop import Stop
-from hatter_tui.errors import HatterError
 from hatter_tui.game import personal_bests
 from hatter_tui.game.game import Game
 from hatter_tui.learners.learner import Settings
@@ -149,11 +148,13 @@ class TeachScreen(TrainingScreen[Teach]):
 
     def action_undo(self) -> None:
         self.action_again()
-        self.attempt.undo()
+        with self.reporting():
+            self.attempt.undo()
 
     def _move(self, action: int | None) -> None:
         if action is not None and not self.trial:
-            self.attempt.move(action)
+            with self.reporting():
+                self.attempt.move(action)
 
 
 class RewardScreen(TrainingScreen[Reward]):
@@ -203,10 +204,8 @@ class RewardScreen(TrainingScreen[Reward]):
     def action_place(self, key: str) -> None:
         if int(key) <= len(self.stop.rewards):
             self.action_again()
-            try:
+            with self.reporting():
                 self.attempt.place(self._cursor, [None, *self.stop.rewards][int(key)])
-            except HatterError as error:
-                self.notify(str(error), severity="warning", timeout=4)
 
 
 SCREENS: dict[str, type[ChallengeScreen[Any]]] = {

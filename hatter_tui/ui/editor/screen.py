@@ -220,10 +220,8 @@ class EditorScreen(CommandScreen[Path]):
         self.typing |= not self.drawable
 
     def _restore(self, found: Unsaved) -> None:
-        try:
+        with self.reporting():
             self.model.recovery.restore(found)
-        except HatterError as error:
-            self.report(error)
         self.typing &= self.drawable
         self.model.catch_up()
         self.text.show(self.model.source.text)

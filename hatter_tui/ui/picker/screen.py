@@ -165,11 +165,9 @@ class Picker(Browser[Entry, Level]):
 
     def action_continue(self) -> None:
         self._look_again()
-        try:
-            if self.shortcuts.save:
+        if self.shortcuts.save:
+            with self.reporting():
                 self._opener(str(self.shortcuts.save))()
-        except HatterError as error:
-            self.report(error)
 
     def _opener(self, name: str) -> Callable[[], None]:
         if path := find_save(name):
