@@ -20,7 +20,7 @@ NEAR = 1 / 3  # of the best value: a policy that loses no more has learned the l
 STEADY = 0.05  # of the best value: a smaller change is no change
 SETTLING, PATIENCE = 30, 150  # steps for each pair, before it is called settled, or stuck
 LEAST_SETTLING, LEAST_PATIENCE = 3_000, 300_000
-SHORTEST_CUT = 5  # steps of a Monte Carlo return
+FIRST_STEPS = 200  # in which a good plan may only be the person's, copied
 
 
 class Phase(Enum):
@@ -56,7 +56,8 @@ class Narrator:
         now, lately = self._evaluations[-1], self._since(1 / 2)
         if reason := self._stuck(now, lately):
             return Story(Phase.STUCK, *reason)
-        if self._lost or now.tried > 1.05 * self._since(3 / 4)[0].tried or now.steps < 50:
+        growing = now.tried > 1.05 * self._since(3 / 4)[0].tried and not self._is_near(now)
+        if self._lost or growing or now.steps < FIRST_STEPS:
             return self._trying()
         if not self._arrives(now):
             return self._spreading(now, lost_again=any(map(self._arrives, lately)))
@@ -145,9 +146,9 @@ class Narrator:
         run, fit, untried = self._run, self._run.fit(fresh=False), self._pairs - self._tried
         if fit and fit.generalises:
             return "Stuck: its features cannot fit these values.", "Try tabular features"
-        if (cut := run.settings.get("cut_after")) is not None and not 0 < cut <= SHORTEST_CUT:
-            shorter = max(SHORTEST_CUT, cut // 4) if cut else 20
-            return "Stuck: in such long returns, luck drowns a move.", f"Try cut after {shorter}"
+        if run.learner.timing is Timing.EACH_EPISODE:
+            advice = "Try Q-learning" if run.settings["cut_after"] else "Try cut after 20"
+            return "Stuck: in such long returns, luck drowns a move.", advice
         exploring = "the ucb actor" if fit else "more epsilon"  # a fit shuns what it has not seen
         if self._lost:
             return "Stuck: it has never reached the goal.", f"Show it, or try {exploring}"
