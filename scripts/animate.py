@@ -40,7 +40,12 @@ SCRIPT = [
     ("D", 0, 0.5, 0),
     ("down 4 2 down right", 0, 0.1, 0),
     ("enter", 1, 1.5, 800),
-    ("right down down down right right right up up up right right right down", 1, 0.1, 250),
+    (
+        "right down right down down down down right right right up up left up up right right down",
+        1,
+        0.1,
+        250,
+    ),
     ("", 1, 0.1, 1200),
 ]
 
@@ -96,6 +101,7 @@ async def film() -> list[tuple[Image.Image, int]]:
 
 
 def main() -> None:
+    os.environ["COLORTERM"] = "truecolor"  # else the app keeps to the terminal's few colours
     with tempfile.TemporaryDirectory() as os.environ["HATTER_HOME"]:
         frames = asyncio.run(film())
     # It begins on the learned cliff, which is what a viewer that does not animate will show.

@@ -54,7 +54,7 @@ class BlindMatch:
 
     @property
     def over(self) -> bool:
-        return self.rival.game.steps >= self.steps
+        return self.you.game.steps >= self.steps
 
     @property
     def lead(self) -> float:

@@ -18,7 +18,7 @@ from hatter_tui.world.arrays import Ints
 
 NEAR = 1 / 3  # of the best value: a policy that loses no more has learned the level
 STEADY = 0.05  # of the best value: a smaller change is no change
-SETTLING, PATIENCE = 30, 150  # steps for each pair, before it is called settled, or stuck
+SETTLING, PATIENCE = 30, 300  # steps for each pair, before it is called settled, or stuck
 LEAST_SETTLING, LEAST_PATIENCE = 3_000, 300_000
 FIRST_STEPS = 200  # in which a good plan may only be the person's, copied
 
@@ -47,6 +47,7 @@ class Narrator:
         self._evaluations, self._pairs = evaluations, int(world.n_actions.sum())
         self._tried = int(np.count_nonzero(run.agent.visits))
         own = run.agent.visits.ravel()[world.pair_of_outcome[level.arrivals]]
+        self._has_features = bool((fit := run.fit(fresh=False)) and fit.generalises)
         self._has_goal = len(level.arrivals) > 0
         self._lost = self._has_goal and not (own * seen[level.arrivals]).any()
 
@@ -56,21 +57,19 @@ class Narrator:
         now, lately = self._evaluations[-1], self._since(1 / 2)
         if reason := self._stuck(now, lately):
             return Story(Phase.STUCK, *reason)
-        growing = now.tried > 1.05 * self._since(3 / 4)[0].tried and not self._is_near(now)
-        if self._lost or growing or now.steps < FIRST_STEPS:
+        searching = self._lost or now.tried > 1.05 * self._since(3 / 4)[0].tried
+        if now.steps < FIRST_STEPS or (searching and not self._is_near(now)):
             return self._trying()
         if not self._arrives(now):
             return self._spreading(now, lost_again=any(map(self._arrives, lately)))
-        values = [each.greedy_value for each in lately]
-        steady = max(values) - min(values) <= STEADY * abs(self._best)
-        settled = steady and now.steps >= max(LEAST_SETTLING, SETTLING * self._pairs)
+        settled = self._is_steady(lately) and now.steps >= max(
+            LEAST_SETTLING, SETTLING * self._pairs
+        )
         return self._settled(now) if settled and self._is_near(now) else self._found(now)
 
     @property
     def _patience(self) -> float:
-        fit = self._run.fit(fresh=False)
-        least = LEAST_SETTLING if fit and fit.generalises else LEAST_PATIENCE
-        return max(least, PATIENCE * self._pairs)
+        return max(LEAST_SETTLING if self._has_features else LEAST_PATIENCE, PATIENCE * self._pairs)
 
     def _since(self, share: float) -> Sequence[Evaluation]:
         """From the last evaluation before this share of its steps."""
@@ -80,6 +79,11 @@ class Narrator:
 
     def _is_near(self, it: Evaluation, share: float = NEAR) -> bool:
         return it.greedy_value >= self._best - share * abs(self._best) - 1e-9
+
+    def _is_steady(self, lately: Sequence[Evaluation]) -> bool:
+        """One that circles at −∞ is not."""
+        values = [each.greedy_value for each in lately]
+        return len(values) > 1 and max(values) - min(values) <= STEADY * abs(self._best)
 
     def _arrives(self, it: Evaluation) -> bool:
         """Where the best play itself may never end, it is enough to be near that."""
@@ -135,21 +139,22 @@ class Narrator:
     def _stuck(self, now: Evaluation, lately: Sequence[Evaluation]) -> tuple[str, str] | None:
         if now.diverged:
             return "Stuck: its values have blown up.", "Try a smaller alpha"
-        if any(map(self._is_near, lately)):
+        # Poor features come back to a bad plan as often as they leave it.
+        if any(map(self._is_near, [now] if self._has_features else lately)):
             return None
         idle = now.tried == lately[0].tried < self._pairs and now.steps >= SETTLING * now.tried > 0
-        if idle and active(self._run.settings).get("epsilon") == 0:
+        if idle and self._is_steady(lately) and active(self._run.settings).get("epsilon") == 0:
             return "Stuck: it no longer tries anything new.", "Try more epsilon"
         return self._why_stuck() if now.steps >= self._patience else None
 
     def _why_stuck(self) -> tuple[str, str]:
-        run, fit, untried = self._run, self._run.fit(fresh=False), self._pairs - self._tried
-        if fit and fit.generalises:
+        run, untried = self._run, self._pairs - self._tried
+        if self._has_features:
             return "Stuck: its features cannot fit these values.", "Try tabular features"
         if run.learner.timing is Timing.EACH_EPISODE:
             advice = "Try Q-learning" if run.settings["cut_after"] else "Try cut after 20"
             return "Stuck: in such long returns, luck drowns a move.", advice
-        exploring = "the ucb actor" if fit else "more epsilon"  # a fit shuns what it has not seen
+        exploring = "the ucb actor" if run.refitter else "more epsilon"  # a fit shuns the unknown
         if self._lost:
             return "Stuck: it has never reached the goal.", f"Show it, or try {exploring}"
         if untried > self._pairs / 10:

@@ -78,7 +78,7 @@ def _log_ticks(powers: tuple[float, float], columns: int, reach: str) -> Line:
     for power in range(math.ceil(low), math.floor(high) + 1):
         x = round((columns - 1) * (power - low) / (high - low))
         tick = f"{10 ** (power % 3)}{['', *'kMGTPE'][power // 3]}"
-        if len(text) <= x < columns - len(reach) - len(tick):
+        if len(text) <= x < columns - len(reach) - len(tick) - 1:
             text = f"{text.ljust(x)}{tick} "
     return spread([(" " * (AXIS + 1) + text, "faint")], [(reach, "muted")], AXIS + 1 + columns)
 

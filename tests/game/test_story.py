@@ -46,7 +46,7 @@ def test_the_main_learners_settle_within_half_a_minute(level, learner):
     ("level", "learner", "settings", "steps", "advice"),
     [
         ("poor-features", "lspi", {"degree": 0}, 10_000, "tabular features"),
-        ("queens-croquet", "mc", {"cut_after": 0}, 400_000, "cut after 20"),
+        ("queens-croquet", "mc", {"cut_after": 0}, 10**6, "cut after 20"),
         ("casino", "q-learning", {"epsilon": 0}, 2_000, "more epsilon"),
     ],
 )

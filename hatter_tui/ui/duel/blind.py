@@ -116,7 +116,7 @@ class BlindScreen(LevelScreen):
             self._move(event.action_in(self.match.you.game.position.state))
 
     def action_again(self) -> None:
-        """A class meets the same luck on each try. A challenge's luck cannot be learned by heart."""
+        """A class shares the luck of each try. A challenge's luck cannot be learned by heart."""
         self._tries += bool(self.match and self.match.you.game.steps)
         self.worker.cancel()
         self.match, self._explored = None, []

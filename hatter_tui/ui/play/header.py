@@ -63,6 +63,8 @@ def _second_line(session: Session, width: int) -> Line:
         return [(clip(f" Not reloaded: {session.mistake}", width), "rose bold")]
     said = [(f"“{remark(session)}” ", "lilac italic")]
     if controls.driver is Driver.LEARNER:
+        if not session.shows_evaluation:
+            said = [("x", "honey bold"), (" measures its plan ", "muted")]
         return spread(story_line(session.story(), " (l)"), said, width)
     words = again(session) if session.own_finish else session.presenter.aim()
     if session.own_finish and deal_named(session.game.level.source.stem):
