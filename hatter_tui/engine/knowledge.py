@@ -44,6 +44,10 @@ class Knowledge:
         failed, real, visits = self._failed[rows], self.real[rows], self.visits[rows]
         return Knowledge(q, ranking, tried, failed, real, visits, self._tie)
 
+    def hide_below(self, least: float) -> None:
+        """Show lower values as unknown. The greedy actions stay as they are."""
+        self.q = np.where(self.q < least, np.nan, self.q)
+
     @cached_property
     def greedy(self) -> Bools:
         """The best actions, ties included, as `greedy_actions` chooses them."""

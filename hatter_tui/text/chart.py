@@ -68,7 +68,7 @@ def chart(
     reach = f"{x_label} {last:,.0f}"
     if not log_x:
         return [*lines, _foot(key, reach, width)]
-    ticks = _log_ticks(drawn.x_range, columns, f"{x_label} {figure(last, 5, 0)}")
+    ticks = _log_ticks(drawn.x_range, columns, f"{x_label} {figure(last, 4, 0)}")
     return [*lines, ticks, *[_foot(key, "", width)] * (rows_below - 1)]
 
 

@@ -280,3 +280,10 @@ async def test_a_search_and_a_fit_show_what_is_particular_to_them():
             "-13.0=",
             "-1",
         ]
+
+
+async def test_a_fit_with_no_ending_yet_shows_no_huge_values():
+    async with opened(new_game("cliff", "lspi")) as user:
+        await user.press("up", "right", "down", "A")
+        await user.sees("▸?", "no ending yet")
+        assert "100k" not in user.text

@@ -83,6 +83,9 @@ def _fit(session: Session, width: int) -> list[Line]:
     fit = session.game.run.fit(fresh=False)
     if fit is None or not fit.samples:
         return [[("0 samples · coverage 0% · 0 iterations", "muted")]]
+    if fit.status == "no ending":
+        words = f"{counted(fit.samples, 'sample')}, and no ending yet, so no move has a value (?)."
+        return wrapped(words, "text", width)
     settled = fit.status == "converged"
     return [
         [(counted(fit.samples, "sample"), "text"), (f" · coverage {fit.coverage:.0%}", "text")],

@@ -69,7 +69,7 @@ def _first_weights(session: Session, fit: "Fit") -> list["Unknown"]:
 
 def _has_equations(session: Session) -> bool:
     fit = session.game.run.fit(fresh=False)
-    equations = fit and not session.is_plain and fit.equations
+    equations = fit and not session.is_plain and fit.status != "no ending" and fit.equations
     return bool(equations and len(equations.model.state) <= MOST_SAMPLED)
 
 

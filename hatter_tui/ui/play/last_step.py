@@ -45,9 +45,13 @@ def _lines(session: Session, width: int, height: int) -> list[Line]:
     if session.is_plain:
         return _watched(session)
     lines = _explained(session, width, height)
-    if session.every_panel or not step.plainly:
+    if session.every_panel or not (step.plainly or height > 2):
         return lines
-    return [lines[0], [(step.plainly, "text")], lines[1]]  # the symbols, if there is room
+    return [
+        lines[0],
+        [(step.plainly or step.note, "text")],
+        lines[1],
+    ]  # the symbols, if there is room
 
 
 def _move(session: Session) -> Line:

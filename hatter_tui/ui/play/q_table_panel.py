@@ -35,16 +35,21 @@ def _paint(session: Session, area: Area) -> list[Line]:
     start = max(0, min(area.across or (lit[1] - count + 1 if lit else 0), world.width - count))
     actions = range(start, start + count)
 
+    known = session.knowledge(np.array(states))
+    tried = dict(zip(states, known.tried, strict=True))
+
     def cells(state: int, q: Floats, greedy: Bools, styles: tuple[str, str]) -> Iterator[Span]:
         for action in actions[: max(0, world.n_actions[state] - start)]:
-            text = "▸" * bool(greedy[action]) + figure(float(q[action]), wide - 2)
+            unvalued = np.isnan(q[action]) and tried[state][action]
+            text = "▸" * bool(greedy[action]) + (
+                "?" if unvalued else figure(float(q[action]), wide - 2)
+            )
             style = styles[bool(greedy[action])] if q[action] == q[action] else "faint"
             yield text, CHOSEN if (state, action) == lit and styles[0] == "text" else style
 
     word = level.layout.words.state.replace("state", "state" if session.every_panel else "place")
     heads = (session.presenter.action_heading(focus, action, wide) for action in actions)
     rows = [styled("muted", *(f" {head}" for head in (word, *heads)))]
-    known = session.knowledge(np.array(states))
     for state, name, q, greedy in zip(states, names, known.q, known.arrows, strict=True):
         rows.append(
             [row_label(name, state == focus), *cells(state, q, greedy, ("text", "mint bold"))]

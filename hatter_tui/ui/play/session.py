@@ -172,7 +172,11 @@ class Session:
         return JOLTS[int(frame)] if frame < len(JOLTS) else None
 
     def knowledge(self, states: Ints) -> Knowledge:
-        return self.snapshot.knowledge(states)
+        """At γ = 1, a fit's stand-in for where it has no data is huge, and is no estimate."""
+        known, fit = self.snapshot.knowledge(states), self.game.run.fit(fresh=False)
+        if fit and fit.pessimistic and self.game.level.world.gamma == 1 and not fit.generalises:
+            known.hide_below(0.99 * fit.pessimistic)
+        return known
 
     def cards(self) -> Scene:
         """A scene of no more than what is known of the cards."""

@@ -45,5 +45,6 @@ def as_machines(rooms: int, machines: int, width: int, height: int, tiny: bool) 
             overflow = max(0, plan.total_height(rooms) - height)
             named = overflow <= height or room >= ONE_LINE_WIDTH  # first, in a long scroll
             size = min(wide / 11, high / 6, 1), -tiers, min(wide / 15, high / 9), wide * high
-            plans.append(((plan.height <= height, named, -overflow, *size), plan))
+            gaps = -rooms % columns  # in the last row
+            plans.append(((plan.height <= height, named, -overflow, *size, -gaps), plan))
     return max(plans)[1] if plans else None
