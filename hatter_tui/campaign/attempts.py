@@ -19,7 +19,7 @@ from hatter_tui.learners.learner import Settings
 from hatter_tui.learners.prediction import FOLLOWER
 from hatter_tui.learners.registry import active
 from hatter_tui.levels.layout import Spot
-from hatter_tui.text.numbers import counted, number
+from hatter_tui.text.numbers import counted, number, share_words
 from hatter_tui.world.arrays import Floats
 
 MOST_TRIED = 0.8  # of the moves: a pupil that fails with fewer is told so
@@ -72,10 +72,10 @@ class Stars(Attempt):
         tea, steps = at.episode_return, at.episode_steps
         if self.review:
             tea, steps = self.review.score, len(self.review.outcomes)
+        happened = self.stop.level.layout.happenings(at.last_outcome) if at.episode_steps else []
         taken = f"{step} {steps:,}" + f" of {world.max_steps:,}" * (not world.can_end)
-        return (
-            f"Tea {number(tea)} · {taken} · the best play averages {number(self.stop.par, 1)} (par)"
-        )
+        news = ", ".join(happened) or f"the best play averages {number(self.stop.par, 1)} (par)"
+        return f"Tea {number(tea)} · {taken} · {news}"
 
     def move(self, action: int) -> None:
         if self.verdict or action >= self.stop.level.world.n_actions[self.game.position.state]:
@@ -104,14 +104,16 @@ class Training(Attempt):
     def verdict_of(self, trial: Trial) -> Verdict:
         middle, target = trial.scores[trial.middle], number(self.stop.score_to_reach, 1)
         run = trial.lanes[trial.middle].run
-        scored = "never finishes" if trial.is_lost(trial.middle) else f"scores {number(middle, 1)}"
+        scored = (
+            "never finishes" if trial.is_lost(trial.middle) else f"averages {number(middle, 1)} tea"
+        )
         words = f"{sum(trial.passes)} of {len(trial.scores)} pupils passed. A typical one {scored}"
         if len(trial.scores) == 1:
             words = f"Its plan {scored}"
         words += f", and the pass mark is {target}."
         tried, pairs = np.count_nonzero(run.agent.visits), int(run.world.n_actions.sum())
         if not trial.passes[trial.middle] and tried < MOST_TRIED * pairs:
-            words += f" It tried only {tried:,} of the {pairs:,} moves."
+            words += f" It tried only {share_words(tried / pairs)} of the level's moves."
         return Verdict(trial.passes[trial.middle], trial.lanes[0].trouble or words, middle)
 
     def _target(self) -> str:

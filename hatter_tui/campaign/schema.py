@@ -32,7 +32,7 @@ _STOP: Table = {
     "idea": Field(LINE, "What it teaches, in a few words.", ""),
     "aim": Field(LINE, "What wins, in a line. By default, from the keys of its challenge.", ""),
     "text": Field(_WORDS, "Shown while it is played.", ""),
-    "hint": Field(TEXT, "Shown on request.", ""),
+    "hint": Field(_WORDS, "Shown on request.", ""),
     "explain": Field(_WORDS, "Shown once it is won.", ""),
 }
 _LEARNER: Table = {

@@ -39,14 +39,15 @@ def backup_of(run: Run, episode: Ints, futures: Sequence[Future]) -> Backup:
         return Backup()
     steps = steps[-int(min(len(steps), learner.rewards(run.settings))) :]
     first, last = world.origin(steps[0]), int(world.next_state[steps[-1]])
-    words = f"{world.state_names[first[0]]} learns from {counted(len(steps), 'reward')}"
+    learning = f"{world.state_names[first[0]]} ({learner.estimates})"
+    words = f"{learning} learns from {counted(len(steps), 'step')}"
     labels: list[Label] = [(*first, learner.estimates)]
     if last != world.end:
         sign, whose = _TARGETS[learner.target]
         best = int(run.agent.q[last].argmax())
         labels.insert(0, (last, run.position.last_action if run.pending else best, sign))
-        words += f" and {whose} {world.state_names[last]}"
-    return Backup(steps, f"{words} (a backup)", tuple(labels))
+        words += f" and {whose} {world.state_names[last]} ({sign})"
+    return Backup(steps, f"Backup: {words}", tuple(labels))
 
 
 def _of_futures(world: World, futures: Sequence[Future]) -> Backup:

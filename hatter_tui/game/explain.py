@@ -87,7 +87,7 @@ def _plainly(run: Run, pair: tuple[int, int], report: list[float]) -> str:
         f"{'that' if last else 'an earlier'} {'place' if run.learner.estimates == 'V' else 'move'}"
     )
     because = f"It got {reward}" + f" and expects {later} more" * run.learner.bootstraps
-    change = f"rates {what} {new}" + f", from {old}" * (new != old)
+    change = f"nudges {what} from {old} to {new}" if new != old else f"leaves {what} at {new}"
     return f"{because}, so it {change}." if run.learner.builtin else f"It {change}."
 
 

@@ -17,7 +17,7 @@ def update(agent: Agent, step: Step) -> None:
 LEARNER = Learner(
     name="expected-sarsa",
     title="Expected SARSA",
-    summary="SARSA without the luck of a′: it averages over what it might do next.",
+    summary="SARSA with less luck in it: it averages over all that it might do next.",
     kind=("model-free", "on-policy", "online", "incremental"),
     rule="Q ← Q + α(r + γ ΣπQ′ − Q)",
     update=update,

@@ -77,11 +77,11 @@ def test_the_speed_rises_by_itself_until_the_person_sets_it(monkeypatch):
 @pytest.mark.parametrize(
     ("learner", "first", "words"),
     [
-        ("q-learning", "r2c4", "1 reward and the best move in r2c5"),
-        ("sarsa", "r2c3", "1 reward and its next move in r2c4"),
-        ("expected-sarsa", "r2c4", "1 reward and its mean move in r2c5"),
-        ("n-step-sarsa", "r2c0", "4 rewards and its next move in r2c4"),
-        ("actor-critic", "r2c4", "1 reward and the value of r2c5"),
+        ("q-learning", "r2c4 (Q)", "1 step and the best move in r2c5 (max)"),
+        ("sarsa", "r2c3 (Q)", "1 step and its next move in r2c4 (a′)"),
+        ("expected-sarsa", "r2c4 (Q)", "1 step and its mean move in r2c5 (mean)"),
+        ("n-step-sarsa", "r2c0 (Q)", "4 steps and its next move in r2c4 (a′)"),
+        ("actor-critic", "r2c4 (V)", "1 step and the value of r2c5 (V′)"),
     ],
 )
 def test_a_backup_is_of_the_steps_that_the_rule_used(learner, first, words):
@@ -89,7 +89,7 @@ def test_a_backup_is_of_the_steps_that_the_rule_used(learner, first, words):
     for move in "north", *["east"] * 5:
         game.move(move)
     backup = backup_of(game.run, game.history.moves()["outcome"], ())
-    assert backup.words == f"{first} learns from {words} (a backup)"
+    assert backup.words == f"Backup: {first} learns from {words}"
     assert backup.labels[-1][:2] == tuple(game.run.agent.report[:2])
 
 
@@ -99,7 +99,7 @@ def test_monte_carlo_backs_up_a_whole_episode_and_nothing_before_its_end():
         assert not backup_of(game.run, game.history.moves()["outcome"], ()).outcomes
         game.move(move)
     backup = backup_of(game.run, game.history.moves()["outcome"], ())
-    assert (len(backup.outcomes), backup.words) == (13, "r3c0 learns from 13 rewards (a backup)")
+    assert (len(backup.outcomes), backup.words) == (13, "Backup: r3c0 (Q) learns from 13 steps")
 
 
 @pytest.mark.parametrize("learner", ["mcts", "rollout"])

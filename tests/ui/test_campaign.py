@@ -112,3 +112,14 @@ async def test_the_cards_seen_are_kept_for_the_next_try():
         await user.press("enter")
         await user.sees("pull 0 of 30")
         assert user.app.screen.board.scene.seen.sum() == 30
+
+
+async def test_a_hint_lies_under_the_board_and_comes_by_itself_after_two_losses():
+    async with opened(("campaign",), size=(80, 24)) as user:
+        await at_stop(user, 5, "A learner must explore")
+        await user.press("h")
+        await user.sees("Hint: The feast")
+        await user.press("h", "space", "space")
+        await user.sees("h gives a hint")
+        await user.press("space", "space")
+        await user.sees("Not yet", "Hint: The feast")

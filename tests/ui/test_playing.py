@@ -239,7 +239,7 @@ async def test_panels_arrive_when_they_have_something_to_show():
         await user.sees(
             "Choices",
             "Trying untried moves (3 of 148)",
-            "r2c1 learns from",
+            "r2c1 (Q) learns from",
             "It got -1 and expects 0 more",
         )
         assert "Tea in each" not in user.text

@@ -28,13 +28,19 @@ class Command(NamedTuple):
     help: str
     group: str
     when: Callable[[Any], object] = lambda screen: True
-    shown_as: str = ""  # in place of the first key's name
+    shown_as: str | Callable[[Any], str] = ""  # in place of the first key's name
 
     @property
     def key(self) -> str:
         first = self.keys.partition(",")[0]
         character = character_of(first)
-        return self.shown_as or _KEY_NAMES.get(first) or character or first
+        shown_as = self.shown_as if isinstance(self.shown_as, str) else ""
+        return shown_as or _KEY_NAMES.get(first) or character or first
+
+    def on(self, screen: object) -> "Command":
+        """With its words as they are on this screen, just now."""
+        label, shown_as = (w(screen) if callable(w) else w for w in (self.label, self.shown_as))
+        return self._replace(label=label, shown_as=shown_as)
 
 
 HELP = Command("question_mark", "help", "help", "Help: the panels, the keys and the words", "App")

@@ -93,7 +93,7 @@ class CommandScreen(Screen[T]):
 
     def commands(self) -> list[Command]:
         """Those that apply just now."""
-        return [command for command in self.KEYS if command.when(self)]
+        return [command.on(self) for command in self.KEYS if command.when(self)]
 
     def about(self) -> str:
         """What the help says above the keys."""
@@ -107,9 +107,10 @@ class CommandScreen(Screen[T]):
         """Call it when a `label` or a `when` may have changed."""
         hints: dict[str, Hint] = {}  # a key is labelled by the first command that has it
         for command in self.commands():
-            label = command.label(self) if callable(command.label) else command.label
-            if label and (key := command.keys.partition(",")[0]):
-                hints.setdefault(key, Hint(command.key, label, key, command in (HELP, QUIT)))
+            if command.label and (key := command.keys.partition(",")[0]):
+                hints.setdefault(
+                    key, Hint(command.key, str(command.label), key, command in (HELP, QUIT))
+                )
         for line in self.query_children(KeyLine) or self.query(KeyLine):
             line.show(list(hints.values()))
 
@@ -133,9 +134,6 @@ class CommandScreen(Screen[T]):
         """It is shown too, since not every terminal lets a program copy."""
         self.app.copy_to_clipboard(line)
         self.notify(line, title="Copied, if your terminal allows it", timeout=12)
-
-    def whisper(self, hint: str) -> None:
-        self.notify(hint, title="The Hatter whispers", timeout=12)
 
     async def perform(self, command: Command, key: str = "") -> None:
         action = command.action.replace("{key}", repr(key))

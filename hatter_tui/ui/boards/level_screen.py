@@ -109,4 +109,4 @@ class Dashboard(LiveScreen[None]):
 
     def action_hint(self) -> None:
         if scene := self.board.scene:
-            self.whisper(scene.level.hint)
+            self.notify(scene.level.hint, title="The Hatter whispers", timeout=12)

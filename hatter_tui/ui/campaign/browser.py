@@ -73,14 +73,10 @@ class CampaignBrowser(Browser[Stop, Stop]):
             self.app.push_screen(SCREENS[stop.challenge](stop), then)
 
     def _left(self, stop: Stop, onward: bool | None) -> None:
-        stops = next(each.stops for each in self._campaigns if stop in each.stops)
+        stops = self._campaign_of(stop).stops
         later = stops[stops.index(stop) + 1 :]
         self._fill(later[0] if onward and later else stop)
-        if onward and all(best_win(each) is not None for each in stops):
-            self.notify(
-                f"You have won every stop of {stop.campaign}!", title="O frabjous day", timeout=10
-            )
-        elif onward and later:
+        if onward and later:
             self.action_choose()
         elif onward:
             self._fill()
@@ -104,4 +100,9 @@ class CampaignBrowser(Browser[Stop, Stop]):
             kind = ATTEMPTS.get(stop.challenge)
             words = kind.best_words(best) if kind else f"your widest lead: {number(best, 1)}"
             lines.append([(f"✓ Won · {words}", "mint bold")])
+        if all(best_win(each) is not None for each in self._campaign_of(stop).stops):
+            lines.append([(" O frabjous day! Every stop is won. ", "coal/spot bold")])
         return lines
+
+    def _campaign_of(self, stop: Stop) -> Campaign:
+        return next(each for each in self._campaigns if stop in each.stops)

@@ -100,14 +100,12 @@ class CoachScreen(TrainingScreen[Coach]):
         if len(offered) == 1:
             form = FormDialog(
                 f"Your pupil: {offered[0].label}",
-                setting_fields(offered[0].settings, schedules=False),
+                setting_fields(offered[0].settings, plain=True),
                 dict,
             )
             self.ask(form, partial(take, 0))
         else:
-            dialog = MethodDialog(
-                "Your pupil", offered, self.attempt.chosen, "choose", schedules=False
-            )
+            dialog = MethodDialog("Your pupil", offered, self.attempt.chosen, "choose", plain=True)
             self.ask(dialog, lambda answer: take(answer[0], answer[1][answer[0]].settings))
 
 
@@ -178,7 +176,7 @@ class RewardScreen(TrainingScreen[Reward]):
         offers = ", ".join(
             f"{key} places {signed(each)}" for key, each in enumerate(self.stop.rewards, 1)
         )
-        return f"Arrows move the cursor. {offers}. Space hands over."
+        return f"Arrows move. {offers} (again removes it). Space hands over."
 
     def idle_scene(self) -> tuple[str, Scene]:
         return "A reward is paid each time that it steps there", Scene(

@@ -22,6 +22,7 @@ from hatter_tui.ui.kinds.scene import Scene
 # ruff: noqa: E501 (a command is one line)
 
 A = TypeVar("A", bound=Attempt)
+LOSSES_BEFORE_A_HINT = 2
 
 
 def has_won(screen: Any) -> bool:
@@ -31,10 +32,10 @@ def has_won(screen: Any) -> bool:
 # fmt: off
 def keys(*own: Command) -> tuple[Command, ...]:
     return (
-        Command("enter,j,pagedown", "close(True)", "next stop", "On to the next stop", "Challenge", has_won),
+        Command("enter,j,pagedown", "close(True)", "go on", "On to the next stop", "Challenge", has_won),
         Command("enter", "again", "try again", "Try again", "Challenge", lambda s: s.verdict),
         *own,
-        Command("h", "hint", "hint", "Hint", "Challenge", lambda s: s.stop.hint),
+        Command("h", "hint", "hint", "Show the hint, or put it away", "Challenge", lambda s: s.stop.hint),
         Command("r", "restart", "restart", "Start this challenge afresh", "Challenge"),
         BACK._replace(label="stops"),
         Command("z", "board.zoom(1)", "", "Zoom out, and round again", "Challenge"),
@@ -59,6 +60,7 @@ class ChallengeScreen(LevelScreen, Generic[A]):
         self.stop = stop
         self.attempt: A = self.ATTEMPT(stop, random.getrandbits(31))
         self.verdict: Verdict | None = None
+        self._hinting, self._losses = False, 0
         self.board, self._words = Board("board"), Drawing(self._paint_words, "words", "")
         self._below = Horizontal(self._words, *self.beside())
 
@@ -86,12 +88,13 @@ class ChallengeScreen(LevelScreen, Generic[A]):
 
     def judge(self, verdict: Verdict) -> None:
         self.verdict = verdict
-        self.app.clear_notifications()  # a hint would lie over the result
+        self._losses += not verdict.won
+        self._hinting |= self._losses == LOSSES_BEFORE_A_HINT and not verdict.won
         if verdict.won:
             note_win(self.stop, verdict.score)
 
     def action_hint(self) -> None:
-        self.whisper(self.stop.hint)
+        self._hinting = not self._hinting
 
     def action_again(self) -> None:
         self.action_restart()
@@ -130,13 +133,16 @@ class ChallengeScreen(LevelScreen, Generic[A]):
         return [title_bar(self.stop.title, badge, end, width), clipped(self.task_line(), width)]
 
     def _paint_words(self, width: int, height: int) -> list[Line]:
-        standing = wrapped(self.attempt.standing(), "honey bold", width)
-        if not (verdict := self.verdict):
-            return (
-                standing
-                + wrapped(self.stop.text, "text", width)
-                + wrapped(self.advice(), "honey", width)
-            )
-        result = wrapped(verdict.words, "mint bold" if verdict.won else "rose bold", width)
-        then = self.stop.explain if verdict.won else "h gives a hint." * bool(self.stop.hint)
-        return standing + result + wrapped(then, "text", width)
+        stop, verdict = self.stop, self.verdict
+        hint = (f"Hint: {stop.hint}", "lilac") if self._hinting and stop.hint else None
+        if verdict is None:
+            parts = [hint or (stop.text, "text"), (self.advice(), "honey")]
+        elif verdict.won:
+            parts = [(verdict.words, "mint bold"), (stop.explain, "text")]
+        else:
+            parts = [
+                (verdict.words, "rose bold"),
+                hint or ("h gives a hint." * bool(stop.hint), "text"),
+            ]
+        paragraphs = (self.attempt.standing(), "honey bold"), *parts
+        return [line for text, style in paragraphs for line in wrapped(text, style, width)]

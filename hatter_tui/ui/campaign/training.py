@@ -42,7 +42,7 @@ TRIAL_KEYS = (
 
 
 class TrainingScreen(ChallengeScreen[T]):
-    TOPICS = ("Board", "Pupils", "Curve")
+    TOPICS = ("Board", "Pupils")
     DEFAULT_CSS = f"""
     TrainingScreen #pupils {{ width: {PUPILS_WIDTH}; height: 100%; padding: 0 1; }}
     TrainingScreen #curve {{ width: {CURVE_WIDTH}; height: 100%; }}
@@ -56,6 +56,9 @@ class TrainingScreen(ChallengeScreen[T]):
 
     def beside(self) -> Sequence[Drawing]:
         return self._curve, self._pupils
+
+    def topics(self) -> list[str]:
+        return super().topics() + ["Curve"] * self._curve.display
 
     def idle_scene(self) -> tuple[str, Scene]:
         """Before the trial."""

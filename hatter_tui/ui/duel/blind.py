@@ -53,10 +53,10 @@ class BlindScreen(LevelScreen):
     # fmt: off
     KEYS = (
         *only_when(lambda s: s.match and not s.over, move_commands(choosing=True) + move_commands()),
-        Command("enter,j,pagedown", "close(True)", "next stop", "On to the next stop", "Blind play", lambda s: s.has_won_stop),
+        Command("enter,j,pagedown", "close(True)", "go on", "On to the next stop", "Blind play", lambda s: s.has_won_stop),
         Command("enter", "again", "again", "Play again, with other luck", "Blind play", lambda s: s.over),
         Command("y", "copy_result", "copy result", "Copy the result as one line", "Blind play", lambda s: s.over and _free(s)),
-        Command("h", "hint", "hint", "Hint", "Blind play", lambda s: s.stop and s.stop.hint),
+        Command("h", "hint", "hint", "Show the hint, or put it away", "Blind play", lambda s: s.stop and s.stop.hint and not s.over),
         BACK,
         Command("l", "rival", "rival", "Choose the rival and its settings, and start again", "Blind play", _free),
         *only_when(_free, more_and_fewer("length", "steps", "Start again with twice the steps", "Start again with half the steps", "Blind play")),
@@ -79,7 +79,7 @@ class BlindScreen(LevelScreen):
         super().__init__(level)
         fair = rival and can_play_blind(rival.learner)
         self._rival = rival if rival and fair else usual_racer(DEFAULT_LEARNER, level)
-        self.stop, self._tries = stop, 0
+        self.stop, self._tries, self._hinting = stop, 0, False
         self._steps = (stop and stop.steps) or usual_steps(level.world)
         self._pars: dict[Level, float] = {}
         self.match: BlindMatch | None = None
@@ -151,7 +151,7 @@ class BlindScreen(LevelScreen):
             self.copy(self.match.line())
 
     def action_hint(self) -> None:
-        self.whisper(self.stop.hint if self.stop else "")
+        self._hinting = not self._hinting
 
     def action_move(self, key: str) -> None:
         if self.match:
@@ -186,8 +186,6 @@ class BlindScreen(LevelScreen):
 
     def draw(self) -> None:
         match, over = self.match, self.over
-        if over and not self.board.whole:
-            self.app.clear_notifications()  # a hint would lie over the result
         self._theirs.display = self.board.whole = over
         if not match:
             self.board.say("Laying the table…")
@@ -196,8 +194,9 @@ class BlindScreen(LevelScreen):
             self._theirs.show(self._visits(match.rival))
         else:
             self.board.show(self._fogged(match.you))
+        counts = "made each move" if self.presenter.draws_actions else "went where"
         self.board.set_title(
-            "How often you went where" if over else "You see only what you have met"
+            f"How often you {counts}" if over else "You see only what you have met"
         )
         self._theirs.set_title(f"The same for {self.rival}")
         titles = "Each step, from the first to the last", exploring.KEY
@@ -208,10 +207,7 @@ class BlindScreen(LevelScreen):
     def _fogged(self, side: Side) -> Scene:
         game, banner = side.game, None
         if game.finished and game.finished.at_step == game.steps:
-            banner = (
-                f"That {game.level.episode_word} is over. You start again, and keep what you know.",
-                "coal/spot bold",
-            )
+            banner = "Back to the start, with all that you have found out.", "coal/spot bold"
         cursor = self.presenter.cursor(game.position.state)
         return replace(played(game), met=side.outcomes.tolist(), cursor=cursor, banner=banner)
 
@@ -253,10 +249,10 @@ class BlindScreen(LevelScreen):
             return self._paint_review(match, width)
         scores = self._score("You", match.you, False), self._score(self.rival, match.rival, True)
         words = f"{self.rival} gets a step for each of yours, in the same world, and sees no more."
-        return [
-            *score_lines(*scores, width),
-            *wrapped(self.stop.text if self.stop else words, "text", width),
-        ]
+        if self.stop:
+            words = f"Hint: {self.stop.hint}" if self._hinting else self.stop.text
+        style = "lilac" if self._hinting else "text"
+        return [*score_lines(*scores, width), *wrapped(words, style, width)]
 
     def _paint_review(self, match: BlindMatch, width: int) -> list[Line]:
         lines = [result_banner(round(match.lead, 1) or match.lead, self.rival, width)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from textual.app import ComposeResult
@@ -19,16 +18,16 @@ from hatter_tui.ui.widgets.dialogs import Dialog
 from hatter_tui.ui.widgets.form import Form, FormField
 
 
-def setting_fields(settings: Settings, schedules: bool = True) -> list[FormField]:
-    """Without `schedules`, the help does not mention them."""
+def setting_fields(settings: Settings, plain: bool = False) -> list[FormField]:
+    """A `plain` help, for beginners, does not mention schedules."""
 
     def field(setting: Setting) -> FormField:
-        plain = setting if schedules or setting.kind != "rate" else replace(setting, kind="number")
+        told = replace(setting, kind="number") if plain and setting.kind == "rate" else setting
         return FormField(
             setting.name,
             f"{setting.name.replace('_', ' ')} {setting.symbol}",
             str(settings[setting.name]),
-            f"{setting.help}: {plain.expects}.",
+            f"{setting.help}: {told.expects}.",
             setting.parse,
             setting.choices,
             shown=lambda changes: in_use(setting.name, {**settings, **changes}),
@@ -61,13 +60,13 @@ class MethodDialog(Dialog[tuple[int, list[Entrant]]]):
         entrants: Sequence[Entrant],
         chosen: int,
         verb: str,
-        schedules: bool = True,
+        plain: bool = False,
     ) -> None:
         super().__init__(title)
-        self._fields = partial(setting_fields, schedules=schedules)
+        self._plain = plain  # with no symbols or terms of art
         self.verb, self.entrants, self.chosen = verb, list(entrants), chosen
         self._opened_with = entrants[chosen].settings  # what the form's changes are changes to
-        self.form = Form(self._fields(self._opened_with), confirms=True)
+        self.form = Form(setting_fields(self._opened_with, plain), confirms=True)
         self._about = Static(id="about")
 
     @property
@@ -87,13 +86,14 @@ class MethodDialog(Dialog[tuple[int, list[Entrant]]]):
 
     def describe(self, standing: str = "") -> None:
         learner = self.entrants[self.chosen].learner
+        kind, rule = ((), "") if self._plain else (learner.kind, learner.rule)
         self._about.update(
             Content.assemble(
                 (learner.title, "bold $primary"),
                 (f"  {standing}\n", "$text-muted"),
-                (" · ".join(learner.kind) + "\n" * bool(learner.kind), "$secondary"),
+                (" · ".join(kind) + "\n" * bool(kind), "$secondary"),
                 learner.summary,
-                (f"\n{learner.rule}" if learner.rule else "", "$accent"),
+                (f"\n{rule}" if rule else "", "$accent"),
             )
         )
 
@@ -106,7 +106,7 @@ class MethodDialog(Dialog[tuple[int, list[Entrant]]]):
             self.chosen = event.option_index
             self.describe()
             self._opened_with = self.entrants[self.chosen].settings
-            await self.form.show(self._fields(self._opened_with))
+            await self.form.show(setting_fields(self._opened_with, self._plain))
 
     def on_option_list_option_selected(self) -> None:
         self.action_accept()

@@ -33,6 +33,7 @@ class GridPainter(Painter):
         self._rows = self._columns = range(0)
         self._span: tuple[float, float] | None = None
         self._lower = False  # some value in sight is below the span
+        self._ties = False  # some cell in sight has several arrows
         self._met: set[Spot] | None = None  # in blind play, all that is not in fog
 
     def _lay(self, layout: GridLayout) -> None:
@@ -45,11 +46,12 @@ class GridPainter(Painter):
     def _keys_of(self, tiles: Sequence[Tile]) -> list[Line]:
         """The legend's entries for these tiles."""
         styles = [style_of_tile(tile, self.layout.tiles) for tile in tiles]
-        keys = [
-            legend_entry(tile, style)
+        entries = (
+            tuple(legend_entry(tile, style))
             for tile, style in zip(tiles, styles, strict=True)
             if (style.glyph or style.back) and style.glyph != WALL
-        ]
+        )
+        keys = [list(entry) for entry in dict.fromkeys(entries)]
         for letter in (tile.needs for tile in tiles if tile.needs):
             if {KEY + letter, DOOR + letter} <= {style.glyph for style in styles}:
                 return [[(f"{KEY}{letter} opens {DOOR}{letter} etc.  ", "muted")], *keys]
@@ -165,6 +167,7 @@ class GridPainter(Painter):
         masks = np.zeros(len(states), np.int64)
         if greedy is not None:
             masks = np.where(states < 0, 0, greedy @ (1 << np.arange(greedy.shape[1])))
+        self._ties = bool((masks & (masks - 1)).any())
         figures = [""] * len(states)
         # A smaller cell has room for V alone.
         q = q if scene.per_action and width >= 8 and height >= 3 else None
@@ -282,7 +285,7 @@ class GridPainter(Painter):
             parts.append([(f"{window} of {'×'.join(map(str, layout.tile_at.shape))}  ", "lilac")])
         player = [(HAT, "coal/spot"), (" player  ", "muted")]
         parts += [] if scene.player is None else [player]
-        parts += self._rules()
+        parts += self._rules() + [[("↑→", "text bold"), (" a tie  ", "muted")]] * self._ties
         lines = _flowed(parts, width)
         if len(lines) > height:  # the hat is the one thing that explains itself
             lines = _flowed([part for part in parts if part is not player], width)

@@ -21,6 +21,7 @@ from hatter_tui.ui.kinds.scene import HAT, Figures, Scene
 
 SHORT_NAME = 10  # columns, below which a room goes by its name in tables
 ROOM_FOR_CARDS = 14  # columns, above which a machine lists its cards
+ENOUGH_CARDS = 3  # seen at a machine, below which what it does is marked as a guess
 _COLORS = ("rose", "mint", "lilac", "tea")
 _COMPASS = ("↖↑↗", "←↺→", "↙↓↘")
 
@@ -202,7 +203,8 @@ class RoomsPainter(Painter):
                 words = pays if len(pays) + 2 <= wide else pays.removeprefix("pays ")
             yield f"{sign} {words or 'best'}", "mint bold"
         if pays and not best and world.n_states > 1 and len(pays) + 2 <= wide <= ROOM_FOR_CARDS:
-            pays += f" {self._bearing(scene, room, stack.leads_to)}"
+            guess = not scene.face_up and sum(card.weight for card in stack.cards) < ENOUGH_CARDS
+            pays += f"{'?' if guess else ' '}{self._bearing(scene, room, stack.leads_to)}"
         if pays:
             yield (
                 pays if len(pays) < wide else pays.removeprefix("pays "),

@@ -19,7 +19,7 @@ class RoomsPresenter(Presenter):
     PAINTER, EDITOR = RoomsPainter, RoomsEditor
     # fmt: off
     KEYS = (
-        Command(DIGIT_KEY_LIST, "move({key})", "pull", "Pull a machine (or click it)", "Play", shown_as="1-9"),
+        Command(DIGIT_KEY_LIST, "move({key})", "pull", "Pull a machine (or click it)", "Play", shown_as=lambda s: f"1-{min(s.presenter.world.width, 9)}"),
     )
     CHOOSING_KEYS = (
         Command(f"{ARROW_KEY_LIST},enter", "move({key})", "choose, ↓ pull", "Choose a machine; ↓ or enter pulls it", "Play", shown_as="←→"),
