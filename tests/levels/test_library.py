@@ -79,16 +79,19 @@ def test_each_level_has_an_aim_of_its_own_that_fits():
     assert all(0 < len(aim) <= 72 for aim in aims)
 
 
-@pytest.mark.parametrize("learner", ["mc", "sarsa", "q-learning", "lspi"])
 @pytest.mark.parametrize(
-    "key", [key for key in KEYS if key not in ("poor-features", "diverging-fit")]
+    ("key", "learner"),
+    [
+        *((key, "mc") for key in GROUPS["Wonderland"] if key != "tea-party"),
+        *((key, "sarsa") for key in ("tea-party", "tulgey-wood")),
+        *((key, "lspi") for key in ("queens-croquet", "tulgey-wood")),
+    ],
 )
-def test_defaults_come_within_a_third_of_the_best_in_a_million_steps(key, learner):
-    """On one seed of two, at least. `benchmarks/defaults.py` has twenty."""
+def test_the_hardest_pairs_come_within_a_third_of_the_best_in_a_million_steps(key, learner):
+    """On one seed of two, at least. `benchmarks/defaults.py` has every pair, on twenty."""
     best = solve(load_level(key).world).start_value
-    least = 0 if (key, learner) == ("tea-party", "mc") else best - abs(best) / 3  # its best is 1
     values = (api.train(key, learner, steps=10**6, seed=seed).greedy_value for seed in range(2))
-    assert any(value >= least - 1e-9 for value in values)
+    assert any(value >= best - abs(best) / 3 for value in values)
 
 
 def test_a_given_epsilon_overrules_a_suggested_actor_that_has_no_use_for_it():

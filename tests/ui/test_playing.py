@@ -75,6 +75,7 @@ async def test_every_learner_takes_control_and_gives_it_back():
     particular = {"lspi": "coverage", "fqi": "iteration", "double-q": "Q2", "mcts": "Futures"}
     particular |= {"actor-critic": "critic's V", "sarsa-lambda": "with a trace"}
     async with opened(game) as user:
+        await user.press(*["plus"] * 4)
         for name, learner in REGISTRY.items():
             few = {"simulations": 5} if "simulations" in learner.settings else {}
             user.session.change(lambda game, name=name, few=few: game.choose(name, few))
