@@ -1,6 +1,8 @@
 """The returns of one player's episodes, in memory that does not grow with their number."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -8,6 +10,8 @@ from hatter_tui.world import Floats, Ints
 
 MOST_POINTS = 1024
 RECENT = 100
+SPACING = 1.02  # between the x of two points of a curve, at the least
+P = TypeVar("P", bound=tuple[Any, ...])
 # Episode numbers, each about 4% past the one before, so that a long run keeps its beginning.
 MILESTONES = np.unique(np.append(0, 1.04 ** np.arange(1080)).astype(np.int64))
 
@@ -69,3 +73,10 @@ class Score:
 
 def milestones_in(episodes: int) -> Ints:
     return MILESTONES[: MILESTONES.searchsorted(episodes, "right")]
+
+
+def with_point(points: Sequence[P], point: P) -> list[P]:
+    """A curve with one more point, whose x comes first. It thins out, but keeps its beginning."""
+    kept = [each for each in points if each[0] < point[0]]
+    crowded = len(kept) > 1 and kept[-1][0] < SPACING * kept[-2][0]
+    return [*kept[: len(kept) - crowded], point]

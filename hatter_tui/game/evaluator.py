@@ -9,6 +9,7 @@ import numpy as np
 
 from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.engine.run import Run
+from hatter_tui.experiments.score import with_point
 from hatter_tui.levels.reach import can_end
 from hatter_tui.solvers.evaluation import policy_value
 from hatter_tui.solvers.exact import Solution, solve
@@ -18,9 +19,6 @@ from hatter_tui.world import Bools, Floats, World
 from hatter_tui.world.routes import Route, greedy_route
 
 SMALL = 5_000  # states, up to which a learner is evaluated without being asked
-SPACING = (
-    1.02  # between the steps of two kept evaluations, so that early ones are never crowded out
-)
 LONGEST_ROUTE = 600
 REST = 0.15  # seconds between two looks at the runs, at the least
 LONGEST_COUNTED = 0.4  # seconds of one look that earn a rest: a longer one may have been compiling
@@ -28,8 +26,8 @@ PATIENCE = 0.5  # seconds, after which the evaluation of a long-gone policy is g
 
 
 class Evaluation(NamedTuple):
-    episodes: int
     steps: int
+    episodes: int
     greedy_value: float  # exact and discounted; −∞ if the policy can circle for ever at a cost
     never_ends: bool
     best_share: float  # of the states, those in which every greedy action is a best one
@@ -59,7 +57,7 @@ def evaluate_run(run: Run, solution: Solution, progress: Progress | None = None)
     small = world.n_states <= SMALL and world.can_end
     out = int(can_end(world, arrows.ravel()[world.pair_of_outcome]).sum()) if small else 0
     share, diverged = float(right.mean()), knowledge.diverged
-    return Evaluation(episodes, steps, *value, share, diverged, error, int(tried), route, out)
+    return Evaluation(steps, episodes, *value, share, diverged, error, int(tried), route, out)
 
 
 def route_of(run: Run) -> Route:
@@ -147,8 +145,6 @@ class Evaluator(Worker):
                 raise JobCancelledError
 
         now, before = evaluate_run(run, solution, stop_if_gone), self._evaluations.get(run, [])
-        kept = [each for each in before if each.steps < now.steps]
-        crowded = len(kept) > 1 and kept[-1].steps < SPACING * kept[-2].steps
-        self._evaluations[run] = [*kept[: len(kept) - crowded], now]
+        self._evaluations[run] = with_point(before, now)
         if repr(before[-1:]) != repr([now]):  # in which NaN equals NaN
             self.on_change()

@@ -35,6 +35,7 @@ class EditorScreen(CommandScreen[Path]):
     """Its result is the draft's file, if it has one. What is particular to a kind is its `tool`."""
 
     KEYS = KEYS
+    TOPICS = ("Parts", "Rules", "Mistakes")
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (100, "wide"), (160, "vast")]  # noqa: RUF012
     DEFAULT_CSS = """
     EditorScreen {

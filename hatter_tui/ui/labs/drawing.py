@@ -77,11 +77,12 @@ def curves(
     x_label: str,
     colors: Sequence[str] = SERIES,
     y_range: tuple[float, float] | None = None,
+    log_x: bool = False,
 ) -> list[Line]:
     """From 0 up, by default."""
     series = [each._replace(y=np.where(np.isfinite(each.y), each.y, np.nan)) for each in series]
     low, high = y_range or (0.0, y_range_of(series, [0.0])[1])
-    return chart(series, width, height, None, x_label, colors, (low, high))
+    return chart(series, width, height, None, x_label, colors, (low, high), log_x=log_x)
 
 
 def profile(

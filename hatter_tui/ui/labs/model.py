@@ -11,7 +11,6 @@ from hatter_tui.ui.kinds.registry import presenter_of
 
 SLICE, REST = 0.025, 0.005  # seconds of stepping between two frames, and of leaving them the GIL
 PATIENCE = 0.02  # seconds that a key waits for its job
-MOST_POINTS = 1024
 
 
 class LabModel(Pacer):
@@ -83,9 +82,3 @@ class LabModel(Pacer):
         if not self.ready:
             self.prepare()
             self.ready = True
-
-
-def with_point(points: list[tuple[float, ...]], *point: float) -> list[tuple[float, ...]]:
-    """A curve with one more point, thinned so that a long run takes no more memory."""
-    kept = points[:-1] if points and points[-1][0] == point[0] else points
-    return [*(kept[::2] if len(kept) >= MOST_POINTS else kept), point]

@@ -56,6 +56,7 @@ class LessonScreen(LiveScreen[bool]):
         *EVERYWHERE,
     )
     # fmt: on
+    TOPICS = ("Board", "Curve")
     DEFAULT_CSS = """
     LessonScreen #header { height: 1; }
     LessonScreen #words {

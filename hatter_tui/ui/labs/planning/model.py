@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from hatter_tui.experiments.score import with_point
 from hatter_tui.levels.level import Level
 from hatter_tui.solvers.stepwise import WATCHABLE, DynamicProgramming, StepReport
-from hatter_tui.ui.labs.model import LabModel, with_point
+from hatter_tui.ui.labs.model import LabModel
 
 TITLES = dict(
     zip(WATCHABLE, ("Value iteration", "Policy iteration", "Asynchronous backups"), strict=True)
@@ -61,5 +62,5 @@ class PlanningModel(LabModel):
         dp, worst = self.dp, float(np.fmax.reduce(error, initial=0.0))
         self.last, self.by_hand = report, by_hand
         self.errors[dp.method] = with_point(
-            self.errors[dp.method], dp.backups / self.world.n_states, worst
+            self.errors[dp.method], (dp.backups / self.world.n_states, worst)
         )

@@ -9,6 +9,7 @@ from hatter_tui.engine.lockstep import take_turns
 from hatter_tui.engine.run import Run
 from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.experiments.prediction import Prediction, estimated, estimates, predict, split_error
+from hatter_tui.experiments.score import with_point
 from hatter_tui.experiments.seeds import Budget, SeedBatch
 from hatter_tui.experiments.statistics import RunningStats
 from hatter_tui.game.controls import Controls
@@ -18,7 +19,7 @@ from hatter_tui.learners.registry import resolve
 from hatter_tui.levels.level import Level
 from hatter_tui.solvers.evaluation import evaluate, never_ends
 from hatter_tui.threads import each_with_progress
-from hatter_tui.ui.labs.model import LabModel, with_point
+from hatter_tui.ui.labs.model import LabModel
 from hatter_tui.ui.labs.policies import FROM_THE_GAME, policy_of
 from hatter_tui.world import Floats
 
@@ -92,7 +93,7 @@ class PredictionModel(LabModel):
             self.progress(0.0)
         found = RunningStats(np.array([estimates(run) for run in now.runs]))
         errors = split_error(found, now.exact, estimated(now.runs[0]))[0]
-        now.errors = with_point(now.errors, now.episodes, *errors.tolist())
+        now.errors = with_point(now.errors, (now.episodes, *errors.tolist()))
         return count
 
     def repeat(self, seeds: int) -> None:

@@ -59,7 +59,9 @@ def _chart(
 ) -> list[Line]:
     if not any(np.isfinite(each.y).any() for each in series):
         return notice(_NO_ERROR, width, height)
-    return curves(series, width, height, "episode", y_range=y_range)
+    return curves(
+        series, width, height, "episode", y_range=y_range, log_x=y_range is None
+    )  # a study is short
 
 
 def _methods(model: PredictionModel, state: int, width: int, height: int) -> list[Line]:
