@@ -1,9 +1,9 @@
 """A braille chart of named curves, with lines of reference and bands."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import cycle, islice
+from itertools import count, cycle, islice
 
 import numpy as np
 
@@ -149,9 +149,7 @@ def _ends(series: Sequence[Series], drawn: Plot) -> dict[tuple[int, int], int]:
         if len(known := np.flatnonzero(np.isfinite(each.y))):
             x = 1 + round((columns - 1) * (each.x[known[-1]] - first) / ((last - first) or 1))
             row = drawn.row_of(each.y[known[-1 - len(known) // (4 * x) :]].mean())
-            while (x, row) in places or (x < columns and drawn.rows[row][x].series != BLANK):
-                x += 1
-            places[x, row] = at
+            places[next(each for each in _around(x, row, drawn) if each not in places)] = at
     return places
 
 
@@ -161,3 +159,11 @@ def _as_a_line(series: Series) -> Series:
         return series
     band = None if series.band is None else series.band.repeat(2)
     return Series(series.name, series.x[0] + np.array([-0.5, 0.0]), series.y.repeat(2), band)
+
+
+def _around(x: int, row: int, drawn: Plot) -> Iterator[tuple[int, int]]:
+    """Places that no curve is on, the nearest first. In the margin they keep to their row."""
+    nearest = sorted(range(len(drawn.rows)), key=lambda y: abs(y - row))
+    for column in range(x, len(drawn.rows[0])):
+        yield from ((column, y) for y in nearest if drawn.rows[y][column].series == BLANK)
+    yield from ((column, row) for column in count(max(x, len(drawn.rows[0]))))

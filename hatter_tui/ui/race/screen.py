@@ -82,7 +82,7 @@ class RaceScreen(LevelScreen):
 
     def on_mount(self) -> None:
         best = "" if self._best is None else f"your best: {number(self._best)}"
-        self._curves.set_title(f"Tea in each {self.level.episode_word} (return), smoothed", best)
+        self._curves.set_title(f"Tea in each {self.level.episode_word}, smoothed", best)
         self.race.restart()
 
     def on_unmount(self) -> None:
