@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 from hatter_tui import files
 from hatter_tui.game import records
 from hatter_tui.game.records import Record
-from hatter_tui.lessons.catalogue import is_level
-from hatter_tui.levels.catalogue import files_in
+from hatter_tui.lessons.catalogue import toml_files_but_levels
 
 if TYPE_CHECKING:
     from hatter_tui.campaign.stop import Stop
@@ -19,11 +18,7 @@ WONDERLAND = Path(__file__).parent / "wonderland.toml"
 
 def campaign_files() -> list[Path]:
     """Wonderland, and then the user's. A campaign's level files lie beside it."""
-    own = files_in(files.home() / "campaigns")
-    return [
-        WONDERLAND,
-        *(path for path in own if path.suffix.lower() == ".toml" and not is_level(path)),
-    ]
+    return [WONDERLAND, *toml_files_but_levels(files.home() / "campaigns")]
 
 
 def note_win(stop: "Stop", score: float) -> None:

@@ -23,10 +23,9 @@ def command(file: Path | None, check: bool) -> None:
     """With no FILE it is Wonderland.
 
     --check exits with 1 if a challenge is not fair, and with 2 if the file has a mistake."""
-    campaign = load_campaign(file or WONDERLAND)
     if not check:
-        open_app(("campaign", campaign if file else None))
-    elif not all([_is_fair(stop) for stop in campaign.stops]):  # noqa: C419 (each is reported)
+        open_app(("campaign", load_campaign(file) if file else None))
+    elif not all([_is_fair(stop) for stop in load_campaign(file or WONDERLAND).stops]):  # noqa: C419 (each is reported)
         sys.exit(1)
 
 

@@ -131,8 +131,8 @@ class Ladder(Pacer):
     def rematch(self) -> None:
         self.climb(self.promoted)
 
-    def move(self, action: int | None) -> None:
-        if self.duel and action is not None:
+    def move(self, action: int) -> None:
+        if self.duel:
             self.duel.move(action)
             self.wake()
 

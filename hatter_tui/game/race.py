@@ -26,6 +26,8 @@ FEWEST, MOST = 2, 4
 DEFAULT_SPEED = 1_000
 LEAST_STRIDE = 64
 SMOOTHING = 8  # milestones, and so about the last quarter of the episodes
+TRAIL = 12  # steps
+READABLE = 100  # steps a second, past which a trail would only flicker
 VALUED = 50_000  # states, up to which the greedy policies are evaluated
 
 
@@ -78,6 +80,13 @@ class Race(Pacer):
         self.lanes: list[Lane] = []  # until it has started
         self.evaluator = Evaluator(level.world, on_change, on_error, rest=20, routes=True)
         self._stride = LEAST_STRIDE  # steps that all can make in about one slice
+
+    def trail(self, lane: Lane) -> list[int]:
+        """Its last outcomes, while the race is slow enough to follow."""
+        steps = TRAIL if self.paused or self.speed <= READABLE else 0
+        return list(
+            lane.history.last_outcomes(min(lane.run.position.episode_steps, steps)).tolist()
+        )
 
     def restart(self, seeds_on: int = 0) -> None:
         """With the `racers` as they are now."""

@@ -24,9 +24,8 @@ def user_lessons() -> Path:
 def lesson_catalogue() -> list[Entry]:
     entries = [lesson_entry(path.stem.partition("-")[2], path, True) for path in files_in(CHAPTERS)]
     taken = {entry.key for entry in entries}
-    for path in files_in(user_lessons()):
-        if path.suffix.lower() == ".toml" and not is_level(path):
-            entries.append(lesson_entry(path.name if path.stem in taken else path.stem, path))
+    for path in toml_files_but_levels(user_lessons()):
+        entries.append(lesson_entry(path.name if path.stem in taken else path.stem, path))
     return entries
 
 
@@ -51,7 +50,11 @@ def find_lesson(name: str) -> Path:
     raise HatterError(printable(f'There is no lesson or file "{name}".{hint}'))
 
 
-def is_level(path: Path) -> bool:
+def toml_files_but_levels(folder: Path) -> list[Path]:
+    return [p for p in files_in(folder) if p.suffix.lower() == ".toml" and not _is_level(p)]
+
+
+def _is_level(path: Path) -> bool:
     """Such as one that lies beside the lesson that names it."""
     header = rf"(?m)^[ \t]*\[({'|'.join(KINDS)})\b".encode()
     with suppress(OSError), path.open("rb") as stream:

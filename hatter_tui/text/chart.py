@@ -51,7 +51,7 @@ def chart(
     signs = list(islice(cycle(SIGNS), margin)) or ["━"] * len(series)
     for (x, row), at in _ends(series if margin else (), drawn).items():
         canvas.put(x, row, signs[at], f"{styles[at]} bold")
-    homeless = [words for row, words in names.items() if not _name_line(canvas, row, words)]
+    unplaced = [words for row, words in names.items() if not _name_line(canvas, row, words)]
     digits = 0 if high - low > 20 else 1 if high - low > 2 else 2
     label = label or partial(figure, width=AXIS, digits=digits)
     lines: list[Line] = [
@@ -64,7 +64,7 @@ def chart(
     ]
     named = [each for each in zip(signs, series, styles, strict=True) if each[1].name]
     key = [(f" {sign} {each.name}", style) for sign, each, style in named]
-    key += [(f" ┄ {words}", "muted") for words in homeless]
+    key += [(f" ┄ {words}", "muted") for words in unplaced]
     reach = f"{x_label} {last:,.0f}"
     if not log_x:
         return [*lines, _foot(key, reach, width)]

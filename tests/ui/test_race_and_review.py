@@ -110,7 +110,7 @@ async def test_a_duel_keeps_a_noisy_machines_mean_secret():
         await user.until(lambda: user.app.screen.duel)
         await user.press("4")
         paid = user.app.screen.duel.you.paid
-        assert stack_of(user.app.screen._boards[0].scene, 0, 3).mean == paid != 4
+        assert stack_of(user.app.screen.board.scene, 0, 3).mean == paid != 4
 
 
 async def test_a_clue_does_not_blame_the_best_machine_for_the_last_pull():

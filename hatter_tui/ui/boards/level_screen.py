@@ -1,11 +1,14 @@
 """The bases of screens about one level: a plain one, and a dashboard of panels around a board."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
+from hatter_tui.game.game import Game
 from hatter_tui.levels.level import Level
 from hatter_tui.text.lines import Line, Span
 from hatter_tui.ui.base.key_line import KeyLine
@@ -13,7 +16,7 @@ from hatter_tui.ui.base.live_screen import LiveScreen
 from hatter_tui.ui.base.painted import Drawing, Painted, title_bar
 from hatter_tui.ui.boards.board import Board
 from hatter_tui.ui.kinds.registry import presenter_of
-from hatter_tui.ui.kinds.scene import Scene
+from hatter_tui.ui.kinds.scene import Scene, played
 from hatter_tui.ui.widgets.panel import Panel, Tab
 
 TabsByPanel: TypeAlias = Mapping[str, Sequence[Tab]]
@@ -33,6 +36,7 @@ class View(NamedTuple):
 
 class LevelScreen(LiveScreen[bool]):
     DEFAULT_CSS = "LevelScreen > #heading { height: 2; }"
+    board: Board  # the person's, where they can play
 
     def __init__(self, level: Level) -> None:
         super().__init__()
@@ -40,6 +44,29 @@ class LevelScreen(LiveScreen[bool]):
 
     def topics(self) -> list[str]:
         return [*self.TOPICS, *self.presenter.TOPICS]
+
+    def player(self) -> int | None:
+        """The state that the person moves from, while they may move."""
+        return None
+
+    def move(self, action: int) -> None:
+        raise NotImplementedError
+
+    def action_move(self, key: str) -> None:
+        self._move_by(partial(self.presenter.action_for, key))
+
+    def on_board_clicked(self, event: Board.Clicked) -> None:
+        if self.player() is not None and event.board is self.board:
+            self._move_by(event.action_in)
+            self.draw()
+
+    def _move_by(self, action_in: Callable[[int], int | None]) -> None:
+        if (state := self.player()) is not None and (action := action_in(state)) is not None:
+            self.move(action)
+
+    def played(self, game: Game) -> Scene:
+        """The person's play, with the cursor on what they would choose next."""
+        return replace(played(game), cursor=self.presenter.cursor(game.position.state))
 
     def title_line(self, badge: Span, status: str, facts: str, width: int) -> Line:
         middle = [badge, (f" {status} ", "muted/floor2")]

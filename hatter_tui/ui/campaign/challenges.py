@@ -7,7 +7,6 @@ from typing import Any
 from hatter_tui.campaign.attempts import Coach, Reward, Stars, Teach
 from hatter_tui.campaign.stop import Stop
 from hatter_tui.game import personal_bests
-from hatter_tui.game.game import Game
 from hatter_tui.learners.learner import Settings
 from hatter_tui.text.lines import Line
 from hatter_tui.text.numbers import signed
@@ -19,19 +18,14 @@ from hatter_tui.ui.base.commands import (
     only_when,
 )
 from hatter_tui.ui.boards.board import Board
-from hatter_tui.ui.boards.level_screen import LevelScreen
 from hatter_tui.ui.campaign.screen import ChallengeScreen, keys
 from hatter_tui.ui.campaign.training import TRIAL_KEYS, TrainingScreen, is_idle
 from hatter_tui.ui.kinds.registry import move_commands
-from hatter_tui.ui.kinds.scene import Ribbon, Scene, cards_of, learned_by, played
+from hatter_tui.ui.kinds.scene import Ribbon, Scene, cards_of, learned_by
 from hatter_tui.ui.widgets.form import FormDialog
 from hatter_tui.ui.widgets.method_dialog import MethodDialog, setting_fields
 
 # ruff: noqa: E501 (a command is one line)
-
-
-def _played(screen: LevelScreen, game: Game) -> Scene:
-    return replace(played(game), cursor=screen.presenter.cursor(game.position.state))
 
 
 class StarsScreen(ChallengeScreen[Stars]):
@@ -45,7 +39,7 @@ class StarsScreen(ChallengeScreen[Stars]):
         return f"{self.presenter.HOW_TO_MOVE}."
 
     def scene(self) -> tuple[str, Scene]:
-        scene, found = _played(self, self.attempt.game), self.attempt.review
+        scene, found = self.played(self.attempt.game), self.attempt.review
         if not found:
             return "", scene
         spot = self.level.layout.spot_of_action
@@ -57,23 +51,18 @@ class StarsScreen(ChallengeScreen[Stars]):
             scene, player=None, trail=(), labels=labels, ribbon=Ribbon(found.outcomes.tolist())
         )
 
-    def on_board_clicked(self, event: Board.Clicked) -> None:
-        self._move(event.action_in(self.attempt.game.position.state))
-        self.draw()
-
-    def action_move(self, key: str) -> None:
-        self._move(self.presenter.action_for(key, self.attempt.game.position.state))
+    def player(self) -> int | None:
+        return None if self.verdict else self.attempt.game.position.state
 
     def action_restart(self) -> None:
         self.attempt.again()
         self.verdict = None
 
-    def _move(self, action: int | None) -> None:
-        if action is not None and not self.verdict:
-            self.attempt.move(action)
-            if self.attempt.verdict and (found := self.attempt.review):
-                personal_bests.note(self.level, found.score, found.stars)
-                self.judge(self.attempt.verdict)
+    def move(self, action: int) -> None:
+        self.attempt.move(action)
+        if self.attempt.verdict and (found := self.attempt.review):
+            personal_bests.note(self.level, found.score, found.stars)
+            self.judge(self.attempt.verdict)
 
 
 class CoachScreen(TrainingScreen[Coach]):
@@ -127,7 +116,7 @@ class TeachScreen(TrainingScreen[Teach]):
     def idle_scene(self) -> tuple[str, Scene]:
         game = self.attempt.game
         return "What it has learned from you so far", replace(
-            _played(self, game), figures=partial(learned_by, game.run)
+            self.played(game), figures=partial(learned_by, game.run)
         )
 
     def marked(self, scene: Scene) -> Scene:
@@ -137,22 +126,17 @@ class TeachScreen(TrainingScreen[Teach]):
             scene if self.stop.steps else replace(scene, seen=cards.seen, averages=cards.averages)
         )
 
-    def on_board_clicked(self, event: Board.Clicked) -> None:
-        self._move(event.action_in(self.attempt.game.position.state))
-        self.draw()
-
-    def action_move(self, key: str) -> None:
-        self._move(self.presenter.action_for(key, self.attempt.game.position.state))
+    def player(self) -> int | None:
+        return None if self.trial else self.attempt.game.position.state
 
     def action_undo(self) -> None:
         self.action_again()
         with self.reporting():
             self.attempt.undo()
 
-    def _move(self, action: int | None) -> None:
-        if action is not None and not self.trial:
-            with self.reporting():
-                self.attempt.move(action)
+    def move(self, action: int) -> None:
+        with self.reporting():
+            self.attempt.move(action)
 
 
 class RewardScreen(TrainingScreen[Reward]):

@@ -25,7 +25,6 @@ from hatter_tui.ui.kinds.scene import Ribbon, Scene, cards_of, learned_by
 
 T = TypeVar("T", bound=Training)
 PUPILS_WIDTH, CURVE_WIDTH, ROOMY = 22, 40, 116  # columns
-READABLE = 100  # steps a second, past which a trail would only flicker
 
 
 def is_idle(screen: Any) -> bool:
@@ -118,10 +117,8 @@ class TrainingScreen(ChallengeScreen[T]):
         if trial.scores:
             scene = replace(scene, player=None, ribbon=Ribbon(route_of(lane.run).outcomes))
             title = f"The way that {'a typical pupil' if self.stop.steps else 'it'} has learned"
-        elif trial.paused or trial.speed <= READABLE:
-            scene = replace(
-                scene, trail=lane.history.last_outcomes(min(at.episode_steps, 12)).tolist()
-            )
+        else:
+            scene = replace(scene, trail=trial.trail(lane))
         return title, self.marked(scene)
 
     def task_line(self) -> Line:

@@ -37,7 +37,7 @@ from hatter_tui.ui.boards.level_screen import LevelScreen
 from hatter_tui.ui.duel import exploring
 from hatter_tui.ui.duel.scores import SideScore, result_banner, score_lines
 from hatter_tui.ui.kinds.registry import move_commands, presenter_of
-from hatter_tui.ui.kinds.scene import Figures, Scene, cards_of, played
+from hatter_tui.ui.kinds.scene import Figures, Scene, cards_of
 from hatter_tui.ui.widgets.method_dialog import MethodDialog
 from hatter_tui.world.arrays import Bools
 
@@ -111,10 +111,6 @@ class BlindScreen(LevelScreen):
     def on_mount(self) -> None:
         self.action_again()
 
-    def on_board_clicked(self, event: Board.Clicked) -> None:
-        if self.match and event.board is self.board:
-            self._move(event.action_in(self.match.you.game.position.state))
-
     def action_again(self) -> None:
         """A class shares the luck of each try. A challenge's luck cannot be learned by heart."""
         self._tries += bool(self.match and self.match.you.game.steps)
@@ -153,12 +149,11 @@ class BlindScreen(LevelScreen):
     def action_hint(self) -> None:
         self._hinting = not self._hinting
 
-    def action_move(self, key: str) -> None:
-        if self.match:
-            self._move(self.presenter.action_for(key, self.match.you.game.position.state))
+    def player(self) -> int | None:
+        return self.match.you.game.position.state if self.match else None
 
-    def _move(self, action: int | None) -> None:
-        if self.match and action is not None:
+    def move(self, action: int) -> None:
+        if self.match:
             self.worker.do(partial(self._play, self.match, action, self._explored), QUICK)
 
     def _begin(self, seed: int) -> None:
@@ -208,8 +203,7 @@ class BlindScreen(LevelScreen):
         game, banner = side.game, None
         if game.finished and game.finished.at_step == game.steps:
             banner = "Back to the start, with all that you have found out.", "coal/spot bold"
-        cursor = self.presenter.cursor(game.position.state)
-        return replace(played(game), met=side.outcomes.tolist(), cursor=cursor, banner=banner)
+        return replace(self.played(game), met=side.outcomes.tolist(), banner=banner)
 
     def _visits(self, side: Side) -> Scene:
         visits = side.game.run.knowledge(fresh=False).visits
@@ -261,7 +255,7 @@ class BlindScreen(LevelScreen):
         lines += exploring.timeline("You", "honey", review[0], match.you.paid, width)
         lines += exploring.timeline(self.rival, "mint", review[1], match.rival.paid, width)
         lines += wrapped(
-            exploring.moral(review, (match.you.paid, match.rival.paid), match.lead), "text", width
+            exploring.summary(review, (match.you.paid, match.rival.paid), match.lead), "text", width
         )
         return lines + wrapped(
             self.stop.explain if self.stop and self.has_won_stop else "", "mint", width

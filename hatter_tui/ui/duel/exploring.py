@@ -31,7 +31,7 @@ def timeline(name: str, style: str, explored: Bools, paid: Floats, width: int) -
     return [[(left(name, NAME), f"{style} bold"), *strip], sums]
 
 
-def moral(explored: Sequence[Bools], paid: Sequence[Floats], lead: float) -> str:
+def summary(explored: Sequence[Bools], paid: Sequence[Floats], lead: float) -> str:
     """What most sets the two sides apart. The person's comes first."""
     if explored[0].all():
         return "You were still searching when the steps ran out."

@@ -52,8 +52,8 @@ class DuelScreen(LevelScreen):
     def __init__(self, game: Game) -> None:
         super().__init__(game.level)
         self.ladder, self.rival = Ladder(game, self.wake, self.report), game.run.learner.title
-        self._boards = Board("yours", whole=True), Board(whole=True)
-        self._boards[0].set_class(self.presenter.draws_actions, "broad")
+        self.board, self._theirs = Board("yours", whole=True), Board(whole=True)
+        self.board.set_class(self.presenter.draws_actions, "broad")
         self._scores = Drawing(self._paint_scores, "scores", "")
 
     @property
@@ -62,29 +62,26 @@ class DuelScreen(LevelScreen):
 
     def compose(self) -> ComposeResult:
         yield Drawing(self._paint_heading, "heading")
-        yield Horizontal(*self._boards, id="sides")
+        yield Horizontal(self.board, self._theirs, id="sides")
         yield from (self._scores, KeyLine())
 
     def on_mount(self) -> None:
-        self._boards[0].set_title("You")
-        self._boards[1].set_title(self.rival, "greedy")
+        self.board.set_title("You")
+        self._theirs.set_title(self.rival, "greedy")
         self._scores.set_title("Tea", self.presenter.SAME_LUCK)
         self.ladder.climb(0, seeking=True)
 
     def on_unmount(self) -> None:
         self.ladder.close()
 
-    def on_board_clicked(self, event: Board.Clicked) -> None:
-        if self.duel and event.board is self._boards[0]:
-            self.ladder.move(event.action_in(self.duel.you.state))
-            self.draw()
+    def player(self) -> int | None:
+        return self.duel.you.state if self.duel else None
 
-    def action_move(self, key: str) -> None:
-        if self.duel:
-            self.ladder.move(self.presenter.action_for(key, self.duel.you.state))
+    def move(self, action: int) -> None:
+        self.ladder.move(action)
 
     def draw(self) -> None:
-        (yours, theirs), ladder = self._boards, self.ladder
+        yours, theirs, ladder = self.board, self._theirs, self.ladder
         if duel := self.duel:
             mine = self._scene(duel.you, "honey")
             cursor = None if mine.player is None else self.presenter.cursor(mine.player)

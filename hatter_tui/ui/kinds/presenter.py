@@ -36,7 +36,7 @@ class Presenter:
     KEYS: ClassVar[Sequence[Command]]  # each with the action `move({key})`
     CHOOSING_KEYS: ClassVar[Sequence[Command]] = ()  # the same, to pick an action before taking it
     VERB, HOW_TO_MOVE = "Move", "Move with the arrow keys"
-    NAMES = ""  # how to read the name of a state
+    STATE_NAMING = ""  # how to read the name of a state
     TOPICS: ClassVar[tuple[str, ...]] = ()  # in the glossary, that its board needs
     SAME_LUCK = "the same luck for both"  # in a duel
     OUTCOME_HEADING = "then"  # in a review, over `outcome_words`

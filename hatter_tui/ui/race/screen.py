@@ -28,8 +28,6 @@ from hatter_tui.ui.race import standings
 from hatter_tui.ui.race.seeds import SeedsScreen
 from hatter_tui.ui.widgets.method_dialog import MethodDialog
 
-READABLE = 100  # steps a second, past which a trail or a card would only flicker
-
 
 class RaceScreen(LevelScreen):
     # fmt: off
@@ -152,9 +150,8 @@ class RaceScreen(LevelScreen):
         self.update_keys()
 
     def _scene(self, lane: Lane, color: str) -> Scene:
-        position, slow = lane.run.position, self.race.paused or self.race.speed <= READABLE
-        trail = lane.history.last_outcomes(min(position.episode_steps, 12) if slow else 0)
-        scene = Scene(self.level, position.state, trail=trail.tolist(), paid=position.last_reward)
+        position, trail = lane.run.position, self.race.trail(lane)
+        scene = Scene(self.level, position.state, trail=trail, paid=position.last_reward)
         if self.presenter.draws_routes and not self.detailed:
             return replace(scene, ribbon=Ribbon(lane.route.outcomes, color))
         return replace(scene, figures=partial(learned_by, lane.run, with_q=self.detailed))

@@ -124,7 +124,7 @@ class ReviewScreen(LevelScreen):
             point = self.points[self._chosen] if self.points else None
             show = self._show_walk if self.presenter.draws_routes else self._show_actions
             show(Figures.exact(solution), point)
-            self._moves.set_title("Costliest moves", self.presenter.NAMES or "tea lost")
+            self._moves.set_title("Costliest moves", self.presenter.STATE_NAMING or "tea lost")
             lured = point and self._lures[point.state].any() and not point.steps_left
             basis = f"with the {self.level.layout.words.step}s that were left"
             title = (

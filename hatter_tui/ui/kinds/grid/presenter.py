@@ -22,7 +22,7 @@ class GridPresenter(Presenter):
         Command(DIGIT_KEY_LIST, "move({key})", "", "Move as on a keypad, diagonals too", "Play", shown_as="1-9"),
     )
     # fmt: on
-    NAMES = "r3c0 is row 3, column 0"
+    STATE_NAMING = "r3c0 is row 3, column 0"
     draws_routes = True
 
     def __init__(self, level: Level) -> None:
