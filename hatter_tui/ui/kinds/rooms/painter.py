@@ -32,6 +32,7 @@ class RoomsPainter(Painter):
         self._focus: object = None
         self._plan = FloorPlan(1, 1, 1, 0)
         self._targets: list[tuple[Region, Spot]] = []
+        self._longest_name = 0  # of the rooms in view
 
     def pan(self, down: int, across: int) -> None:
         self._top += down
@@ -55,6 +56,8 @@ class RoomsPainter(Painter):
         values = np.full(len(shown), np.nan) if found.values is None else found.values
         heat = steps_of(values, scene.span or span_of(values)).tolist()
         canvas, self._targets = Canvas(width, height), []
+        names = map(scene.level.state_label, shown.tolist())
+        self._longest_name = max(map(cell_len, names), default=0)
         draw = self._room if plan.per_row else self._line
         for at, room in enumerate(shown.tolist()):
             row, column = divmod(room, plan.columns)
@@ -114,8 +117,9 @@ class RoomsPainter(Painter):
                 self._targets.append((slot, (room, action)))
                 if _is_best(own, action) and (to := _leads_to(scene, room, action)) is not None:
                     self._door(canvas, scene, (room, to), box, slot)
-        if chip:  # at the foot, if the name needs the top
-            y = box.y if cell_len(name) + len(chip[0]) <= spare else box.bottom - 1
+        if chip:  # at the foot, if any name needs the top, or two rooms' chips would touch
+            fits = self._longest_name + len(chip[0]) <= box.width - 9
+            y = box.y if fits else box.bottom - 1
             canvas.put(box.right - 2 - len(chip[0]), y, *chip)
         if scene.seen is None and not (scene.figures or scene.face_up):
             self._describe(canvas, scene, room, box, box.y + 1 + tier * high + cabinet_height(high))
