@@ -11,7 +11,7 @@ from hatter_tui.learners.learner import Timing
 from hatter_tui.levels.level import Level
 from hatter_tui.settings import SETTINGS
 from hatter_tui.settings.schedule import rate
-from hatter_tui.text.numbers import number
+from hatter_tui.text.numbers import counted, number
 
 _WHY = {
     actors.GREEDY: "its best guess, greedy",
@@ -101,5 +101,7 @@ def _note(run: Run) -> str:
     if run.learner.timing is Timing.PLANNING and run.position.last_why == actors.YOURS:
         return "it plans only for its own moves"
     if run.learner.timing is Timing.EACH_EPISODE and run.position.open:
+        if cut := run.settings.get("cut_after"):
+            return f"no update until the episode is over, or the cut after {counted(cut, 'step')}"
         return "no update until the episode is over and its return G is known"
     return run.learner.remark.format_map(run.settings)

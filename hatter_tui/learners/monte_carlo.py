@@ -79,7 +79,7 @@ def finish(agent: Agent, state: int, action: int) -> None:
 LEARNER = Learner(
     name="mc",
     title="Monte Carlo",
-    summary="Plays a whole episode, then judges each move by all the reward that followed it.",
+    summary="Plays to the end (or a cut), then judges each move by the reward that followed.",
     kind=("model-free", "on-policy", "episodic", "incremental"),
     rule="Q ← Q + α(G − Q)",
     update=update,
