@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from numbers import Integral
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
 from hatter_tui.engine.experience import Experience
 from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
-from hatter_tui.experiments import collecting, comparison, fitting, prediction
+from hatter_tui.experiments import collecting, comparison, fitting, judging, prediction
 from hatter_tui.experiments.entrants import Entrant, read_entrants
 from hatter_tui.experiments.experience_csv import read_experience, write_experience
 from hatter_tui.experiments.seeds import Budget, SeedBatch
@@ -22,6 +22,7 @@ from hatter_tui.game.saves.writing import save_game
 from hatter_tui.learners.learner import Learner
 from hatter_tui.learners.offline.fit import Fit
 from hatter_tui.learners.own_rule import load_rule
+from hatter_tui.learners.policies import Policy
 from hatter_tui.learners.prediction import find_predictor
 from hatter_tui.learners.registry import find_learner, resolve
 from hatter_tui.levels.from_world import level_from_world
@@ -41,6 +42,7 @@ __all__ = [
     "compare",
     "evaluate",
     "fit",
+    "judge",
     "level_from_world",
     "load_game",
     "load_level",
@@ -65,7 +67,7 @@ def solve(level: AnyLevel, method: str | None = None) -> exact.Solution:
 def evaluate(level: AnyLevel, policy: AnyPolicy = "random") -> Floats:
     """The exact V of a policy: "random", "optimal", a save, or a row of probabilities a state."""
     world = as_level(level).world
-    return evaluation.evaluate(world, _policy(policy, world))
+    return evaluation.evaluate(world, _table(policy, world))
 
 
 def predict(
@@ -81,7 +83,7 @@ def predict(
     """V as `mc`, `td0` or `n-step-td` estimates it, and its error over time."""
     world, learner = as_level(level).world, find_predictor(method)
     entrant = Entrant(learner.name, learner, resolve(learner, _named(settings)))
-    followed = _policy(policy, world)
+    followed = _table(policy, world)
     truth = evaluation.evaluate(world, followed)
     batch = SeedBatch(
         world, entrant, Budget(episodes=_some(episodes)), _seeds(seed, runs), followed
@@ -120,10 +122,27 @@ def compare(
     return list(comparison.compare(level.world, entrants, _some(episodes), seeds, whole=True))
 
 
-def collect(level: AnyLevel, steps: int, policy: AnyPolicy = "random", seed: int = 0) -> Experience:
+def collect(
+    level: AnyLevel,
+    steps: int | None = None,
+    policy: AnyPolicy = "random",
+    seed: int = 0,
+    *,
+    episodes: int | None = None,
+) -> Experience:
+    """For so many steps or episodes, whichever comes first."""
     world = as_level(level).world
-    chunks = collecting.collect(world, _policy(policy, world), _some(steps), _seeds(seed, 1)[0])
+    budget = Budget(*(None if each is None else _some(each) for each in (steps, episodes)))
+    chunks = collecting.collect(world, _policy(policy, world), budget, _seeds(seed, 1)[0])
     return Experience.joined(chunks)
+
+
+def judge(level: AnyLevel, policy: AnyPolicy | Fit = "random") -> judging.Judgement:
+    """What a policy, or a fit's greedy one, is worth. A simulator's is an `estimate`."""
+    world = as_level(level).world
+    if isinstance(policy, Fit):
+        return fitting.judge_fit(world, policy)
+    return judging.judge(world, _policy(policy, world))
 
 
 def fit(
@@ -136,7 +155,7 @@ def fit(
     return fitting.fit(level, experience, learner, _named(settings))
 
 
-def _policy(policy: AnyPolicy, world: World) -> Floats:
+def _policy(policy: AnyPolicy, world: World) -> Policy:
     if isinstance(policy, str | Path):
         return policy_named(str(policy), world)
     given = np.asarray(policy, np.float64)
@@ -145,6 +164,11 @@ def _policy(policy: AnyPolicy, world: World) -> Floats:
     if (given < 0).any() or given[~world.real].any() or not np.allclose(given.sum(axis=1), 1):
         raise HatterError("Each row of a policy must share 1 among the actions that its state has.")
     return given
+
+
+def _table(policy: AnyPolicy, world: World) -> Floats:
+    world.need_table("An exact value")
+    return cast(Floats, _policy(policy, world))
 
 
 def _seeds(seed: int, runs: int) -> range:

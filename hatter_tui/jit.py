@@ -3,6 +3,9 @@
 A kernel and the functions that it calls by name are ordinary functions over arrays, numbers and
 NamedTuples of them. They allocate nothing, and they keep to loops, arithmetic and `math`, because
 `np.exp`, `**` and `.sum()` differ in the last bit once compiled. Compiled code checks no bounds.
+
+A kernel may also call methods of those NamedTuples, and so serve several classes of argument. Each
+class is compiled apart, and so is each length of a tuple.
 """
 
 import hashlib
@@ -12,7 +15,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import Enum
-from functools import cache, partial
+from functools import cache, partial, wraps
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar, cast
@@ -24,9 +27,11 @@ from hatter_tui.threads import in_background
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_registered: set[FunctionType] = set()
+_registered: set[FunctionType | str] = set()  # functions, and the names of methods
 _lock = threading.Lock()
 
+# Reference counting and calls between functions cost five times the work itself.
+_INLINED = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
 PATIENCE = 0.25  # seconds of interpreting, after which the compiler is worth its wait
 
 
@@ -55,6 +60,7 @@ class Kernel(Generic[P, R]):
         self.refusal = ""  # why a student's rule could not be compiled
         self._uncompilable = uncompilable
         self._dispatcher: Any = None
+        self._classes: list[type] = []  # of its arguments, whose methods it may call
         self._interpreted_seconds = 0.0
         self._compiling = threading.Lock()
 
@@ -68,7 +74,7 @@ class Kernel(Generic[P, R]):
         """The compiled twin, which releases the GIL. Its first call waits for the compiler."""
         with _lock:
             if self._dispatcher is None:
-                self._dispatcher = _dispatcher(self.interpreted, self.builtin)
+                self._dispatcher = _dispatcher(self.interpreted, self.builtin, self._classes)
         return self._dispatcher  # type: ignore[no-any-return]
 
     def pick(self, *, heavy: bool) -> Callable[P, R]:
@@ -108,6 +114,7 @@ class Kernel(Generic[P, R]):
                 return
             import numba
 
+            self._classes = [kind for kind, _ in layout_of(arguments)]
             try:
                 entry = cast(Any, self.compiled).compile((numba.typeof(arguments),))
                 self.fast = partial(_uninterrupted, entry)
@@ -117,6 +124,12 @@ class Kernel(Generic[P, R]):
                 lines = [line for line in str(error).splitlines() if line.strip()]
                 causes = [line for line in lines if not line.startswith("Failed in")]
                 self.refusal = causes[0] if causes else type(error).__name__
+
+
+def layout_of(arguments: tuple[Any, ...]) -> tuple[tuple[type, int], ...]:
+    """The class and length of each tuple among them. One `Kernel` serves one such layout."""
+    inner = (each for part in arguments if isinstance(part, tuple) for each in layout_of(part))
+    return (type(arguments), len(arguments)), *inner
 
 
 def _uninterrupted(entry: Callable[[tuple[Any, ...]], R], arguments: tuple[Any, ...]) -> R:
@@ -136,17 +149,18 @@ def _uninterrupted(entry: Callable[[tuple[Any, ...]], R], arguments: tuple[Any, 
             signal.raise_signal(signal.SIGINT)
 
 
-def _dispatcher(function: Any, builtin: bool) -> Any:
+def _dispatcher(function: Any, builtin: bool, classes: list[type]) -> Any:
     import numba
     from numba.extending import register_jitable
 
-    reached = _reach(function)
+    reached = _reach(function, classes)
     for each in reached:
-        if each not in _registered:
+        if any(vars(kind).get(each.__name__) is each for kind in classes):
+            _register_method(each)
+        elif each not in _registered:
             _registered.add(each)
             if builtin or each.__module__.startswith("hatter_tui"):
-                # Reference counting and calls between functions cost five times the work itself.
-                register_jitable(_nrt=False, forceinline=True, error_model="numpy")(each)
+                register_jitable(**_INLINED)(each)
             else:
                 register_jitable(boundscheck=True, error_model="python")(each)
 
@@ -161,6 +175,32 @@ def _dispatcher(function: Any, builtin: bool) -> Any:
     with suppress(RuntimeError):  # no folder can be written, so each process compiles anew
         dispatcher._cache = _forgiving_cache()(entry)
     return dispatcher
+
+
+def _register_method(method: FunctionType) -> None:
+    """Once for each name, so the methods of one name must take the same arguments."""
+    from numba import types
+    from numba.core.typing.templates import infer_getattr, make_overload_method_template
+    from numba.extending import overload
+
+    name = method.__name__
+
+    @wraps(method)
+    def method_of(self: Any, *arguments: Any) -> Any:
+        return getattr(self.instance_class, name)
+
+    if name not in _registered:
+        _registered.add(name)
+        usual = make_overload_method_template(types.BaseNamedTuple, name, method_of, inline="never")
+
+        @infer_getattr
+        class UnlessAField(usual):  # type: ignore[misc, valid-type]
+            """With numba's own `overload_method`, it would hide any other class's field."""
+
+            def _resolve(self, kind: Any, wanted: str) -> Any:
+                return None if wanted in kind.fields else super()._resolve(kind, wanted)
+
+        overload(method_of, jit_options=_INLINED, strict=False)(method_of)
 
 
 @cache
@@ -198,11 +238,12 @@ def _used_by(function: FunctionType) -> list[object]:
     return enclosed + [scope[name] for name in _names(function.__code__) if name in scope]
 
 
-def _reach(function: FunctionType) -> list[FunctionType]:
-    """The function, and all that it calls by name."""
+def _reach(function: FunctionType, classes: list[type]) -> list[FunctionType]:
+    """The function, and all that it calls by name, the methods of these classes included."""
     reached = [function]
     for caller in reached:
-        for used in _used_by(caller):
+        methods = [vars(kind).get(name) for name in _names(caller.__code__) for kind in classes]
+        for used in _used_by(caller) + methods:
             if isinstance(used, FunctionType) and used not in reached:
                 reached.append(used)
     return reached

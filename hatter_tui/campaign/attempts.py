@@ -94,6 +94,42 @@ class Stars(Attempt):
         self.review = self.verdict = None
 
 
+class ScoredStars(Stars):
+    """In a simulated level no move can be judged, so the score gives the stars."""
+
+    def __init__(self, stop: Stop, seed: int = 0) -> None:
+        super().__init__(stop, seed)
+        self.score = 0.0
+
+    def _usual_task(self) -> str:
+        return f"Score {number(self.stop.par)} or more."
+
+    def standing(self) -> str:
+        word = self.stop.level.tea_word.title()
+        return f"{word} {number(self.score)} · {number(self.stop.par)} wins"
+
+    def move(self, action: int) -> None:
+        if self.verdict or action >= self.stop.level.world.width:
+            return
+        game, by_steps = self.game, self.stop.level.world.scored_by_steps
+        game.move(action)
+        at, over = game.position, not game.position.episode_steps
+        self.score = game.finished.score if over and game.finished else at.score(game.level.world)
+        reached = self.score >= self.stop.par
+        # Steps only ever rise, and the mountain car's tea only falls.
+        if over or reached == by_steps:
+            words = f"You scored {number(self.score)}." if over or reached else "Out of tea."
+            self.verdict = Verdict(reached, words, self.score)
+
+    def again(self) -> None:
+        super().again()
+        self.score = 0.0
+
+
+def stars_attempt(stop: Stop, seed: int = 0) -> Stars:
+    return (ScoredStars if stop.level.world.simulator else Stars)(stop, seed)
+
+
 class Training(Attempt):
     """A challenge that pupils decide, by a `Trial`."""
 
@@ -105,14 +141,20 @@ class Training(Attempt):
         middle, target = trial.scores[trial.middle], number(self.stop.score_to_reach, 1)
         run = trial.lanes[trial.middle].run
         scored = (
-            "never finishes" if trial.is_lost(trial.middle) else f"averages {number(middle, 1)} tea"
+            "never finishes"
+            if trial.is_lost(trial.middle)
+            else f"averages {number(middle, 1)} {self.stop.level.tea_word}"
         )
         words = f"{sum(trial.passes)} of {len(trial.scores)} pupils passed. A typical one {scored}"
         if len(trial.scores) == 1:
             words = f"Its plan {scored}"
         words += f", and the pass mark is {target}."
         tried, pairs = np.count_nonzero(run.agent.visits), int(run.world.n_actions.sum())
-        if not trial.passes[trial.middle] and tried < MOST_TRIED * pairs:
+        if (
+            not trial.passes[trial.middle]
+            and tried < MOST_TRIED * pairs
+            and not run.world.simulator
+        ):
             words += f" It tried only {share_words(tried / pairs)} of the level's moves."
         return Verdict(trial.passes[trial.middle], trial.lanes[0].trouble or words, middle)
 

@@ -1,18 +1,33 @@
 """Checks that a stop is a fair challenge: a good answer wins, and doing nothing does not."""
 
+from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
-from hatter_tui.campaign.attempts import ATTEMPTS, Coach, Reward, Stars, Teach, Training
+import numpy as np
+
+from hatter_tui.campaign.attempts import (
+    ATTEMPTS,
+    Coach,
+    Reward,
+    Teach,
+    Training,
+    stars_attempt,
+)
 from hatter_tui.campaign.stop import Stop
 from hatter_tui.errors import HatterError
 from hatter_tui.game.blind import BlindMatch, usual_steps
+from hatter_tui.game.game import Game
 from hatter_tui.jit import Compile
+from hatter_tui.learners.policies import Policy, action_under
 from hatter_tui.learners.registry import parse_settings
 from hatter_tui.solvers.exact import solve
 from hatter_tui.solvers.finite_horizon import par_of
 
 TRIES = 10  # of a challenge that the person plays, where luck has a part
+
+
+PRACTICE = 200_000  # steps
 
 
 class Check(NamedTuple):
@@ -47,10 +62,21 @@ def wins_trial(attempt: Training) -> bool:
 
 
 def _earns_stars(stop: Stop, seed: int, good: bool) -> bool:
-    attempt = Stars(stop, seed)
+    attempt, dice = stars_attempt(stop, seed), np.random.default_rng(seed)
     while not attempt.verdict:
-        attempt.move(int(stop.solution.best[attempt.game.position.state].argmax()) * good)
+        at = attempt.game.position
+        attempt.move(action_under(_good_policy(stop), at.state, at.point, dice) if good else 0)
     return attempt.verdict.won
+
+
+@lru_cache(1)
+def _good_policy(stop: Stop) -> Policy:
+    """The best. In a simulated level, it is what the level's own learner comes to."""
+    if not stop.level.world.simulator:
+        return np.asarray(np.eye(stop.level.world.width)[stop.solution.best.argmax(axis=1)])
+    game = Game(stop.level)
+    game.run.play(PRACTICE)
+    return game.run.greedy_policy()
 
 
 def _wins_blind(stop: Stop, seed: int, good: bool) -> bool:

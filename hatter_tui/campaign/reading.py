@@ -12,7 +12,7 @@ from hatter_tui.game.blind import can_play_blind
 from hatter_tui.game.race import usual_racer
 from hatter_tui.game.saves.contents import shape_of
 from hatter_tui.learners.learner import Settings
-from hatter_tui.learners.registry import DEFAULT_LEARNER, find_learner
+from hatter_tui.learners.registry import DEFAULT_LEARNER, check_suited, find_learner
 from hatter_tui.lessons.levels import Levels
 from hatter_tui.lessons.schema import MOST_BYTES
 from hatter_tui.levels.deals import Deal
@@ -106,7 +106,7 @@ class _StopReader:
     def _entrant(self, name: str, settings: Settings, level: Level) -> Entrant | None:
         """Of the `settings`, it takes those that it has."""
         try:
-            learner = find_learner(name)
+            check_suited(learner := find_learner(name), level.world)
         except HatterError as error:
             self._report.add((*self._key, "learner"), str(error))
             return None
@@ -120,6 +120,10 @@ class _StopReader:
             for name in (name for name in names if name not in taken):
                 advice = did_you_mean(name[:50], taken) or f" There are {listed(taken)}."
                 self._report.add((*self._key, key), f"No learner here has {shown(name)}.{advice}")
+        if stop.level.world.simulator and stop.challenge not in ("stars", "coach"):
+            self._report.add(
+                (*self._key, "challenge"), "On a simulated level it must be stars or coach."
+            )
         if stop.challenge == "blind" and not can_play_blind(stop.entrant.learner):
             self._report.add(
                 (*self._key, "learner"), "A planner is given the rules, so it cannot play blind."

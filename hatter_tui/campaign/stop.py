@@ -54,6 +54,9 @@ class Stop:
 
     @cached_property
     def par(self) -> float:
+        layout = self.judged_on.layout
+        if self.judged_on.world.simulator:  # which has a goal instead
+            return layout.stars[self.stars - 1] if self.stars else layout.target or 0.0
         return par_of(self.judged_on.world, self.solution)
 
     @property

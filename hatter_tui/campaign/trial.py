@@ -6,7 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from hatter_tui.campaign.stop import Stop
+from hatter_tui.engine.loop import Position
 from hatter_tui.experiments.entrants import Entrant
+from hatter_tui.experiments.judging import judge
 from hatter_tui.game.game import Game
 from hatter_tui.game.pacer import TURBO
 from hatter_tui.game.race import Lane, Race
@@ -76,7 +78,7 @@ class Trial(Race):
             if self._shown:
                 past, at = self._shown
                 run.replay(past)
-                run.restart(at.state, at.episode_steps, at.episode_return)
+                run.stand_at(Position(at.state, 0, at.episode_steps, at.episode_return))
             lanes.append(Lane(pupil, run, self.evaluator))
         self.lanes = lanes
 
@@ -92,8 +94,11 @@ class Trial(Race):
     def _never_ends(self, lane: Lane) -> bool:
         if lane.trouble or self.stop.measure == "learning":
             return lane.score.lately is None
-        return self.level.world.can_end and never_ends(
-            self.level.world, lane.run.knowledge().policy
+        exact = not self.level.world.simulator
+        return (
+            exact
+            and self.level.world.can_end
+            and never_ends(self.level.world, lane.run.knowledge().policy)
         )
 
     def _score(self, lane: Lane) -> float:
@@ -101,4 +106,6 @@ class Trial(Race):
             return -math.inf
         if self.stop.measure == "learning":
             return -math.inf if lane.score.lately is None else lane.score.lately
+        if self.level.world.simulator:
+            return judge(self.level.world, lane.run.greedy_policy()).shown
         return expected_score(self.stop.judged_on.world, lane.run.knowledge().policy)

@@ -42,7 +42,7 @@ def command(levels: tuple[str, ...], gamma: float | None, as_json: bool, schema:
 def _check(name: str, gamma: float | None, quiet: bool) -> dict[str, Any]:
     try:
         level = load_level(name, gamma)
-        solution = solve(level.world)
+        solution = None if level.world.simulator else solve(level.world)
     except HatterError as error:
         click.echo(str(error), err=True)
         problems = error.problems if isinstance(error, LevelError) else [Problem(0, str(error))]
@@ -52,7 +52,8 @@ def _check(name: str, gamma: float | None, quiet: bool) -> dict[str, Any]:
     if not quiet:
         for warning in warnings:
             click.echo(warning.describe(file_label(level.source, level.path)))
-        best = f"best return {solution.start_value:,.6g} at gamma {world.gamma:.10g}"
+        best = f"best return {solution.start_value:,.6g}" if solution else "no exact answer"
+        best += f" at gamma {world.gamma:.10g}"
         size = ", ".join(level.layout.size_in_words(world, brief=False))
         click.echo(f"{printable(name)}: ok. {size}, {best}.")
     return {
@@ -60,9 +61,9 @@ def _check(name: str, gamma: float | None, quiet: bool) -> dict[str, Any]:
         "ok": True,
         "problems": list(map(asdict, warnings)),
         "name": level.name,
-        "states": world.n_states,
+        "states": None if world.is_continuous else world.n_states,
         "actions": world.width,
         "gamma": world.gamma,
         "max_steps": world.max_steps,
-        "start_value": solution.start_value,
+        "start_value": solution and solution.start_value,
     }

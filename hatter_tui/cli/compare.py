@@ -9,7 +9,7 @@ import click
 
 from hatter_tui.cli import options
 from hatter_tui.cli.charts import draw_curves, with_margin
-from hatter_tui.cli.level_reports import open_level
+from hatter_tui.cli.level_reports import greedy_note, open_level
 from hatter_tui.cli.output import print_json, progress_bar
 from hatter_tui.errors import HatterError
 from hatter_tui.experiments.comparison import Standing, compare
@@ -75,15 +75,21 @@ def command(
     if not standings:
         raise HatterError("\n".join(failed.values()))
     about = f"mean of {runs:,} seeds, with 95% bands" if runs > 1 else f"seed {seed}"
-    title = f"{level.name}: {about}"
+    title, scored = f"{level.name}: {about}", level.world.score_word
     if csv_to:
         _write_csv(csv_to, standings)
     if plot_to:
-        write_figure(plot_to, title, [each.series for each in standings], "return while learning")
+        write_figure(
+            plot_to, title, [each.series for each in standings], f"{scored} while learning"
+        )
     if as_json:
         header = {"level": level.name, "episodes": episodes, "seed": seed, "runs": runs}
+        header |= {"scored_by": scored} if level.world.simulator else {}
         errors = [{"label": label, "error": error} for label, error in failed.items()]
-        print_json(header | {"learners": [_as_json(each) for each in standings], "failed": errors})
+        print_json(
+            header
+            | {"learners": [_as_json(level.world, each) for each in standings], "failed": errors}
+        )
     else:
         click.echo(_for_people(title, standings, level.world, episodes))
     for note in (note for each in standings for note in each.notes):
@@ -125,7 +131,7 @@ def _write_csv(path: Path, standings: list[Standing]) -> None:
                 table.writerow((label, episode, mean, *band))
 
 
-def _as_json(each: Standing) -> dict[str, Any]:
+def _as_json(world: World, each: Standing) -> dict[str, Any]:
 
     return {
         "label": each.entrant.label,
@@ -135,6 +141,7 @@ def _as_json(each: Standing) -> dict[str, Any]:
         "overall": {"mean": each.overall.mean, "margin": each.overall.margin},
         "last_100": {"mean": each.lately.mean, "margin": each.lately.margin},
         "greedy_values": each.greedy_values,
+        **({"greedy_scores": each.greedy_shown} if world.simulator else {}),
         "never_ends": each.never_ends,
         "notes": each.notes,
     }
@@ -142,9 +149,20 @@ def _as_json(each: Standing) -> dict[str, Any]:
 
 def _for_people(title: str, standings: list[Standing], world: World, episodes: int) -> str:
 
+    scored, measure = (
+        world.score_word.title(),
+        world.value_word,
+    )
     rows: list[tuple[str, ...]] = [
-        ("", "Return while", "", "Greedy", "", "Never"),
-        ("Learner", "learning: all", f"last {min(100, episodes)}", "value: median", "mean", "ends"),
+        ("", f"{scored} while", "", "Greedy", "", "Never"),
+        (
+            "Learner",
+            "learning: all",
+            f"last {min(100, episodes)}",
+            f"{measure}: median",
+            "mean",
+            "ends",
+        ),
     ]
     for each in standings:
         returns = (with_margin(float(s.mean), float(s.margin)) for s in (each.overall, each.lately))
@@ -153,9 +171,11 @@ def _for_people(title: str, standings: list[Standing], world: World, episodes: i
         )
         greedy = median, mean + each.mean_covers, share_words(each.never_ends)
         rows.append((each.entrant.label, *returns, *greedy))
-    notes = [f"Return includes exploring. The greedy value is exact, at gamma {world.gamma:g}."]
+    notes = [greedy_note(world)]
     if any(each.mean_covers for each in standings):
         notes.append("A mean with a count is of those seeds only: the others have no finite value.")
-    table = plain_table(rows if world.can_end else [row[:-1] for row in rows])
+    table = plain_table(
+        rows if world.can_end and not world.simulator else [row[:-1] for row in rows]
+    )
     curves = draw_curves(title, [each.series for each in standings])
     return "\n\n".join([curves, table, "\n".join(notes)])

@@ -1,24 +1,32 @@
 """`hatter evaluate`: finds or estimates the values of a fixed policy."""
 
-from typing import Any
+from typing import Any, cast
 
 import click
 
 from hatter_tui.cli import options
 from hatter_tui.cli.charts import draw_curves
-from hatter_tui.cli.level_reports import by_state, describe_policy, open_level
+from hatter_tui.cli.level_reports import (
+    by_state,
+    describe_policy,
+    estimate_json,
+    open_level,
+    simulated_words,
+)
 from hatter_tui.cli.output import print_json, progress_bar
 from hatter_tui.errors import HatterError
 from hatter_tui.experiments.entrants import read_entrants
+from hatter_tui.experiments.judging import judge
 from hatter_tui.experiments.prediction import Prediction, predict
 from hatter_tui.experiments.seeds import Budget, SeedBatch
 from hatter_tui.game.policies import policy_named
 from hatter_tui.learners.prediction import find_predictor
+from hatter_tui.levels.level import Level
 from hatter_tui.solvers.evaluation import evaluate, never_ends
 from hatter_tui.text.braille import Series
 from hatter_tui.text.numbers import number, value_words
 from hatter_tui.text.tables import plain_table
-from hatter_tui.world import World
+from hatter_tui.world import Floats, World
 
 DEFAULT_EPISODES = 1000
 
@@ -63,8 +71,12 @@ def command(
     if not sampled and (idle := [*options.given({**flags, "episodes": episodes})]):
         raise HatterError(f"The exact method samples nothing, so it does not use {idle[0]}.")
     entrants = read_entrants(sampled, options.given(flags), find=find_predictor)
+    if world.simulator and not methods:
+        _simulate(level, policy_name, mine, as_json)
+        return
+    world.need_table("Each of these methods")
     with progress_bar("Evaluating") as progress:
-        policy = policy_named(policy_name, world, mine=mine)
+        policy = cast(Floats, policy_named(policy_name, world, mine=mine))
         exact, seeds = evaluate(world, policy, progress), range(seed, seed + runs)
         budget = Budget(episodes=episodes or DEFAULT_EPISODES)
         batches = (SeedBatch(world, each, budget, seeds, policy) for each in entrants)
@@ -87,6 +99,19 @@ def command(
         click.echo(_errors(world, found, runs) + "\n")
     start = value_words(world, world.start_value(exact), never_ends(world, policy))
     click.echo(f"Exact start value, at gamma {world.gamma:g}: {start}")
+
+
+def _simulate(level: Level, policy_name: str, mine: bool, as_json: bool) -> None:
+    with progress_bar("Simulating") as progress:
+        found = judge(level.world, policy_named(policy_name, level.world, mine=mine), progress)
+    assert found.estimate
+    if as_json:
+        report = {"level": level.name, "policy": policy_name, "start_value": found.value}
+        print_json(report | estimate_json(found.estimate, ""))
+    else:
+        click.echo(
+            f"The policy {policy_name} on {level.name} scores {simulated_words(found.estimate)}"
+        )
 
 
 def _as_json(world: World, found: Prediction) -> dict[str, Any]:

@@ -10,15 +10,17 @@ from hatter_tui.cli.level_reports import (
     chosen_by_state,
     describe_policy,
     describe_settings,
+    estimate_json,
     open_level,
+    simulated_words,
 )
 from hatter_tui.cli.options import gamma_option, given, json_flag, setting_options
 from hatter_tui.cli.output import print_json, progress_bar
 from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.experiments.experience_csv import read_experience
-from hatter_tui.experiments.fitting import FIT_SETTINGS, fit, fit_settings
+from hatter_tui.experiments.fitting import FIT_SETTINGS, fit, fit_settings, judge_fit
+from hatter_tui.learners.forest import Forest
 from hatter_tui.learners.offline.fit import Fit
-from hatter_tui.solvers.evaluation import policy_value
 from hatter_tui.text.numbers import counted, fixed_point
 from hatter_tui.world import World
 
@@ -41,7 +43,10 @@ def command(
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """The file has the header state,action,reward,next_state,ended, as `collect` writes it."""
+    """The file has the header state,action,reward,next_state,ended, as `collect` writes it.
+
+    A continuous level has a column for each variable instead, such as theta and next_theta.
+    """
     if level_name.lower().endswith(".csv"):
         raise click.UsageError("The level comes first, and then the CSV file.")
     level = open_level(level_name, gamma, as_json)
@@ -49,7 +54,7 @@ def command(
     with progress_bar("Fitting") as progress:
         result = fit(level, read_experience(file, level), learner, settings, progress=progress)
     learned = Knowledge.of_fit(world, result, result.q)
-    greedy = policy_value(world, learned.policy)
+    greedy = judge_fit(world, result)
     if as_json:
         print_json(
             {
@@ -65,6 +70,7 @@ def command(
                 "pessimistic_value": result.pessimistic,
                 "greedy_value": greedy.value,
                 "never_ends": greedy.never_ends,
+                **estimate_json(greedy.estimate),
                 "q": by_state_and_action(world, learned.q),
                 "policy": chosen_by_state(world, learned.greedy),
                 **_generalisation(world, result),
@@ -72,6 +78,7 @@ def command(
         )
         return
     pairs = f"{result.covered.sum():,} of {world.real.sum():,} pairs ({result.coverage:.0%})"
+    pairs = f"{result.coverage:.0%} of the map" if world.is_continuous else pairs
     click.echo(f"{level.name}: {learner.lower()} ({describe_settings(settings)})")
     click.echo(f"The data has {counted(result.samples, 'step')}, and covers {pairs}.\n")
     if result.samples:
@@ -79,6 +86,9 @@ def command(
         shown = describe_policy(level, learned.arrows, learned.values if everywhere else None)
         click.echo(f"{shown}\n")
     click.echo(result.note)
+    if greedy.estimate:
+        click.echo(f"The greedy policy scores {simulated_words(greedy.estimate)}")
+        return
     kind = "return" if world.gamma == 1 else "discounted return"
     endless = " (never ends)" * (greedy.never_ends and world.can_end)
     value = fixed_point(greedy.value, 4) + endless
@@ -90,6 +100,6 @@ def _generalisation(world: World, result: Fit) -> dict[str, Any]:
     if not result.generalises:
         return {}
     report: dict[str, Any] = {"estimates": by_state_and_action(world, result.q)}
-    if result.weights is not None:
+    if result.weights is not None and not isinstance(result.held and result.held.features, Forest):
         report["weights"] = dict(zip(result.feature_names, result.weights, strict=True))
     return report

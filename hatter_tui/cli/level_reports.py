@@ -2,10 +2,12 @@
 
 import shutil
 from itertools import compress
+from typing import Any
 
 import click
 
 from hatter_tui.cli.output import fill_terminal, is_plain
+from hatter_tui.experiments.judging import ScoreEstimate
 from hatter_tui.learners.learner import Settings
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import load_level
@@ -46,3 +48,24 @@ def chosen_by_state(world: World, chosen: Bools) -> dict[str, list[str]]:
 
 def describe_settings(settings: Settings) -> str:
     return ", ".join(f"{name} {value}" for name, value in settings.items())
+
+
+def estimate_json(estimate: ScoreEstimate | None, prefix: str = "greedy_") -> dict[str, Any]:
+    """Nothing, where the answer is exact."""
+    if estimate is None:
+        return {}
+    found = {"steps": estimate.steps, "score": estimate.score}
+    report = {prefix + k: {"mean": each.mean, "margin": each.margin} for k, each in found.items()}
+    return report | {"simulated_episodes": estimate.steps.runs}
+
+
+def simulated_words(estimate: ScoreEstimate) -> str:
+    how = f"the mean of {estimate.steps.runs:,} simulated episodes, with its 95% margin"
+    return f"{estimate.words()} ({how})"
+
+
+def greedy_note(world: World) -> str:
+    if world.simulator:
+        scored = "An episode scores its steps. " * world.scored_by_steps
+        return f"{scored}The greedy score has no exploring in it, and is estimated by simulation."
+    return f"Return includes exploring. The greedy value is exact, at gamma {world.gamma:g}."

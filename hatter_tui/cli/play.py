@@ -22,7 +22,7 @@ from hatter_tui.game.saves.store import SaveSlot, find_save
 from hatter_tui.jit import Compile
 from hatter_tui.learners.learner import Learner
 from hatter_tui.learners.own_rule import learner_from_command_line
-from hatter_tui.learners.registry import DEFAULT_LEARNER, resolve
+from hatter_tui.learners.registry import resolve
 from hatter_tui.levels.load import load_level
 
 
@@ -56,6 +56,8 @@ def command(
         raise HatterError(
             "--blind starts afresh on a level: leave out --watch, --seed and any save."
         )
+    elif game.level.world.simulator:
+        game.level.world.need_table("Blind play")
     elif not can_play_blind(game.run.learner):
         raise HatterError(f"{game.run.learner.title} is given the rules, so it cannot play blind.")
     else:
@@ -77,8 +79,7 @@ def open_game(
 
     mode = Compile.WHEN_WORTH_IT if waits else Compile.IN_BACKGROUND
     if (path := find_save(name)) is None:
-        level, chosen = load_level(name, gamma), learner or DEFAULT_LEARNER
-        return Game(level, chosen, settings, seed or 0, mode), None
+        return Game(load_level(name, gamma), learner, settings, seed or 0, mode), None
     if gamma is not None or seed is not None:
         raise HatterError("A save goes on with its own seed and gamma: leave those flags out.")
     slot = SaveSlot(path)

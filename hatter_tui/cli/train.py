@@ -8,7 +8,12 @@ from typing import Any
 import click
 
 from hatter_tui.cli import options
-from hatter_tui.cli.level_reports import by_state, by_state_and_action, say_assumed_rules
+from hatter_tui.cli.level_reports import (
+    by_state,
+    by_state_and_action,
+    estimate_json,
+    say_assumed_rules,
+)
 from hatter_tui.cli.output import print_json, progress_bar
 from hatter_tui.cli.play import open_game
 from hatter_tui.cli.train_report import describe_training
@@ -29,7 +34,7 @@ COLUMNS = ("seed", "episode", "return")
 
 @click.command("train")
 @click.argument("source", metavar="LEVEL|SAVE")
-@click.option("--learner", help="A learner's name, or your own rule.py.  [default: q-learning]")
+@click.option("--learner", help="A learner's name, or your own rule.py.  [default: the level's]")
 @click.option("--episodes", type=options.COUNT, help="How many episodes.")
 @click.option("--steps", type=options.COUNT, help="How many steps.")
 @options.runs_option(1)
@@ -142,6 +147,7 @@ def _as_json(world: World, result: Trained) -> dict[str, Any]:
         "q": by_state_and_action(world, result.knowledge.q),
         "greedy_value": result.greedy_value,
         "never_ends": result.never_ends,
+        **estimate_json(result.greedy.estimate),
         **({"tables": tables} if tables else {}),
         **({"note": result.note} if result.note else {}),
     }

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from hatter_tui.cli.charts import draw_curves
-from hatter_tui.cli.level_reports import describe_policy, describe_settings
+from hatter_tui.cli.level_reports import describe_policy, describe_settings, greedy_note
 from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.experiments.statistics import median
 from hatter_tui.experiments.training import Trained
@@ -18,15 +18,19 @@ MOST_ROWS = 10
 
 def describe_training(level: Level, entrant: Entrant, results: Iterable[Trained]) -> str:
     world, first, values, endless = level.world, None, [], 0
-    rows = [("Seed", "Steps", "Episodes", "Return, last 100", "Greedy value")]
+    scored, greedy = (
+        world.score_word.title(),
+        world.value_word,
+    )
+    rows = [("Seed", "Steps", "Episodes", f"{scored}, last 100", f"Greedy {greedy}")]
     for run in results:
         first = first or run
-        values.append(run.greedy_value)
+        values.append(run.greedy.shown)
         endless += run.never_ends
         if len(values) <= MOST_ROWS:
             lately = "-" if run.score.lately is None else number(run.score.lately)
             counts = f"{run.seed}", f"{run.steps:,}", f"{run.episodes:,}"
-            rows.append((*counts, lately, value_words(world, run.greedy_value, run.never_ends)))
+            rows.append((*counts, lately, run.greedy.words(world)))
     assert first, "there is at least one run"
     knowledge, whose = first.knowledge, f" of seed {first.seed}" if len(values) > 1 else ""
     using = describe_settings(active(entrant.settings))
@@ -35,15 +39,16 @@ def describe_training(level: Level, entrant: Entrant, results: Iterable[Trained]
         episodes, returns = first.score.curve()
         earlier = first.episodes - first.score.episodes
         parts.append(
-            draw_curves(f"Return per episode{whose}", [Series("", earlier + episodes, returns)])
+            draw_curves(f"{scored} per episode{whose}", [Series("", earlier + episodes, returns)])
         )
     policy = describe_policy(level, knowledge.arrows, None)
     parts += [policy, plain_table(rows)]
     if len(values) > 1:
         middle = value_words(world, median(values), False)
-        circling = f" ({endless:,} never end)" if endless and world.can_end else ""
-        parts.append(f"Median greedy value of {len(values):,} seeds: {middle}{circling}")
-    gamma = f"{level.world.gamma:g}"
+        circling = (
+            f" ({endless:,} never end)" if endless and world.can_end and not world.simulator else ""
+        )
+        parts.append(f"Median greedy {greedy} of {len(values):,} seeds: {middle}{circling}")
     notes = [first.note] if first.note else []
-    notes.append(f"Return includes exploring. The greedy value is exact, at gamma {gamma}.")
+    notes.append(greedy_note(world))
     return "\n\n".join([*parts, "\n".join(notes)])

@@ -1,17 +1,19 @@
 """The play so far: the latest steps by anyone, and the person's own for much longer."""
 
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
 from hatter_tui.engine.experience import Experience, new_log
 from hatter_tui.world import Floats, Ints, World
 from hatter_tui.world.matching import GONE, Matching
+from hatter_tui.world.simulator import AFTER, BEFORE
 
 RECENT_STEPS = 100_000
 OWN_MOVES = 100_000
 
-MOVE = np.dtype([("step", "i8"), ("outcome", "i4"), ("reward", "f8"), ("cut", "?")])
+MOVE = [("step", "i8"), ("outcome", "i4"), ("reward", "f8"), ("cut", "?")]
 Moves: TypeAlias = np.ndarray[Any, Any]
 
 
@@ -25,7 +27,8 @@ class History:
     def __init__(self, world: World, capacity: int = RECENT_STEPS) -> None:
         self.world = world
         self.log = new_log(world, capacity)
-        self.own: Moves = np.zeros(0, MOVE)
+        points = [("points", "f8", (2, world.n_variables))] * bool(world.simulator)
+        self.own: Moves = np.zeros(0, MOVE + points)
         self.floor = 0  # steps before this are lost, even if the ring has room for them
 
     @property
@@ -37,12 +40,22 @@ class History:
         return max(self.floor, self.steps - len(self.log.outcome))
 
     def moves(self, since: int = 0) -> Moves:
-        """The steps of the ring, from step number `since` on, as an array of `MOVE`."""
+        """The steps of the ring, from step number `since` on, as `MOVE`s with any points."""
         numbers = np.arange(max(since, self.oldest), self.steps)
-        slots, moves = numbers % len(self.log.outcome), np.zeros(len(numbers), MOVE)
-        moves["step"], moves["outcome"] = numbers, self.log.outcome[slots]
-        moves["reward"], moves["cut"] = self.log.reward[slots], self.log.cut[slots]
+        slots = numbers % len(self.log.outcome)
+        moves: Moves = np.zeros(len(numbers), self.own.dtype)
+        moves["step"] = numbers
+        for name in self._logged:
+            moves[name] = getattr(self.log, name)[slots]
         return moves
+
+    @property
+    def _logged(self) -> Sequence[str]:
+        return cast(Sequence[str], self.own.dtype.names)[1:]
+
+    def episode(self, most: int) -> Moves:
+        """The latest steps of the episode under way, or of the one that has just finished."""
+        return last_episode(self.world, self.moves(self.steps - most))
 
     def last_outcomes(self, count: int) -> Ints:
         """Oldest first: what a trail is drawn from."""
@@ -73,7 +86,12 @@ class History:
         cut = moves["cut"] | (np.diff(moves["step"], append=0) != 1)
         state, action = np.divmod(self.world.pair_of_outcome[moves["outcome"]], self.world.width)
         next_state = self.world.next_state[moves["outcome"]]
-        return Experience(state, action, moves["reward"], next_state, cut)
+        if simulator := self.world.simulator:  # whose outcomes do not say where a step led
+            cells = simulator.cells_of(moves["points"][:, AFTER])
+            next_state = np.where(next_state == self.world.end, next_state, cells)
+        return Experience(state, action, moves["reward"], next_state, cut).with_points(
+            points_of(moves)
+        )
 
     def own_policy(self) -> Floats:
         """How often the person took each action; uniform where they never were."""
@@ -96,17 +114,36 @@ class History:
     def fill(self, moves: Moves, steps: int) -> None:
         """Make `moves` the latest of so many steps."""
         slots = np.arange(steps - len(moves), steps) % len(self.log.outcome)
-        self.log.outcome[slots], self.log.reward[slots] = moves["outcome"], moves["reward"]
-        self.log.cut[slots], self.log.written[0] = moves["cut"], steps
+        for name in self._logged:
+            getattr(self.log, name)[slots] = moves[name]
+        self.log.written[0] = steps
         self.floor = steps - len(moves)
 
     def carried(self, matching: Matching) -> "History":
         """The same history in an edited world, without the steps that can no longer happen."""
         history = History(matching.new, len(self.log.outcome))
         matching.carry_tallies(self.log.seen, history.log.seen)
-        history.own = _still_possible(self.own, matching)
-        history.fill(_still_possible(self.moves(), matching), self.steps)
+        if (matching.outcome == GONE).all():  # nor need their points be alike
+            history.fill(history.own, self.steps)
+        else:
+            history.own = _still_possible(self.own, matching)
+            history.fill(_still_possible(self.moves(), matching), self.steps)
         return history
+
+
+def points_of(moves: Moves) -> Floats:
+    """By move, the points before and after it."""
+    return (
+        moves["points"] if "points" in (moves.dtype.names or ()) else np.zeros((len(moves), 2, 0))
+    )
+
+
+def path_of(episode: Moves, otherwise: Sequence[float]) -> Floats:
+    """The points that an episode has passed, or with no steps the one that is given."""
+    points = points_of(episode)
+    return (
+        np.vstack([points[:1, BEFORE], points[:, AFTER]]) if len(points) else np.array([otherwise])
+    )
 
 
 def _still_possible(moves: Moves, matching: Matching) -> Moves:

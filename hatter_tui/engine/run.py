@@ -1,27 +1,40 @@
 """`Run`: one learner in one world, from one seed."""
 
+import copy
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from hatter_tui.engine.agent_setup import arrays_of, new_agent, retuned, same_shapes
+from hatter_tui.engine.agent_setup import (
+    arrays_of,
+    counts_of,
+    feature_settings,
+    looking_at,
+    new_agent,
+    retuned,
+    same_shapes,
+    take_q,
+)
 from hatter_tui.engine.experience import Experience, Log, new_log
-from hatter_tui.engine.knowledge import Knowledge
-from hatter_tui.engine.loop import NONE, Position, loops_for, new_loops
+from hatter_tui.engine.knowledge import Knowledge, Reader
+from hatter_tui.engine.loop import NONE, NUMBER_TYPES, Loops, Position, loops_for, new_loops
 from hatter_tui.engine.refitting import Refitter
 from hatter_tui.errors import HatterError
-from hatter_tui.jit import Compile
+from hatter_tui.jit import Compile, layout_of
 from hatter_tui.learners import actors
-from hatter_tui.learners.agent import STATE, Step
+from hatter_tui.learners.agent import STATE, Agent, Step
+from hatter_tui.learners.approximators import Linear
+from hatter_tui.learners.features import LinearQ, active_at, even_weights
 from hatter_tui.learners.learner import Future, Learner, Mark, Settings, Timing
-from hatter_tui.learners.registry import active, find_learner, parse_settings, resolve
+from hatter_tui.learners.policies import Policy
+from hatter_tui.learners.registry import active, check_suited, find_learner, parse_settings, resolve
 from hatter_tui.learners.rule_runner import RuleError, Script
 from hatter_tui.world import Floats, Ints, World
-from hatter_tui.world.policies import TIE
-from hatter_tui.world.sampling import draw_start, dynamics_of
+from hatter_tui.world.simulated import Simulation, new_dynamics
+from hatter_tui.world.simulator import AFTER, BEFORE
 
 if TYPE_CHECKING:
     from hatter_tui.learners.offline.fit import Fit
@@ -47,6 +60,9 @@ class RunState(NamedTuple):
 class Run:
     """Its course depends on the seed and the settings alone, never on how it is cut into slices."""
 
+    agent: Agent
+    linear: Linear | None  # its approximator, if it has features
+
     def __init__(
         self,
         world: World,
@@ -54,23 +70,25 @@ class Run:
         settings: Settings | None = None,
         seed: int = 0,
         *,
-        policy: Floats | None = None,
+        policy: Policy | None = None,
         compile: Compile = Compile.WHEN_WORTH_IT,
     ) -> None:
         self.world, self.learner, self.seed = world, find_learner(learner), seed
         self.compile = compile
+        check_suited(self.learner, world)
         self.settings = self._checked(settings or {})
-        self.agent = new_agent(world, self.learner, self.settings, seed, policy)
-        self.dynamics = dynamics_of(world)
-        self.position = Position(draw_start(self.dynamics, self.agent.rng))
+        self.dynamics = new_dynamics(world)
         self.refitter = Refitter(world, self.learner) if self.learner.fit else None
-        self._shared = self._loops = loops_for(self.learner, world.width)
         self._script: Script | None = None
+        self._own_loops: Loops | None = None
         if self.learner.for_run:
             own, self._script = self.learner.for_run(seed)
-            self._loops = new_loops(own)
+            self._own_loops = new_loops(own)
+        self._take_agent(new_agent(world, self.learner, self.settings, seed, policy))
+        self.position = Position(0)
+        self.restart()
+        self.lengths: Floats = np.zeros(0)  # of the episodes of the last slice
         self._failure: tuple[Position, RuleError] | None = None  # of the step that comes next
-        self.kernel = self._shared.play
         self._no_log = new_log(world, 0)
         self._pace: dict[bool, float] = {}  # steps a second, compiled and not
 
@@ -106,11 +124,17 @@ class Run:
         seconds: float = 0.05,
         action: int = NONE,
         log: Log | None = None,
+        max_steps: int | None = None,
     ) -> Floats:
-        """One slice: at most so many steps or episodes, in about `seconds`. Gives its returns."""
+        """One slice: at most so many steps or episodes, in about `seconds`. Gives its returns.
+
+        `max_steps` cuts an episode sooner than the world would.
+        """
         if action != NONE and not 0 <= action < self.world.n_actions[self.position.state]:
             raise HatterError(f"There is no action number {action} in this state.")
-        log = log or self._no_log
+        log, limit = log or self._no_log, min(max_steps or FOR_EVER, self.world.max_steps)
+        if limit != self.dynamics.max_steps:
+            self.dynamics = self.dynamics._replace(max_steps=limit)
         job = min(steps, episodes * min(self.world.max_steps, 20)) * self.effort
         mode = self.compile.waiting if self.effort > HEAVY and action == NONE else self.compile
         compiled = self.kernel.engage(mode, self._arguments(log), job > HEAVY)
@@ -119,17 +143,22 @@ class Run:
         budget = max(1, min(steps, paced))
         if self.refitter:
             budget = min(budget, self.refitter.steps_to_next(self.steps))
-        returns = np.empty(min(episodes, budget, MOST_RETURNS))
+        results = np.empty((min(episodes, budget, MOST_RETURNS), 2))
         before, began = self.steps, time.perf_counter()
         self.forget_report()
         step = self._step_own_rule if self._script else self._step
-        finished = step(compiled, log, returns, budget, action)
+        finished = step(compiled, log, results, budget, action)
         # A slice cut short is mostly overhead, and says little about the pace.
         if (taken := self.steps - before) == paced or taken * self.effort > 1000:
             self._pace[compiled] = taken / max(time.perf_counter() - began, 1e-6)
         if self.refitter and not self.refitter.steps_to_next(self.steps):
             self.refitter.refit(self.agent, self.settings, self.steps)
-        return returns[:finished]
+        returns, self.lengths = results[:finished].T
+        return cast(Floats, returns)
+
+    def scores(self, returns: Floats) -> Floats:
+        """The episodes of the last slice, as they are scored."""
+        return self.lengths if self.world.scored_by_steps else returns
 
     def slices(
         self, steps: int | None, episodes: int | None, advance: Advance | None = None
@@ -159,38 +188,61 @@ class Run:
         """The updates of `replay` alone, for going over the same steps many times."""
         self.break_off()
         past = past.checked(self.world)
+        steps, points = Experience(*past), past.points
         kernel, effort = self._shared.replay, self.effort
         size, stride = len(past.state), max(1, 1_000_000 // effort)
         compiled = self.learner.builtin and kernel.engage(
-            self.compile.waiting, (self.agent, past, 0, 0), size * effort > HEAVY
+            self.compile.waiting, (self.agent, steps, points, 0, 0), size * effort > HEAVY
         )
         for start in range(0, size, stride):
-            arguments = self.agent, past, start, min(size, start + stride)
+            arguments = self.agent, steps, points, start, min(size, start + stride)
             self._call(partial(kernel.call, compiled, self._loops.replay, arguments))
+        self.stand_at(self.position)
         if self.refitter:
             self.refitter.refit(self.agent, self.settings, self.steps)
 
     def break_off(self) -> None:
         """Let the learner settle what it has in hand, as at a cut. The episode itself goes on."""
         if (at := self.position).open:
-            last = Step(at.last_state, at.last_action, at.last_reward, at.state, 0, False)
+            row, last_row = self.agent.approximator.rows_of(at.state, at.last_state)
+            last = Step(last_row, at.last_action, at.last_reward, row, 0, False)
             self.position = at._replace(open=False)  # first, or a broken rule could never be left
             self._call(partial(np.errstate(all="ignore")(self._loops.close), self.agent, last))
 
-    def restart(self, state: int | None = None, steps: int = 0, score: float = 0.0) -> None:
-        """Abandon the episode for a new one, or for one that is already under way."""
+    def restart(self) -> None:
+        """Abandon the episode for a new one."""
         self.break_off()
-        state = draw_start(self.dynamics, self.agent.rng) if state is None else state
-        self.position = Position(state, self.steps, steps, score)
+        state = self.dynamics.draw_start(self.agent.rng)
+        self._check_simulator()
+        self.stand_at(Position(state, point=self._point(AFTER)))
+
+    def stand_at(self, position: Position) -> None:
+        """Go on from a place that it has not come to itself. Its count of steps stays its own."""
+        self.break_off()
+        self.position = position._replace(steps=self.steps, open=False)
+        with np.errstate(all="ignore"):
+            self.agent.approximator.observe(
+                self.agent.q, position.state, np.array([position.point]), 0
+            )
 
     def configure(self, changes: Settings) -> None:
         """Change settings, keeping what was learned. A new `initial_q` goes to untried pairs."""
         settings = self._checked({**self.settings, **changes})
+        if self._holds_q_otherwise(settings):
+            self._change_features(settings)
+            return
         memory = self.learner.memory(self.world, settings)
         if not same_shapes(self.agent.memory, memory):
             self.break_off()
         agent = retuned(self.agent, self.learner, settings, memory)
-        if settings.get("initial_q") != self.settings.get("initial_q"):
+        if settings.get("initial_q") != self.settings.get("initial_q") and self.linear:
+            first, wanted = (
+                even_weights(self.linear.features, self.world.width, each["initial_q"])
+                for each in (self.settings, settings)
+            )
+            np.copyto(self.linear.weights, wanted, where=self.linear.weights == first)
+            self.linear.restore(agent.q)
+        elif settings.get("initial_q") != self.settings.get("initial_q"):
             fresh = arrays_of(new_agent(self.world, self.learner, settings, 0, None))
             untried = agent.updates == 0
             for name, table in arrays_of(agent).items():
@@ -198,24 +250,52 @@ class Run:
                     table[untried] = fresh[name][untried]
         self.agent, self.settings, self._pace = agent, settings, {}
 
+    def _holds_q_otherwise(self, settings: Settings) -> bool:
+        """Where there can be a table, an offline method's features are only its fit's."""
+        own = self.world.is_continuous or not self.refitter
+        return own and feature_settings(settings) != feature_settings(self.settings)
+
+    def _change_features(self, settings: dict[str, Any]) -> None:
+        """The new ones begin as near to the old Q as they can come."""
+        agent = new_agent(self.world, self.learner, settings, self.seed, None)
+        self.break_off()
+        old, known = self.agent, self.knowledge(fresh=False)
+        kept = arrays_of(old) if self.refitter else counts_of(old)  # its samples, too
+        for name, array in arrays_of(agent).items():
+            if name in kept and not name.startswith("linear."):
+                array[...] = kept[name]
+        self._take_agent(agent._replace(rng=old.rng))
+        self.settings, self._pace = settings, {}
+        self.stand_at(self.position)
+        if self.refitter:
+            self.refitter.refit(self.agent, settings, self.steps)
+        else:
+            take_q(self.agent, self.world, known.q, known.tried)
+
     def forget_report(self) -> None:
         self.agent.report[STATE] = NONE
 
     def warm_up(self) -> None:
         """Start on the compiler now, so that it is ready when speed is asked for."""
+        if self.linear:
+            active_at(self.linear.features, self.world.coordinates[:0], self.compile)
         self.kernel.engage(self.compile, self._arguments(self._no_log), heavy=True)
 
     def knowledge(self, states: Ints | slice | None = None, *, fresh: bool = True) -> Knowledge:
         """What it knows of some states, or all. See `fit` for `fresh`."""
-        rows, agent = slice(self.world.n_states) if states is None else states, self.agent
-        q, tried = agent.q[rows], agent.updates[rows] > 0
-        if fit := self.fit(fresh=fresh):
-            q, tried = fit.q[rows], fit.covered[rows]
-        preferences = agent.preferences[rows] if self.learner.preferences else q
-        tie = TIE if fit else 0.0  # as the actor sees it
-        visits = agent.visits[rows]
-        failed = (visits > 0) & (agent.setbacks[rows] == visits)
-        return Knowledge(q, preferences, tried, failed, self.world.real[rows], visits, tie)
+        rows = slice(self.world.n_states) if states is None else states
+        return self.reader.knowledge(self.agent, self.settings, self.fit(fresh=fresh), rows)
+
+    def weighted(self, *, fresh: bool = True) -> LinearQ | None:
+        """Its Q as features and weights, if it has those. They are not copied."""
+        if (fit := self.fit(fresh=fresh)) and fit.held:
+            return fit.held
+        return self.linear and LinearQ(self.linear.features, self.linear.weights)
+
+    def greedy_policy(self, *, fresh: bool = True) -> Policy:
+        """A copy. Where states are continuous, no table by cell would be the same policy."""
+        held = self.weighted(fresh=fresh) if self.world.is_continuous else None
+        return copy.deepcopy(held) if held else self.knowledge(fresh=fresh).policy
 
     def fit(self, *, fresh: bool = True) -> "Fit | None":
         """An offline method's fit: a `fresh` one on all its samples, or else the latest made."""
@@ -223,23 +303,23 @@ class Run:
             return None
         return self.refitter.report(self.agent, self.settings) if fresh else self.refitter.latest
 
-    def probabilities(self, state: int) -> Floats:
-        """The actor's π(a|s). It spends no random number."""
-        agent = self.agent._replace(pi=np.zeros(self.world.width))
+    def probabilities(self, state: int, point: Sequence[float] = ()) -> Floats:
+        """The actor's π(a|s): at a point, or by default the state's own. It spends no chance."""
+        agent, row = looking_at(self.agent, self.world, state, point)
         count = self.world.n_actions[state]
         untried = agent.updates[state, :count] == 0
-        if self.refitter and untried.any():
+        if self.refitter and untried.any() and not self.linear:
             return np.asarray(untried / untried.sum())
         if self.learner.timing is Timing.PLANNING:  # it explores only in its imagination
             agent = agent._replace(exploration=agent.alpha)
         with np.errstate(all="ignore"):
-            actors.policy(agent, state)
+            actors.policy(agent, row)
         return np.nan_to_num(agent.pi[:count])
 
     def marks(self) -> tuple[str, list[Mark]]:
         """A word for the pairs that it holds (traces, a window, what it imagined), and those."""
         memory = self.agent.memory
-        return memory.marks() if hasattr(memory, "marks") else ("", [])
+        return memory.marks() if hasattr(memory, "marks") and not self.linear else ("", [])
 
     def futures(self) -> list[Future]:
         """What a planner imagined before its last move. Not to be called while it plays."""
@@ -260,17 +340,37 @@ class Run:
 
     def restore(self, state: RunState) -> None:
         """Go back, or on, to a state that this run or one like it was in."""
-        if state.settings != self.settings:
+        if self._holds_q_otherwise(state.settings):
+            self._take_agent(new_agent(self.world, self.learner, state.settings, self.seed, None))
+            self.settings, self._pace = state.settings, {}
+        elif state.settings != self.settings:
             memory = self.learner.memory(self.world, state.settings)
             self.agent = retuned(self.agent, self.learner, state.settings, memory)
             self.settings, self._pace = state.settings, {}
         for name, array in self.state(copy=False).arrays.items():
             array[...] = state.arrays[name]
         self.position, self.agent.rng.bit_generator.state = state.position, state.rng
+        if self.linear:
+            self.linear.restore(self.agent.q)
         if self.refitter:
             self.refitter.forget()
         if self._script:
             self._script.restore(state.variables)
+
+    def _take_agent(self, agent: Agent) -> None:
+        self.agent, self.linear = agent, None
+        if isinstance(agent.approximator, Linear):
+            self.linear = agent.approximator
+        self._shared = loops_for(self.learner, layout_of((self.dynamics, agent)))
+        self._loops, self.kernel = self._own_loops or self._shared, self._shared.play
+        self.reader = Reader(self.world, self.learner)
+
+    def _point(self, which: int) -> tuple[float, ...]:
+        return tuple(self.dynamics.points[which].tolist())
+
+    def _check_simulator(self) -> None:
+        if self.world.simulator:
+            self.world.simulator.check(cast(Simulation, self.dynamics).physics)
 
     def _checked(self, settings: Settings) -> dict[str, Any]:
         parsed = parse_settings(settings)
@@ -278,17 +378,38 @@ class Run:
         return resolve(self.learner, active(parsed)) | idle
 
     def _arguments(self, log: Log) -> tuple[Any, ...]:
-        return self.dynamics, self.agent, self.position, log, log.reward[:0], 0, NONE
+        return (
+            self.dynamics,
+            self.agent,
+            self.position[: len(NUMBER_TYPES)],
+            log,
+            np.zeros((0, 2)),
+            0,
+            NONE,
+        )
 
-    def _step(self, compiled: bool, log: Log, returns: Floats, steps: int, action: int) -> int:
-        arguments = self.dynamics, self.agent, self.position, log, returns, steps, action
+    def _step(self, compiled: bool, log: Log, results: Floats, steps: int, action: int) -> int:
+        self.dynamics.points[AFTER] = self.position.point
+        arguments = (
+            self.dynamics,
+            self.agent,
+            self.position[: len(NUMBER_TYPES)],
+            log,
+            results,
+            steps,
+            action,
+        )
         call = partial(self.kernel.call, compiled, self._loops.play, arguments)
-        position, finished = self._call(call, compiled)
-        self.position = position if compiled else position.plain()
+        numbers, finished = self._call(call, compiled)
+        plain = (
+            kind(each) for kind, each in zip(NUMBER_TYPES, numbers, strict=True)
+        )  # not NumPy's
+        self.position = Position._make((*plain, self._point(AFTER), self._point(BEFORE)))
+        self._check_simulator()
         return int(finished)
 
     def _step_own_rule(
-        self, compiled: bool, log: Log, returns: Floats, steps: int, action: int
+        self, compiled: bool, log: Log, results: Floats, steps: int, action: int
     ) -> int:
         """If the rule fails, the steps before the failing one count, and the next call raises."""
         failure, self._failure = self._failure, None
@@ -297,19 +418,19 @@ class Run:
         # A call that cannot be stopped keeps what it was given, so that must not be the game's.
         before, draft = self.state(), Log._make(part.copy() for part in log)
         try:
-            finished = self._step(compiled, draft, returns, steps, action)
+            finished = self._step(compiled, draft, results, steps, action)
         except RuleError as error:
             sound = int(self.agent.visits.sum() - before.arrays["visits"].sum()) - 1
-            self.agent = new_agent(self.world, self.learner, self.settings, self.seed, None)
+            self._take_agent(new_agent(self.world, self.learner, self.settings, self.seed, None))
             self.restore(before)
             if compiled and error.stuck:
                 self.kernel.refusal = "once compiled, it got stuck."
             if sound > 0:
-                finished = self._step_own_rule(compiled, log, returns, sound, action)
+                finished = self._step_own_rule(compiled, log, results, sound, action)
                 self._failure = None if compiled else (self.position, error)
                 return finished
             if compiled:  # only the interpreter can name the line
-                return self._step_own_rule(False, log, returns, 1, action)
+                return self._step_own_rule(False, log, results, 1, action)
             raise
         for part, played in zip(log, draft, strict=True):
             part[:] = played

@@ -2,31 +2,46 @@
 
 import numpy as np
 
+from hatter_tui.engine.agent_setup import take_q
 from hatter_tui.engine.loop import Position
 from hatter_tui.engine.run import Run
+from hatter_tui.learners.features import variables_of
+from hatter_tui.learners.learner import Settings
 from hatter_tui.world.matching import GONE, Matching
 
 
-def transfer(old: Run, matching: Matching) -> Run:
+def transfer(old: Run, matching: Matching, settings: Settings) -> Run:
+    """`settings` are the run's own, unless the world no longer allows those."""
     old.break_off()
-    run = Run(matching.new, old.learner, old.settings, old.seed, compile=old.compile)
+    run = Run(matching.new, old.learner, settings, old.seed, compile=old.compile)
     before, agent = old.agent, run.agent
-    matching.carry_pairs(before.q, agent.q)
+    _carry_q(old, run, matching)
     matching.carry_pairs(before.visits, agent.visits)
     matching.carry_pairs(before.setbacks, agent.setbacks)
     matching.carry_pairs(before.updates, agent.updates)
-    if hasattr(agent.memory, "carry"):
+    if hasattr(agent.memory, "carry") and type(agent.memory) is type(before.memory):
         agent.memory.carry(before.memory, matching)
     agent.episodes[0], agent.rng.bit_generator.state = old.episodes, before.rng.bit_generator.state
-
-    position, state = old.position, int(matching.state[old.position.state])
-    if state == GONE:
-        run.position = Position(run.position.state, old.steps)
-    else:
-        run.position = Position(state, old.steps, position.episode_steps, position.episode_return)
+    at, run.position = old.position, run.position._replace(steps=old.steps)
+    if (state := int(matching.state[at.state])) != GONE:
+        run.stand_at(Position(state, 0, at.episode_steps, at.episode_return, point=at.point))
     if run.refitter:
         # A pair whose samples can no longer happen is untried again.
-        samples = np.bincount(run.world.pair_of_outcome, agent.memory.times, run.world.real.size)
-        agent.updates[:-1] = samples.reshape(run.world.real.shape)
+        agent.updates[:-1] = agent.memory.by_pair(run.world)
         run.refitter.refit(agent, run.settings, run.steps)
     return run
+
+
+def _carry_q(old: Run, run: Run, matching: Matching) -> None:
+    if not (old.linear or run.linear):
+        matching.carry_pairs(old.agent.q, run.agent.q)
+    elif run.refitter:
+        return  # it is fitted anew
+    elif old.linear and run.linear and variables_of(old.world) == variables_of(run.world):
+        if old.linear.weights.shape == run.linear.weights.shape:
+            run.linear.weights[:] = old.linear.weights
+            run.linear.restore(run.agent.q)
+    else:
+        q = np.full(run.world.real.shape, np.nan)
+        matching.carry_pairs(old.knowledge().q, q)
+        take_q(run.agent, run.world, q, run.world.real)

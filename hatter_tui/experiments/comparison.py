@@ -28,6 +28,7 @@ class Standing:
     greedy_values: Floats  # by seed: exact and discounted, and −∞ if the policy circles at a cost
     never_ends: float  # the share of seeds whose greedy policy may go round for ever
     notes: list[str]
+    greedy_shown: Floats  # by seed: the same as `greedy_values`, but a simulator's mean score
 
     @property
     def series(self) -> Series:
@@ -35,12 +36,12 @@ class Standing:
 
     @property
     def greedy_median(self) -> float:
-        return median(self.greedy_values)
+        return median(self.greedy_shown)
 
     @property
     def greedy_mean(self) -> float:
         """Over the seeds where it is finite. `left_out` counts the others."""
-        finite = self.greedy_values[np.isfinite(self.greedy_values)]
+        finite = self.greedy_shown[np.isfinite(self.greedy_shown)]
         return float(finite.mean()) if len(finite) else -np.inf
 
     @property
@@ -88,11 +89,12 @@ def _standing(entrant: Entrant, runs: Iterable[Trained], whole: bool) -> Standin
         curve.add(means)
         overall.add(np.array(run.score.mean))
         lately.add(np.array(run.score.lately))
-        values.append(run.greedy_value)
+        values.append((run.greedy_value, run.greedy.shown))
         endless += run.never_ends
         if whole:
             every.add(run.returns)
         if not entrant.learner.fit:
             notes.update(f"{entrant.label}: {note}" for note in run.note.splitlines())
-    greedy = np.array(values), endless / len(values)
-    return Standing(entrant, points, curve, every, overall, lately, *greedy, sorted(notes))
+    discounted, shown = np.array(values).T
+    greedy = discounted, endless / len(values)
+    return Standing(entrant, points, curve, every, overall, lately, *greedy, sorted(notes), shown)

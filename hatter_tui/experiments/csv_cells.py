@@ -64,13 +64,13 @@ class Names:
         return did_you_mean(text[:100], islice(self.exact, MOST_SUGGESTIONS))
 
 
-class Rewards:
-    """Reads a column of numbers. Whether 1,234 is near 1 or over 1,000 is left to the others."""
+class Numbers:
+    """Reads the numbers of a file. Whether 1,234 is near 1 or over 1,000 is left to the others."""
 
     def __init__(self) -> None:
         self.decimal_marks: set[str] = set()
 
-    def read(self, text: str) -> tuple[float, str]:
+    def read(self, text: str, what: str) -> tuple[float, str]:
         """The number, and its mark if that was taken for a decimal one but may group thousands."""
         if not (plain := _PLAIN.fullmatch(text)):
             text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
@@ -87,9 +87,9 @@ class Rewards:
             number = float(f"{whole.replace(group, '')}.{fraction}")
             self.decimal_marks.update(mark or {".": ",", ",": "."}.get(group, ""))
         else:
-            raise HatterError(f"the reward must be a finite number, not {quoted(text)}.")
+            raise HatterError(f"{what} must be a finite number, not {quoted(text)}.")
         if abs(number) > LARGEST_REWARD:
-            raise HatterError(f"the reward {quoted(text)} is past the limit of {LARGEST_REWARD:g}.")
+            raise HatterError(f"{what} {quoted(text)} is past the limit of {LARGEST_REWARD:g}.")
         return number, doubt
 
     def is_decimal(self, mark: str, delimiter: str) -> bool | None:

@@ -11,8 +11,9 @@ from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
 from hatter_tui.jit import Compile
 from hatter_tui.learners.learner import Learner, Settings
+from hatter_tui.learners.policies import Policy
 from hatter_tui.learners.registry import active, filled, find_learner, parse_settings, resolve
-from hatter_tui.world import Floats, World
+from hatter_tui.world import World
 
 MOST_ENTRANTS = 200
 _NEXT_SETTING = re.compile(r"[:,]\s*([\w-]+)\s*=")
@@ -26,7 +27,7 @@ class Entrant(NamedTuple):
     settings: dict[str, Any]
 
     def new_run(
-        self, world: World, seed: int, compile: Compile, policy: Floats | None = None
+        self, world: World, seed: int, compile: Compile, policy: Policy | None = None
     ) -> Run:
         return Run(world, self.learner, self.settings, seed, policy=policy, compile=compile)
 

@@ -12,14 +12,15 @@ from typing import Any, NamedTuple, TextIO
 
 import numpy as np
 
-from hatter_tui.engine.experience import Experience
+from hatter_tui.engine.experience import Experience, breaks_in
 from hatter_tui.errors import HatterError
-from hatter_tui.experiments.csv_cells import Names, Rewards, folded, quoted, truth
+from hatter_tui.experiments.csv_cells import Names, Numbers, folded, quoted, truth
 from hatter_tui.experiments.outputs import check_output, table_kind
 from hatter_tui.files import check_allowed, replacing
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import AnyLevel, as_level
-from hatter_tui.world import Floats
+from hatter_tui.world import Floats, Ints, World
+from hatter_tui.world.simulator import AFTER, BEFORE
 
 COLUMNS = ("state", "action", "reward", "next_state", "ended")
 DELIMITERS = ",;\t|"
@@ -32,20 +33,28 @@ ROWS_AT_ONCE = 50_000
 _NOWHERE = ("", "-", "end", "terminal", "none", "null", "nan", "na", "n/a")
 
 
+def columns_of(world: World) -> Sequence[str]:
+    """A simulated world has a column for each variable, in place of one for the state."""
+    if not world.simulator:
+        return COLUMNS
+    names = [each.name for each in world.simulator.variables]
+    return [*names, "action", "reward", *(f"next_{name}" for name in names), "ended"]
+
+
 def write_experience(
     path: Path | str,
     level: AnyLevel,
     chunks: Iterable[Experience] | Experience,
     *,
     force: bool = False,
-) -> None:
-    """Write the chunks as they come. The file appears only once it is whole.
+) -> int:
+    """Write the chunks as they come, and count their steps. The file appears only once it is whole.
 
     Without `force` it replaces only an earlier file of experience.
     """
     world = as_level(level).world
     chunks = [chunks] if isinstance(chunks, Experience) else chunks
-    check_output(Path(path), table_kind(COLUMNS), force)
+    check_output(Path(path), table_kind(columns_of(world)), force)
 
     @cache
     def name(state: int) -> str:
@@ -56,17 +65,35 @@ def write_experience(
         return cells(tuple(world.action_names[state]))
 
     cells = cache(lambda names: [_csv_cell(each) for each in names])
+
+    def places(states: Ints, points: Floats) -> Iterator[str]:
+        if not world.simulator:
+            return map(name, states.tolist())
+        return (",".join(map(_numeral, point)) for point in points.tolist())
+
     with replacing(Path(path)) as stream:
-        stream.write(f"{','.join(COLUMNS)}\n".encode())
+        stream.write(f"{','.join(columns_of(world))}\n".encode())
+        steps = 0
         for chunk in chunks:
+            steps += len(chunk.state)
             for begin in range(0, len(chunk.state), ROWS_AT_ONCE):
-                columns = (column[begin : begin + ROWS_AT_ONCE].tolist() for column in chunk[:4])
+                rows = slice(begin, begin + ROWS_AT_ONCE)
+                columns = (column[rows].tolist() for column in chunk[:4])
+                heres = places(chunk.state[rows], chunk.points[rows, BEFORE])
+                theres = places(chunk.next_state[rows], chunk.points[rows, AFTER])
                 lines = (
-                    f"{name(state)},{actions(state)[action]},{repr(reward).removesuffix('.0')},"
-                    f"{name(after)},{'true' if after == world.end else 'false'}\n"
-                    for state, action, reward, after in zip(*columns, strict=True)
+                    f"{here},{actions(state)[action]},{_numeral(reward)},"
+                    f"{there},{'true' if after == world.end else 'false'}\n"
+                    for state, action, reward, after, here, there in zip(
+                        *columns, heres, theres, strict=True
+                    )
                 )
                 stream.write("".join(lines).encode())
+    return steps
+
+
+def _numeral(number: float) -> str:
+    return repr(number).removesuffix(".0")
 
 
 def _csv_cell(text: str) -> str:
@@ -84,7 +111,10 @@ def read_experience(path: Path | str, level: AnyLevel) -> Experience:
     try:
         with path.open(encoding="utf-8-sig", newline="") as stream:
             lines = _lines(stream, path)
-            return _RowReader(path, level, _find_header(lines, path)).read(lines)
+            reader = _PointReader if level.world.simulator else _StateReader
+            return reader(path, level, _find_header(lines, path, columns_of(level.world))).read(
+                lines
+            )
     except OSError as error:
         raise HatterError(f"Cannot read {path}: {error.strerror or error}.") from error
     except UnicodeDecodeError as error:
@@ -105,36 +135,52 @@ class _Header(NamedTuple):
 
 
 def _title(cell: str) -> str:
-    return re.sub(r"next[ -]?state", "next_state", folded(cell).lstrip("\ufeff# "))
+    return re.sub(r"^next[ _-]?", "next_", folded(cell).lstrip("\ufeff# "))
 
 
-def _find_header(lines: Iterator[str], path: Path) -> _Header:
-    nearest, missing = _Header(1, ",", []), list(COLUMNS)
+def _find_header(lines: Iterator[str], path: Path, columns: Sequence[str]) -> _Header:
+    nearest, missing = _Header(1, ",", []), list(columns)
     for number, line in zip(range(1, LINES_BEFORE_HEADER + 1), lines, strict=False):
         for delimiter in DELIMITERS:
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
             header = _Header(number, delimiter, [_title(cell) for cell in cells])
-            absent = [column for column in COLUMNS if column not in header.titles]
+            absent = [column for column in columns if column not in header.titles]
             if not absent:
-                if twice := [column for column in COLUMNS if header.titles.count(column) > 1]:
+                if twice := [column for column in columns if header.titles.count(column) > 1]:
                     raise HatterError(f'{path}:{number}: two columns are called "{twice[0]}".')
                 return header
             if len(absent) < len(missing):
                 nearest, missing = header, absent
     what = f'there is no column "{missing[0]}"' if nearest.titles else "there is no header"
-    raise HatterError(f"{path}:{nearest.line}: {what}. The header is {','.join(COLUMNS)}.")
+    raise HatterError(f"{path}:{nearest.line}: {what}. The header is {','.join(columns)}.")
 
 
 class _RowReader:
     def __init__(self, path: Path, level: Level, header: _Header) -> None:
         self.path, self.level, self.header = path, level, header
-        self.states, self.rewards = Names(level.world.state_names), Rewards()
-        self.actions = cache(Names)
+        self.numbers, self.actions = Numbers(), cache(Names)
         self.doubts: dict[str, tuple[str, array[int]]] = {}  # by mark: the first, and all rows
         self.reward_at = header.titles.index("reward")
-        self.known_steps: dict[tuple[str, ...], array[int]] = {}
-        self.known_rewards: dict[str, float] = {}
-        self.steps, self.paid = array("i"), array("d")
+        self.steps, self.paid = (
+            array("i"),
+            array("d"),
+        )  # the whole numbers of each row, and the rest
+
+    def _take(self, rows: Any) -> Iterator[HatterError]:
+        """Keeps each row, or yields its mistake."""
+        raise NotImplementedError
+
+    def _experience(self, steps: Ints, numbers: Floats) -> Experience:
+        raise NotImplementedError
+
+    def _action(self, state: int, here: str, move: str) -> int:
+        names = self.actions(tuple(self.level.world.action_names[state]))
+        if (action := names.find(move)) is None:
+            if not move.strip():
+                raise HatterError("action is blank.")
+            hint = names.suggest(move) or f" It has {', '.join(names.exact)}."
+            raise HatterError(f"{here} has no action {quoted(move)}.{hint}")
+        return action
 
     def read(self, lines: Iterator[str]) -> Experience:
         rows = csv.reader(lines, delimiter=self.header.delimiter, skipinitialspace=True)
@@ -150,12 +196,59 @@ class _RowReader:
             mistakes.append(f"{self.path}:{line}: {error}. Is a quotation mark left open above?")
         if mistakes:
             raise HatterError("\n".join(mistakes))
-        state, action, after = np.array(self.steps, dtype=np.int32).reshape(-1, 3).T.copy()
+        return self._experience(np.array(self.steps, np.int32), self._settled(np.array(self.paid)))
+
+    def _fitted(self, row: list[str]) -> list[str]:
+        width = len(self.header.titles)
+        if "".join(row[width:]).strip():
+            raise HatterError(
+                f"this row has {len(row)} cells, and the header has {width}. "
+                "If a number has a decimal comma, put it in quotes or use a point."
+            )
+        return row + [""] * (width - len(row))
+
+    def _is_filler(self, row: list[str]) -> bool:
+        """A blank row, or the header again where two files were joined."""
+        if row[self.reward_at].strip().casefold() == "reward":
+            return all(
+                _title(cell) == title for cell, title in zip(row, self.header.titles, strict=False)
+            )
+        return not "".join(row).strip()
+
+    def _doubt(self, mark: str, what: str, text: str, line: int) -> None:
+        if mark not in self.doubts:
+            number = text.strip()
+            message = (
+                f"{self.path}:{line}: {what} {quoted(number)} could have decimals or "
+                f"thousands. Write {number}0 or {number.replace(mark, '')}."
+            )
+            self.doubts[mark] = message, array("q")
+        self.doubts[mark][1].append(len(self.paid))
+
+    def _settled(self, rewards: Floats) -> Floats:
+        for mark, (message, rows) in self.doubts.items():
+            decimal = self.numbers.is_decimal(mark, self.header.delimiter)
+            if decimal is None:
+                raise HatterError(message)
+            if not decimal:
+                rewards[rows] = np.round(1000 * rewards[rows])
+        return rewards
+
+
+class _StateReader(_RowReader):
+    def __init__(self, path: Path, level: Level, header: _Header) -> None:
+        super().__init__(path, level, header)
+        self.states = Names(level.world.state_names)
+        self.known_steps: dict[tuple[str, ...], array[int]] = {}
+        self.known_rewards: dict[str, float] = {}
+
+    def _experience(self, steps: Ints, numbers: Floats) -> Experience:
+        state, action, after = steps.reshape(-1, 3).T.copy()
         cut = (after != np.append(state[1:], -1)) & (after != self.level.world.end)
-        return Experience(state, action, self._settled(np.array(self.paid)), after, cut)
+        return Experience(state, action, numbers, after, cut)
 
     def _take(self, rows: Any) -> Iterator[HatterError]:
-        """Keeps each row, or yields its mistake. A row of familiar cells costs no call."""
+        """A row of familiar cells costs no call."""
         titles, steps, paid = self.header.titles, self.steps, self.paid
         step_cells = itemgetter(*(titles.index(name) for name in COLUMNS if name != "reward"))
         known_steps, known_rewards = self.known_steps, self.known_rewards
@@ -182,38 +275,16 @@ class _RowReader:
         return step
 
     def _new_reward(self, text: str, line: int) -> float:
-        reward, mark = self.rewards.read(text)
+        reward, mark = self.numbers.read(text, "the reward")
         if mark:
-            self._doubt(mark, text, line, len(self.paid))
+            self._doubt(mark, "the reward", text, line)
         elif len(self.known_rewards) < REMEMBERED:
             self.known_rewards[text] = reward
         return reward
 
-    def _fitted(self, row: list[str]) -> list[str]:
-        width = len(self.header.titles)
-        if "".join(row[width:]).strip():
-            raise HatterError(
-                f"this row has {len(row)} cells, and the header has {width}. "
-                "If a number has a decimal comma, put it in quotes or use a point."
-            )
-        return row + [""] * (width - len(row))
-
-    def _is_filler(self, row: list[str]) -> bool:
-        """A blank row, or the header again where two files were joined."""
-        if row[self.reward_at].strip().casefold() == "reward":
-            return all(
-                _title(cell) == title for cell, title in zip(row, self.header.titles, strict=False)
-            )
-        return not "".join(row).strip()
-
     def _step(self, here: str, move: str, there: str, ended: str) -> tuple[int, int, int]:
         world, state = self.level.world, self._state(here, "state")
-        names = self.actions(tuple(world.action_names[state]))
-        if (action := names.find(move)) is None:
-            if not move.strip():
-                raise HatterError("action is blank.")
-            hint = names.suggest(move) or f" It has {', '.join(names.exact)}."
-            raise HatterError(f"{quoted(here)} has no action {quoted(move)}.{hint}")
+        action = self._action(state, quoted(here), move)
         if not truth(ended):
             return state, action, self._state(there, "next_state")
         if not self._is_final(folded(there)):
@@ -235,21 +306,47 @@ class _RowReader:
         numbered = self.level.source.kind == "gym" and name.isdigit()
         return numbered or name in _NOWHERE or self.level.layout.names_an_ending(name)
 
-    def _doubt(self, mark: str, text: str, line: int, row: int) -> None:
-        if mark not in self.doubts:
-            number = text.strip()
-            message = (
-                f"{self.path}:{line}: the reward {quoted(number)} could have decimals or "
-                f"thousands. Write {number}0 or {number.replace(mark, '')}."
-            )
-            self.doubts[mark] = message, array("q")
-        self.doubts[mark][1].append(row)
 
-    def _settled(self, rewards: Floats) -> Floats:
-        for mark, (message, rows) in self.doubts.items():
-            decimal = self.rewards.is_decimal(mark, self.header.delimiter)
-            if decimal is None:
-                raise HatterError(message)
-            if not decimal:
-                rewards[rows] = np.round(1000 * rewards[rows])
-        return rewards
+class _PointReader(_RowReader):
+    def _take(self, rows: Any) -> Iterator[HatterError]:
+        titles, count = self.header.titles, self.level.world.n_variables
+        columns = [name for name in columns_of(self.level.world) if name not in ("action", "ended")]
+        places = [titles.index(name) for name in columns]
+        action_at, ended_at = titles.index("action"), titles.index("ended")
+        for row in rows:
+            try:
+                if self._is_filler(row := self._fitted(row)):
+                    continue
+                ended, line = truth(row[ended_at]), self.header.line + rows.line_num
+                self.steps.extend((self._action(0, "This level", row[action_at]), ended))
+                for number, (name, at) in enumerate(zip(columns, places, strict=True)):
+                    # Where an episode ended is of no use, so it may be left out.
+                    lacking = ended and number > count and folded(row[at]) in _NOWHERE
+                    value, mark = self.numbers.read(
+                        row[places[number - count - 1] if lacking else at], name
+                    )
+                    if mark:
+                        self._doubt(mark, name, row[at], line)
+                    self.paid.append(value)
+            except HatterError as error:
+                yield error
+
+    def _experience(self, steps: Ints, numbers: Floats) -> Experience:
+        world, count = self.level.world, self.level.world.n_variables
+        assert world.simulator
+        (action, ended), table = steps.reshape(-1, 2).T.copy(), numbers.reshape(-1, 2 * count + 1)
+        points = np.stack([table[:, :count], table[:, count + 1 :]], axis=1)
+        state, after = world.simulator.cells_of(points).T
+        if (
+            world.simulator.discrete
+            and (wrong := (world.coordinates[state] != points[:, BEFORE]).any(axis=1)).any()
+        ):
+            point = world.simulator.describe(points[wrong.argmax(), BEFORE].tolist())
+            raise HatterError(
+                f"{self.path}: step {wrong.argmax() + 1:,} is in no state of the level: {point}."
+            )
+        after = np.where(ended, world.end, after)
+        cut = breaks_in(state, after, points) & (after != world.end)
+        return Experience(state.copy(), action, table[:, count].copy(), after, cut).with_points(
+            points
+        )

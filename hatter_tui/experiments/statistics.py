@@ -24,6 +24,14 @@ class RunningStats:
         for values in arrays:
             self.add(values)
 
+    @classmethod
+    def of(cls, values: Floats) -> "RunningStats":
+        """Of numbers that are all at hand."""
+        stats = cls()
+        stats.runs, stats.mean = len(values), np.asarray(values.mean())
+        stats._squares = np.asarray(values.var() * len(values))
+        return stats
+
     def add(self, values: Floats) -> None:
         self.runs += 1
         with np.errstate(all="ignore"):

@@ -31,6 +31,8 @@ class Backup(NamedTuple):
 def backup_of(run: Run, episode: Ints, futures: Sequence[Future]) -> Backup:
     """`episode` has the latest outcomes. A method that fits all its samples at once has none."""
     learner, world = run.learner, run.world
+    if world.simulator:  # whose board draws the features of an update instead
+        return Backup()
     if futures:
         return _of_futures(world, futures)
     # Where the last step waits for a′, the update was for those before it.

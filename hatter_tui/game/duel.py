@@ -10,10 +10,11 @@ from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
 from hatter_tui.game.game import YOU, Game
 from hatter_tui.game.pacer import Pacer
+from hatter_tui.learners.policies import Policy, action_under
+from hatter_tui.levels.level import Level
 from hatter_tui.threads import OnError, Progress, do_nothing
-from hatter_tui.world import Floats, World
-from hatter_tui.world.policies import draw_action
-from hatter_tui.world.sampling import draw_start, draw_step, dynamics_of
+from hatter_tui.world.simulated import new_dynamics
+from hatter_tui.world.simulator import AFTER
 
 PRACTICE = (30, 300, 3_000)  # episodes, for the rungs above the person's own
 TRIALS, LONGEST_TRIAL = 3, 1_000  # episodes and steps, to see whether a rival finds an end
@@ -24,33 +25,38 @@ MOST_AT_ONCE = 400  # steps in one of those turns
 class Duellist:
     """One episode of a deal. The nth try of an action has the same luck, whoever makes it."""
 
-    def __init__(self, world: World, deal: int) -> None:
-        self.world, self._deal = world, deal
-        self.state = draw_start(dynamics_of(world), np.random.default_rng(deal))
+    def __init__(self, level: Level, deal: int) -> None:
+        self.world, self._deal = (world := level.world), deal
+        self.limit, self._dynamics = level.steps_to_win or world.max_steps, new_dynamics(world)
+        self.state = self._dynamics.draw_start(np.random.default_rng(deal))
+        self.path = [self._dynamics.points[AFTER].copy()]  # its points, in a simulated world
         self.outcomes: list[int] = []
         self.seen = np.zeros(len(world.reward), np.int64)
         self.averages = np.zeros(len(world.reward))  # what each outcome has paid this side
         self.score = self.paid = 0.0
-        self._tries: Counter[tuple[int, int]] = Counter()
+        self._tries: Counter[tuple[int, ...]] = Counter()
 
     @property
     def over(self) -> bool:
-        return self.state == self.world.end or len(self.outcomes) >= self.world.max_steps
+        steps = len(self.outcomes)
+        return self.state == self.world.end or steps >= self.limit or self._dynamics.is_cut(steps)
 
     def move(self, action: int) -> None:
-        pair = self.state, action
+        pair = () if self.world.simulator else (self.state, action)  # there, it is the nth step
         self._tries[pair] += 1
         luck = np.random.default_rng([self._deal, *pair, self._tries[pair]])
-        outcome, paid, self.state = draw_step(dynamics_of(self.world), *pair, luck)
+        outcome, paid, self.state = self._dynamics.draw_step(self.state, action, luck)
+        self.path.append(self._dynamics.points[AFTER].copy())
         self.outcomes.append(outcome)
         self.seen[outcome] += 1
         self.averages[outcome] += (paid - self.averages[outcome]) / self.seen[outcome]
-        self.paid, self.score = float(paid), self.score + float(paid)
+        self.paid = float(paid)
+        self.score += 1.0 if self.world.scored_by_steps else self.paid
 
 
 class Duel:
-    def __init__(self, world: World, policy: Floats, deal: int) -> None:
-        self.you, self.rival = Duellist(world, deal), Duellist(world, deal)
+    def __init__(self, level: Level, policy: Policy, deal: int) -> None:
+        self.you, self.rival = Duellist(level, deal), Duellist(level, deal)
         self._policy, self._dice = policy, np.random.default_rng([deal, 1])
 
     @property
@@ -69,17 +75,17 @@ class Duel:
             self.answer()
 
     def answer(self) -> None:
-        if not self.rival.over:
-            self.rival.move(draw_action(self._policy, self.rival.state, self._dice))
+        if not (rival := self.rival).over:
+            rival.move(action_under(self._policy, rival.state, rival.path[-1].tolist(), self._dice))
 
 
-def wanders(world: World, policy: Floats) -> bool:
+def wanders(level: Level, policy: Policy) -> bool:
     """Whether it mostly runs out of time, where an episode is meant to end."""
-    if not world.can_end:
+    world, lost = level.world, 0
+    if not world.can_end or (world.simulator and not len(level.arrivals)):
         return False
-    lost = 0
     for deal in range(TRIALS):
-        duel = Duel(world, policy, deal)
+        duel = Duel(level, policy, deal)
         while not duel.rival.over and len(duel.rival.outcomes) < LONGEST_TRIAL:
             duel.answer()
         lost += duel.rival.state != world.end
@@ -92,13 +98,13 @@ def practice_ladder(game: Game) -> list[int]:
     return [own, *(episodes for episodes in PRACTICE if episodes > own)]
 
 
-def practised(game: Game, episodes: int, progress: Progress = do_nothing) -> Floats:
+def practised(game: Game, episodes: int, progress: Progress = do_nothing) -> Policy:
     """The greedy policy of the game's learner, if it starts from nothing and plays so long."""
     mode = game.compile.waiting
     run = Run(game.level.world, game.run.learner, game.run.settings, game.seed, compile=mode)
     for _ in run.slices(None, episodes):
         progress(run.episodes / episodes)
-    return run.knowledge().policy
+    return run.greedy_policy()
 
 
 class Ladder(Pacer):
@@ -110,7 +116,7 @@ class Ladder(Pacer):
         self.duel: Duel | None = None  # once the rival has practised
         self.trouble = ""  # why it could not
         self.seeking = True  # a first rival that is a contest
-        self._policies: dict[int, Floats] = {}  # by rung
+        self._policies: dict[int, Policy] = {}  # by rung
 
     @property
     def moving(self) -> bool:
@@ -145,7 +151,7 @@ class Ladder(Pacer):
         return 1, 0.0
 
     def _prepare_rival(self) -> None:
-        world, rung = self.game.level.world, self.rung
+        level, rung = self.game.level, self.rung
         self.progress(0.0)
         try:
             if rung not in self._policies:
@@ -153,9 +159,9 @@ class Ladder(Pacer):
         except HatterError as error:
             self.trouble = str(error)
             return
-        lost = self.seeking and rung + 1 < len(self.rungs) and wanders(world, self._policies[rung])
+        lost = self.seeking and rung + 1 < len(self.rungs) and wanders(level, self._policies[rung])
         self.check_cancelled()
         if lost and self.seeking:
             self.climb(1, seeking=True)
         else:
-            self.duel = Duel(world, self._policies[rung], random.getrandbits(32))
+            self.duel = Duel(level, self._policies[rung], random.getrandbits(32))

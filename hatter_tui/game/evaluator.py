@@ -9,6 +9,7 @@ import numpy as np
 
 from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.engine.run import Run
+from hatter_tui.experiments.judging import ScoreEstimate, judge
 from hatter_tui.experiments.score import with_point
 from hatter_tui.levels.reach import can_end
 from hatter_tui.solvers.evaluation import policy_value
@@ -20,6 +21,7 @@ from hatter_tui.world.routes import Route, greedy_route
 
 SMALL = 5_000  # states, up to which a learner is evaluated without being asked
 LONGEST_ROUTE = 600
+SIMULATED = 10_000  # steps, for one look at a policy where there is no exact answer
 REST = 0.15  # seconds between two looks at the runs, at the least
 LONGEST_COUNTED = 0.4  # seconds of one look that earn a rest: a longer one may have been compiling
 PATIENCE = 0.5  # seconds, after which the evaluation of a long-gone policy is given up
@@ -34,8 +36,11 @@ class Evaluation(NamedTuple):
     diverged: bool
     error: float  # root mean square of Q − Q* over the tried pairs; NaN if there are none
     tried: int  # pairs
-    route: Route
-    leading_out: int  # states from which its arrows can lead to an ending. 0 in a large world
+    route: Route = Route()
+    leading_out: int = 0  # states from which its arrows can lead to an ending. 0 in a large world
+    estimate: ScoreEstimate | None = (
+        None  # in a simulated world, whose mean score `greedy_value` is
+    )
 
 
 def q_error(knowledge: Knowledge, best_q: Floats) -> Floats:
@@ -60,17 +65,29 @@ def evaluate_run(run: Run, solution: Solution, progress: Progress | None = None)
     return Evaluation(steps, episodes, *value, share, diverged, error, int(tried), route, out)
 
 
+def simulate_run(run: Run, progress: Progress | None = None) -> Evaluation:
+    """Where there is no exact answer."""
+    episodes, steps, tried = run.episodes, run.steps, int(np.count_nonzero(run.agent.visits))
+    diverged = run.knowledge(fresh=False).diverged
+    found = judge(run.world, run.greedy_policy(fresh=False), progress, SIMULATED)
+    facts = found.shown, found.never_ends, np.nan, diverged, np.nan, tried
+    return Evaluation(steps, episodes, *facts, estimate=found.estimate)
+
+
 def route_of(run: Run) -> Route:
     """It reads only the states along the way."""
 
     def arrows(state: int) -> Bools:
         return np.asarray(run.knowledge(np.array([state]), fresh=False).arrows[0])
 
-    return greedy_route(run.world, arrows, LONGEST_ROUTE)
+    return Route() if run.world.simulator else greedy_route(run.world, arrows, LONGEST_ROUTE)
 
 
 class Evaluator(Worker):
-    """`solution` and `par` are None until `solve` has found them. Evaluations wait for them."""
+    """`solution` and `par` are None until `solve` has found them. Evaluations wait for them.
+
+    A simulated world has neither, and its evaluations are estimates.
+    """
 
     def __init__(
         self,
@@ -89,7 +106,7 @@ class Evaluator(Worker):
         self.routes: WeakKeyDictionary[Run, Route] = WeakKeyDictionary()
         self._evaluations: WeakKeyDictionary[Run, list[Evaluation]] = WeakKeyDictionary()
         self._runs: Sequence[Run] = ()
-        self._solving = self._news = False
+        self._solving = self._ready = self._news = False
         self._next_look = self._next_evaluation = 0.0
 
     def solve(self) -> None:
@@ -111,29 +128,30 @@ class Evaluator(Worker):
         return [each for each in self._evaluations.get(run, ()) if each.steps <= run.steps]
 
     def _solve(self) -> None:
-        solution = solve(self.world, progress=self.check_cancelled)
-        self.par, self.solution = par_of(self.world, solution, self.check_cancelled), solution
-        self._news = True
+        if not self.world.simulator:
+            solution = solve(self.world, progress=self.check_cancelled)
+            self.par, self.solution = par_of(self.world, solution, self.check_cancelled), solution
+        self._ready = self._news = True
 
     def _between_jobs(self) -> float | None:
-        now, solution = time.monotonic(), self.solution
+        now, ready = time.monotonic(), self._ready
         if not self._news or now < self._next_look:
             return self._next_look - now if self._news else None
-        due = solution is not None and now >= self._next_evaluation
-        self._news = solution is not None and not due
+        due = ready and now >= self._next_evaluation
+        self._news = ready and not due
         for run in [each for each in self._runs if each.world is self.world]:
             if self._follows_routes:
                 self.routes[run] = route_of(run)
                 self.on_change()
-            if solution and due:
-                self._evaluate(run, solution)
+            if due:
+                self._evaluate(run)
         done = time.monotonic()
         self._next_look = done + REST
         if due:
             self._next_evaluation = done + self._rest * min(done - now, LONGEST_COUNTED)
         return REST
 
-    def _evaluate(self, run: Run, solution: Solution) -> None:
+    def _evaluate(self, run: Run) -> None:
         """A run takes ever longer to double its steps, so some evaluation always gets to finish."""
         began, steps = time.monotonic(), run.steps
 
@@ -144,7 +162,8 @@ class Evaluator(Worker):
                 self._news = True
                 raise JobCancelledError
 
-        now, before = evaluate_run(run, solution, stop_if_gone), self._evaluations.get(run, [])
+        exact, before = self.solution, self._evaluations.get(run, [])
+        now = evaluate_run(run, exact, stop_if_gone) if exact else simulate_run(run, stop_if_gone)
         self._evaluations[run] = with_point(before, now)
         if repr(before[-1:]) != repr([now]):  # in which NaN equals NaN
             self.on_change()

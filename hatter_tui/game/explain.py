@@ -37,7 +37,10 @@ def explain(level: Level, run: Run, given: str = "yours") -> Explanation:
         return Explanation("", run.learner.rule, "", "", None)
     action = level.world.action_names[position.last_state][position.last_action]
     why = ", ".join([_why(run, given), *level.layout.happenings(position.last_outcome)])
-    where, origin = level.layout.words.at, level.state_label(position.last_state)
+    where, origin = (
+        level.layout.words.at,
+        level.state_label(position.last_state, position.last_point),
+    )
     move = f"{action} {where} {origin} ({why}), paid {number(position.last_reward)}"
     if report[STATE] < 0:
         return Explanation(move, run.learner.rule, "", _note(run), None)
@@ -49,7 +52,8 @@ def explain(level: Level, run: Run, given: str = "yours") -> Explanation:
 def rates_now(run: Run) -> dict[str, float]:
     """ε (or τ, or c) and α as they stand here and now, by symbol."""
     position, name = run.position, ACTORS[run.settings.get("actor", run.learner.actor)][1]
-    found = {SETTINGS[name].symbol or name: exploration(run.agent, position.state)}
+    row = run.agent.approximator.rows_of(position.state, position.last_state)[0]
+    found = {SETTINGS[name].symbol or name: exploration(run.agent, row)}
     if "alpha" in run.settings:
         updates = max(1, run.agent.updates[position.last_state, position.last_action])
         found["α"] = rate(run.agent.alpha, run.episodes, updates)
@@ -62,7 +66,12 @@ def _why(run: Run, given: str) -> str:
         return given
     visits = run.agent.visits[position.last_state]
     first_try = visits[position.last_action] == 1 and visits.sum() > 1
-    if position.last_why == actors.GREEDY and first_try and run.agent.actor != actors.FIXED:
+    if (
+        position.last_why == actors.GREEDY
+        and first_try
+        and run.agent.actor != actors.FIXED
+        and not run.linear
+    ):
         return "untried, so it still looks best"
     return _WHY[position.last_why]
 
@@ -70,6 +79,7 @@ def _why(run: Run, given: str) -> str:
 def _numbers(level: Level, run: Run, pair: tuple[int, int], report: list[float]) -> str:
     old, new, reward = (number(report[at]) for at in (OLD, NEW, REWARD))
     state, action = level.world.state_names[pair[0]], level.world.action_names[pair[0]][pair[1]]
+    state = "s" if level.world.is_continuous else state  # a point, and not its whole cell
     name = f"V({state})" if run.learner.estimates == "V" else f"Q({state}, {action})"
     if not run.learner.builtin:  # a student's rule does not report its target
         return f"{name} went from {old} to {new}"

@@ -15,7 +15,7 @@ from hatter_tui.errors import HatterError, did_you_mean
 from hatter_tui.experiments.score import Score
 from hatter_tui.jit import Compile
 from hatter_tui.learners.learner import Learner, Settings
-from hatter_tui.learners.registry import DEFAULT_LEARNER, find_learner, resolve
+from hatter_tui.learners.registry import find_learner, resolve
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import AnyLevel, as_level
 from hatter_tui.world import Floats
@@ -64,14 +64,16 @@ class Game:
     def __init__(
         self,
         level: AnyLevel,
-        learner: Learner | str = DEFAULT_LEARNER,
+        learner: Learner | str | None = None,
         settings: Settings | None = None,
         seed: int = 0,
         compile: Compile = Compile.WHEN_WORTH_IT,
     ) -> None:
         level = as_level(level)
         self.level, self.seed, self.compile = level, seed, compile
-        self.run = self._new_run(find_learner(learner), settings)  # the chosen learner's
+        self.run = self._new_run(
+            find_learner(learner or level.learner), settings
+        )  # the chosen learner's
         self.runs = {self.run.learner.name: self.run}
         self.left_at: dict[str, int] = {}  # the step at which each other learner stopped watching
         self.scores: dict[str, Score] = {}  # by player
@@ -105,10 +107,11 @@ class Game:
         elif action < 0:
             raise HatterError(f"There is no action number {action} in this state.")
         with self._counting_falls(player):
-            returns = self.run.advance(1, action=action, log=self.history.log)
+            limit = self.level.steps_to_win if (self.player or player) == player == YOU else None
+            returns = self.run.advance(1, action=action, log=self.history.log, max_steps=limit)
         if player == YOU:
             self.history.keep_as_own()
-        self._score_episodes(player, returns)
+        self._score_episodes(player, self.run.scores(returns))
 
     def advance(
         self, steps: int = FOR_EVER, episodes: int = FOR_EVER, seconds: float = 0.05
@@ -116,7 +119,7 @@ class Game:
         """Let the learner drive for one slice, as `Run.advance` does."""
         with self._counting_falls(self.run.learner.name):
             returns = self.run.advance(steps, episodes, seconds=seconds, log=self.history.log)
-        self._score_episodes(self.run.learner.name, returns)
+        self._score_episodes(self.run.learner.name, self.run.scores(returns))
         return returns
 
     def drive(self, steps: int | None = None, episodes: int | None = None) -> Floats:
@@ -187,8 +190,9 @@ class Game:
         def edited(run: Run) -> Run:
             before, after = (resolve(run.learner, None, at.settings) for at in (self.level, level))
             changes = {k: v for k, v in after.items() if v != before[k] == run.settings[k]}
-            run = transfer(run, matching)
-            if changes:
+            alike = run.world.is_continuous == level.world.is_continuous
+            run = transfer(run, matching, run.settings if alike else after)
+            if changes and alike:
                 run.configure(changes)
             return run
 
@@ -201,7 +205,7 @@ class Game:
         self.player = self.player and UNSCORED
         self.level, self.run = level, self.runs[self.run.learner.name]
         self.history, self.finished = self.history.carried(matching), None
-        if matching.state[position.state] == GONE:
+        if matching.state[position.state] == GONE or not level.world.is_repeatable:
             self.restart()
 
     def state(self, *, copy: bool = True) -> GameState:
@@ -240,8 +244,8 @@ class Game:
 
     def _take_over(self, run: Run) -> None:
         """Give a run the board as it stands."""
-        run.break_off()
-        run.position = self.position._replace(steps=run.steps, open=False)
+        run.dynamics = self.run.dynamics  # another's simulator keeps its place itself
+        run.stand_at(self.position)
         run.forget_report()
         self.run = self.runs[run.learner.name] = run
 

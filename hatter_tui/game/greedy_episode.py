@@ -16,12 +16,13 @@ class GreedyEpisode:
 
     def __init__(self, game: Game, seed: int) -> None:
         self.level, world = game.level, game.level.world
-        policy = game.run.knowledge().policy
+        policy = game.run.greedy_policy()
         self.run = Run(world, FOLLOWER, seed=seed, policy=policy, compile=game.compile)
         self.history = History(world, 1_000)
         self.score: float | None = None  # once the episode is over
         self.circles = False  # it was stopped, since it would go round until the cut
-        certain = (np.diff(world.first).reshape(policy.shape) == 1) & (policy == 1)
+        certain = np.diff(world.first).reshape(world.real.shape) == 1
+        certain &= isinstance(policy, np.ndarray) and policy == 1
         self._certain = certain.any(axis=1) & world.can_end
 
     @property
@@ -37,7 +38,7 @@ class GreedyEpisode:
         before = self.run.steps
         returns = self.run.advance(steps, 1, seconds=seconds, log=self.history.log)
         if len(returns):
-            self.score = float(returns[0])
+            self.score = float(self.run.scores(returns)[0])
         else:
             world = self.run.world
             walk = world.pair_of_outcome[self.history.last_outcomes(1_000)] // world.width

@@ -97,7 +97,7 @@ class Results:
         parts = (
             f"Hatter {printable(self._game.level.source.stem)}",
             "" if self.stars is None else star_text(self.stars),
-            f"tea {number(self.finished.score)}"
+            f"{self._game.level.tea_word} {number(self.finished.score)}"
             + ("" if par is None else f" (par {number(par, 1)})"),
             f"try {tries:,}",
         )
@@ -107,7 +107,9 @@ class Results:
         """True on a new best score."""
         if not (self.finished and self._is_latest):
             return False
-        if solution:
+        if self._game.level.world.simulator:
+            self.stars = self._game.level.stars_for(self.finished.score)
+        elif solution:
             found = review(self._game, solution)
             self.stars = found.stars if found else 0
         better = note(self._game.level, self.finished.score, self.stars or 0)

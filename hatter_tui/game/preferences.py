@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hatter_tui.files import stamp_of, user_saves
 
-EVERY_PANEL = "every-panel"
+EVERY_PANEL, IN_TURNS = "every-panel", "turn-by-turn"
 
 
 def is_on(name: str) -> bool:

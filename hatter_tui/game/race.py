@@ -34,7 +34,7 @@ VALUED = 50_000  # states, up to which the greedy policies are evaluated
 class Lane:
     def __init__(self, entrant: Entrant, run: Run, evaluator: Evaluator) -> None:
         self.entrant, self.run, self._evaluator = entrant, run, evaluator
-        self.history, self.score = History(run.world, 64), Score()
+        self.history, self.score = History(run.world, 200 if run.world.simulator else 64), Score()
         self.trouble: str | None = None  # the error that put it out of the race
 
     @property
@@ -60,7 +60,7 @@ class Lane:
         except HatterError as error:
             self.trouble = str(error)
         else:
-            self.score = self.score.after(returns)
+            self.score = self.score.after(self.run.scores(returns))
 
 
 class Race(Pacer):
@@ -93,7 +93,7 @@ class Race(Pacer):
         self.seed += seeds_on
         self.do(self.line_up)
         self.pause(False)
-        if self.level.world.n_states <= VALUED:
+        if self.level.world.n_states <= VALUED or self.level.world.simulator:
             self.evaluator.solve()
 
     def replace_racer(self, lane: int, *racers: Entrant) -> None:
@@ -149,8 +149,9 @@ def racer_of(run: Run) -> Entrant:
 
 
 def first_racers(level: Level, game: Game | None = None) -> list[Entrant]:
-    """SARSA and Q-learning, then the game's own choice and a student's rule, as they are set."""
+    """SARSA and Q-learning, then the level's and the game's own, and a student's rule."""
     racers = {name: usual_racer(REGISTRY[name], level) for name in ("sarsa", "q-learning")}
+    racers.setdefault(level.learner, usual_racer(REGISTRY[level.learner], level))
     for run in game.runs.values() if game else ():
         if (game and run is game.run) or not run.learner.builtin:
             racers[run.learner.name] = racer_of(run)

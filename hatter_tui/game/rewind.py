@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hatter_tui.engine.history import Moves
+from hatter_tui.errors import HatterError
 from hatter_tui.game.game import YOU, Game, GameState
 
 MOST_BYTES = 48_000_000
@@ -93,8 +94,15 @@ class Timeline:
         checkpoint.seconds += time.perf_counter() - began
         return played
 
+    def check_possible(self) -> None:
+        if not self.game.level.world.is_repeatable:
+            raise HatterError(
+                "This simulator cannot be put back where it was, so there is no rewind."
+            )
+
     def go_to(self, step: int) -> None:
         """Where the very step is no longer kept, go to the nearest stage in that direction."""
+        self.check_possible()
         game, step = self.game, max(self.first, min(step, self.last))
         if step == game.steps:
             return
@@ -140,6 +148,9 @@ class Timeline:
             # Copying a large world's tables must stay a small share of the time.
             spacing = max(SPACING, 20 * self._copy_seconds)
             if last.seconds < spacing and len(last.script) < MOST_MOVES:
+                return last
+            if not self.game.level.world.is_repeatable:  # nobody will read it
+                last.script.clear()
                 return last
         began = time.perf_counter()
         checkpoints.append(Checkpoint(self.game.state()))

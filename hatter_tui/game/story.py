@@ -52,6 +52,8 @@ class Narrator:
         self._lost = self._has_goal and not (own * seen[level.arrivals]).any()
 
     def story(self) -> Story:
+        if self._level.world.simulator:
+            return self._simulated()
         if not self._evaluations:
             return self._trying()
         now, lately = self._evaluations[-1], self._since(1 / 2)
@@ -89,6 +91,30 @@ class Narrator:
         """Where the best play itself may never end, it is enough to be near that."""
         fell = it.route.ends and it.route.outcomes[-1] in self._level.falls
         return not self._has_goal or self._is_near(it) or not (it.never_ends or fell)
+
+    def _simulated(self) -> Story:
+        """With no exact answer, it goes by its simulated scores and the level's target."""
+        run, target = self._run, self._level.layout.target
+        if not (self._evaluations and (now := self._evaluations[-1]).estimate):
+            return Story(Phase.TRYING, "Trying moves, to see what they do.")
+        if now.diverged:
+            return Story(
+                Phase.STUCK, "Stuck: its weights have diverged.", "Try tiles, or less alpha"
+            )
+        scores, lately = now.estimate.words(), [each.greedy_value for each in self._since(3 / 4)]
+        if target is not None and now.greedy_value >= target - STEADY * abs(target):
+            if len(lately) > 1 and min(lately) >= target - STEADY * abs(target):
+                return Story(Phase.SETTLED, f"Learned: its best play scores {scores}.")
+            return Story(Phase.FOUND, f"Found a way: its best play scores {scores}.")
+        if target is not None and now.steps >= 10 * LEAST_PATIENCE and max(lately) < target:
+            return Story(
+                Phase.STUCK, f"Stuck: its best play scores {scores}.", "Try other features"
+            )
+        if self._has_goal and now.never_ends:
+            found = "No goal found yet." if self._lost else "Its best play does not arrive yet."
+            return Story(Phase.TRYING, f"Searching. {found}")
+        doing = "Gathering samples" if run.refitter else "Learning"
+        return Story(Phase.SPREADING, f"{doing}: its best play scores {scores}.")
 
     def _trying(self) -> Story:
         run, count = self._run, f"({self._tried:,} of {self._pairs:,})"

@@ -21,8 +21,8 @@ ACTORS = {
 YOURS, GREEDY, EXPLORING, UNTRIED, PLANNED = range(5)
 
 
-def state_visits(agent: Agent, state: int) -> int:
-    total = 0
+def state_visits(agent: Agent, row: int) -> int:
+    total, state = 0, agent.approximator.state_in(row)
     for action in range(len(agent.columns)):
         total += agent.visits[state, action]
     return total
@@ -95,7 +95,7 @@ def policy(agent: Agent, state: int) -> None:
     if agent.actor == UCB:
         log_visits = math.log(max(1, state_visits(agent, state)))
         for action in range(count):
-            tries = agent.visits[state, action]
+            tries = agent.visits[agent.approximator.state_in(state), action]
             pi[action] = pi[action] + amount * math.sqrt(log_visits / tries) if tries else math.inf
         amount = 0.0
     _share_out(agent, count, amount, agent.actor == EPSILON_OTHER)
@@ -104,6 +104,8 @@ def policy(agent: Agent, state: int) -> None:
 def epsilon_greedy(agent: Agent, state: int, epsilon: float) -> tuple[int, int]:
     if agent.rng.random() < epsilon:
         return draw_below(agent.n_actions[state], agent.rng), EXPLORING
+    if not agent.approximator.is_table():  # whose rows remember no state
+        return best_action(agent, agent.preferences, state), GREEDY
     # Checking a guess is as much work as finding the best, but the processor can run ahead on it.
     action = non_negative(int(agent.last_greedy[state]))
     if as_good_as(agent, agent.preferences, state, agent.preferences[state, action]) != 1:

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from numpy.random import Generator
 
+from hatter_tui.learners.approximators import Linear, Table
 from hatter_tui.settings.schedule import Schedule, rate
 from hatter_tui.world import Floats, Ints
 
@@ -15,7 +16,8 @@ REPORT_SIZE = 8
 class Agent(NamedTuple):
     """Tables have a row for each state and a last one, of zeros, for an ending.
 
-    An action that a state lacks has a Q of −∞, so no max or softmax can choose it.
+    An action that a state lacks has a Q of −∞, so no max or softmax can choose it. With features,
+    `q` and the actor's tables have the approximator's rows instead, and the counts stay by state.
     """
 
     q: Floats
@@ -35,6 +37,7 @@ class Agent(NamedTuple):
     report: Floats
     rng: Generator
     memory: Any  # the method's own arrays
+    approximator: Table | Linear
 
 
 class Step(NamedTuple):
@@ -58,11 +61,13 @@ def step_size(agent: Agent, state: int, action: int) -> float:
     return rate(agent.alpha, agent.episodes[0], agent.updates[state, action])
 
 
-def begin_update(agent: Agent, state: int, action: int, old: float) -> float:
+def begin_update(agent: Agent, row: int, action: int, old: float) -> float:
     """Count an update of this pair, whose estimate is `old`. Gives its step size, α."""
+    state = agent.approximator.state_in(row)
     agent.updates[state, action] += 1
     alpha, report = step_size(agent, state, action), agent.report
-    report[STATE], report[ACTION], report[OLD], report[ALPHA] = state, action, old, alpha
+    report[STATE], report[ACTION], report[OLD] = state, action, old
+    report[ALPHA] = alpha * agent.approximator.gain(row)
     return alpha
 
 
@@ -85,7 +90,7 @@ def td_update(
     s, a = pair
     alpha = begin_update(agent, s, a, q[s, a])
     error: float = reward + discount * next_value - q[s, a]
-    q[s, a] += alpha * error
+    agent.approximator.add(q, s, a, alpha * error)
     end_update(agent, q[s, a], reward, discount, next_value)
     return error
 

@@ -11,9 +11,10 @@ import numpy as np
 from hatter_tui.learners import q_learning
 from hatter_tui.learners.agent import Agent, Step, max_value, step_size
 from hatter_tui.learners.learner import LEARNING, Learner, Mark, Settings
-from hatter_tui.learners.memory import Pairs, add, find, new_pairs, within
+from hatter_tui.learners.memory import Pairs, add, find, new_pairs
 from hatter_tui.learners.q_learning import update as learn_from_step
 from hatter_tui.world import Floats, Ints, World
+from hatter_tui.world.arrays import within
 from hatter_tui.world.matching import GONE, Matching
 from hatter_tui.world.sampling import draw_below
 
@@ -61,7 +62,9 @@ def new_model(world: World, settings: Settings) -> SampleModel:
     shape = pairs, max(1, min(MOST_PER_PAIR, MOST_IN_ALL // pairs))
     outcomes = np.zeros(pairs, np.int64), np.zeros(shape, np.uint32), np.zeros(shape)
     imagined = np.zeros(SHOWN, np.uint32)
-    return SampleModel(new_pairs(world, pairs), *outcomes, imagined, settings["planning"])
+    return SampleModel(
+        new_pairs(world.n_states, world.width), *outcomes, imagined, settings["planning"]
+    )
 
 
 def update(agent: Agent, step: Step) -> None:

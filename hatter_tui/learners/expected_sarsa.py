@@ -2,7 +2,7 @@
 
 from hatter_tui.learners.actors import policy
 from hatter_tui.learners.agent import Agent, Step, td_update
-from hatter_tui.learners.learner import Learner
+from hatter_tui.learners.learner import FEATURES, LEARNING, Learner
 
 
 def update(agent: Agent, step: Step) -> None:
@@ -23,4 +23,5 @@ LEARNER = Learner(
     update=update,
     target="mean",
     on_policy=True,
+    settings=(*LEARNING, *FEATURES),
 )

@@ -1,20 +1,24 @@
-"""LSPI and fitted Q as learners that drive: they count their samples, and refit on all of them."""
+"""LSPI and fitted Q as learners that drive: they keep their samples, and refit on all of them."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from hatter_tui.learners.actors import UNTRIED
 from hatter_tui.learners.actors import choose as choose_by_actor
 from hatter_tui.learners.agent import Agent, Step
-from hatter_tui.learners.learner import ACTING, Learner, Settings, Timing
-from hatter_tui.learners.memory import within
+from hatter_tui.learners.learner import ACTING, FEATURES, Learner, Settings, Timing
+from hatter_tui.learners.sample_store import SampleStore, new_store
 from hatter_tui.world import Floats, Ints, World
+from hatter_tui.world.arrays import within
 from hatter_tui.world.matching import Matching
 from hatter_tui.world.sampling import Dynamics, draw_below, dynamics_of
+
+if TYPE_CHECKING:
+    from hatter_tui.learners.offline.samples import Samples
 
 
 class Tally(NamedTuple):
@@ -31,27 +35,44 @@ class Tally(NamedTuple):
         matching.carry_tallies(old.times, self.times)
         matching.carry_tallies(old.reward_sum, self.reward_sum)
 
+    def by_pair(self, world: World) -> Ints:
+        return np.bincount(world.pair_of_outcome, self.times, world.real.size).reshape(
+            -1, world.width
+        )
 
-def new_tally(world: World, settings: Settings) -> Tally:
+    def samples(self, world: World) -> "Samples":
+        from hatter_tui.learners.offline.samples import Samples
+
+        return Samples.from_counts(world, self.times, self.reward_sum)
+
+    def keep(self, agent: Agent, step: Step) -> None:
+        pair = step.state * self.dynamics.width + step.action
+        for outcome in range(self.dynamics.first[pair], self.dynamics.first[pair + 1]):
+            if self.dynamics.next_state[outcome] == step.next_state:
+                self.times[outcome] += 1
+                self.reward_sum[outcome] += step.reward
+                agent.updates[step.state, step.action] += 1
+                break
+
+    def seeks_untried(self) -> bool:
+        return True
+
+
+def new_memory(world: World, settings: Settings) -> Tally | SampleStore:
+    if world.simulator:
+        return new_store(world)
     outcomes = len(world.reward)
     return Tally(dynamics_of(world), np.zeros(outcomes, np.int64), np.zeros(outcomes))
 
 
 def update(agent: Agent, step: Step) -> None:
-    dynamics, times, reward_sum = agent.memory
-    pair = step.state * dynamics.width + step.action
-    for outcome in range(dynamics.first[pair], dynamics.first[pair + 1]):
-        if dynamics.next_state[outcome] == step.next_state:
-            times[outcome] += 1
-            reward_sum[outcome] += step.reward
-            agent.updates[step.state, step.action] += 1
-            break
+    agent.memory.keep(agent, step)
 
 
 def choose(agent: Agent, state: int) -> tuple[int, int]:
     """An untried action first: a fit knows nothing of those, so nothing else would lead there."""
     untried = 0
-    for action in range(agent.n_actions[state]):
+    for action in range(agent.n_actions[state] if agent.memory.seeks_untried() else 0):
         untried += 0 if agent.updates[state, action] else 1
     if untried:
         skip = draw_below(untried, agent.rng)
@@ -69,7 +90,7 @@ def _imported_on_use(name: str) -> Callable[..., Any]:
     return lambda *arguments, **options: resolve_name(path)(*arguments, **options)
 
 
-_FITTING = (*ACTING, "features", "degree", "centres", "iterations", "refit_every")
+_FITTING = (*ACTING, *FEATURES, "iterations", "refit_every")
 
 LSPI = Learner(
     name="lspi",
@@ -79,7 +100,7 @@ LSPI = Learner(
     rule="w ← A⁻¹b, with A = Σφ(φ − γφ′)ᵀ and b = Σφr",
     update=update,
     choose=choose,
-    memory=new_tally,
+    memory=new_memory,
     timing=Timing.IN_BATCHES,
     fit=_imported_on_use("lspi"),
     settings=_FITTING,

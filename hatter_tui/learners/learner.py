@@ -20,6 +20,7 @@ Settings: TypeAlias = Mapping[str, Any]
 Update: TypeAlias = Callable[[Agent, Step], None]
 ACTING = ("actor", "epsilon", "temperature", "c")
 LEARNING = (*ACTING, "alpha", "initial_q")
+FEATURES = ("features", "bins", "tiles", "tilings", "degree", "centres")
 
 
 class Timing(Enum):
@@ -44,6 +45,10 @@ class Future(NamedTuple):
     value: float  # the mean return, from the start of the branch
     tries: int  # the futures that went this way, or 0 if this is one whole future
     depth: int = 0  # in the tree of them
+
+
+def uses_features(settings: Settings) -> bool:
+    return bool(settings.get("features", "tabular") != "tabular")
 
 
 def new_table(world: World, initial: float) -> Floats:
@@ -85,6 +90,8 @@ class Learner:
     choose: Callable[[Agent, int], tuple[int, int]] = actors.choose
     # Makes its own arrays, as a NamedTuple. See `memory.py` for the methods that it may have.
     memory: Callable[[World, Settings], Any] = lambda world, settings: ()
+    # With features: how many of the latest states it must keep in hand. An even number.
+    rows: Callable[[World], int] = lambda world: 2
     # Where the actor follows another table than Q: picks it from the memory.
     preferences: Callable[[Any], Floats] | None = None
     # An offline method: fits a table to all the samples so far.

@@ -16,7 +16,7 @@ from hatter_tui.learners.memory import MOST_MARKS
 from hatter_tui.learners.rollout import Plans, new_plans, record_plan, roll_out
 from hatter_tui.world import Floats, Ints, World
 from hatter_tui.world.matching import Matching
-from hatter_tui.world.sampling import draw_below, draw_step
+from hatter_tui.world.sampling import draw_below
 
 ROOT = NONE = 0  # the root is nobody's child or sibling
 THINNEST = 0.02  # of the futures: a branch with fewer is not shown
@@ -106,7 +106,7 @@ def simulate(agent: Agent, search: Search, fresh: int, weight: float) -> float:
     node, depth = ROOT, 0
     while True:
         action = tree.chosen[node] = uct_action(agent, tree, node, weight)
-        outcome, reward, state = draw_step(plans.model, tree.state[node], action, agent.rng)
+        outcome, reward, state = plans.model.draw_step(tree.state[node], action, agent.rng)
         tree.outcome[node, action], tree.reward[node] = outcome, reward
         depth += 1
         if state == plans.model.end or depth == plans.depth:

@@ -18,6 +18,7 @@ import numpy as np
 
 from hatter_tui.learners.learner import Mark
 from hatter_tui.world import Floats, Ints, World
+from hatter_tui.world.arrays import within
 from hatter_tui.world.sampling import Dynamics
 
 MOST_MARKS = 500
@@ -33,10 +34,6 @@ def arrays_in(memory: Any, prefix: str = "") -> Iterator[tuple[str, np.ndarray[A
             yield from arrays_in(part, f"{prefix}{name}.")
 
 
-def within(indices: Ints, limit: int) -> bool:
-    return bool(((indices >= 0) & (indices < limit)).all())
-
-
 class Pairs(NamedTuple):
     """A list of (state, action) pairs that finds, adds and empties in constant time."""
 
@@ -47,7 +44,7 @@ class Pairs(NamedTuple):
 
     def is_valid(self, world: World) -> bool:
         return (
-            within(self.state, world.n_states)
+            within(self.state, len(self.place))
             and within(self.action, world.width)
             and within(self.place, len(self.state))
             and within(self.size, len(self.state) + 1)
@@ -61,12 +58,13 @@ class Pairs(NamedTuple):
         ]
 
 
-def new_pairs(world: World, capacity: int) -> Pairs:
-    capacity = min(capacity, world.n_states * world.width)
+def new_pairs(states: int, width: int) -> Pairs:
+    """With room for them all."""
+    capacity = states * width
     return Pairs(
         np.zeros(capacity, np.uint32),
         np.zeros(capacity, np.uint8),
-        np.zeros((world.n_states, world.width), np.uint32),
+        np.zeros((states, width), np.uint32),
         np.zeros(1, np.int64),
     )
 

@@ -6,16 +6,27 @@ from typing import NamedTuple
 import numpy as np
 
 from hatter_tui.learners.agent import Agent, Step, begin_update, end_update, max_value
-from hatter_tui.learners.learner import LEARNING, Learner, Mark, Settings, Timing
-from hatter_tui.learners.memory import Pairs, add, find, new_pairs, within
+from hatter_tui.learners.learner import (
+    FEATURES,
+    LEARNING,
+    Learner,
+    Mark,
+    Settings,
+    Timing,
+    uses_features,
+)
+from hatter_tui.learners.memory import Pairs, add, find, new_pairs
 from hatter_tui.world import Floats, World
-from hatter_tui.world.arrays import Ints
+from hatter_tui.world.arrays import Ints, within
+
+LONGEST = 20_000  # steps in one return, with features
 
 
 class Episode(NamedTuple):
     """The first visit to each pair, with the part of its return that came before the next one.
 
     Kept this way, an episode needs no more room than the table, however long it is.
+    With features each step has a row of its own, so every visit counts (section 9.3).
     """
 
     first_visits: Pairs
@@ -42,16 +53,26 @@ def learn_returns(agent: Agent, value_after_cut: float) -> None:
     for visit in range(first_visits.size[0] - 1, -1, -1):
         s, a = first_visits.state[visit], first_visits.action[visit]
         g = reward[visit] + discount[visit] * g
+        agent.approximator.refresh(q, s)
         alpha = begin_update(agent, s, a, q[s, a])
-        q[s, a] += alpha * (g - q[s, a])
+        agent.approximator.add(q, s, a, alpha * (g - q[s, a]))
         end_update(agent, q[s, a], g, 0.0, 0.0)
     first_visits.size[0] = length[0] = 0
 
 
+def rows_for(world: World) -> int:
+    """One for each step of an episode, and for where it is cut."""
+    return min(world.max_steps, LONGEST) // 2 * 2 + 2
+
+
 def new_episode(world: World, settings: Settings) -> Episode:
-    pairs = new_pairs(world, world.n_states * world.width)
+    states, cut_after = world.n_states, settings.get("cut_after", 0)
+    if uses_features(settings):
+        states = rows_for(world)
+        cut_after = min(cut_after or LONGEST, LONGEST)
+    pairs = new_pairs(states, world.width)
     reward, discount = np.zeros(len(pairs.state)), np.zeros(len(pairs.state))
-    return Episode(pairs, reward, discount, np.zeros(1, np.int64), settings.get("cut_after", 0))
+    return Episode(pairs, reward, discount, np.zeros(1, np.int64), cut_after)
 
 
 def record_step(agent: Agent, state: int, action: int, reward: float) -> None:
@@ -74,6 +95,7 @@ def update(agent: Agent, step: Step) -> None:
 
 def finish(agent: Agent, state: int, action: int) -> None:
     learn_returns(agent, max_value(agent, agent.q, state))
+    agent.approximator.refresh(agent.q, state)
 
 
 LEARNER = Learner(
@@ -89,6 +111,7 @@ LEARNER = Learner(
     rewards=lambda settings: settings.get("cut_after") or math.inf,
     on_policy=True,
     memory=new_episode,
-    settings=(*LEARNING, "cut_after"),
+    rows=rows_for,
+    settings=(*LEARNING, "cut_after", *FEATURES),
     defaults={"alpha": "1/n to 0.01"},
 )

@@ -6,8 +6,9 @@ import numpy as np
 
 from hatter_tui.learners.agent import Agent, Step, td_update
 from hatter_tui.learners.learner import LEARNING, Learner, Mark, Settings
-from hatter_tui.learners.memory import MOST_MARKS, within
+from hatter_tui.learners.memory import MOST_MARKS
 from hatter_tui.world import Floats, Ints, World
+from hatter_tui.world.arrays import within
 
 OLDEST, SIZE = range(2)
 

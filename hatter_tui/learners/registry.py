@@ -18,8 +18,9 @@ from hatter_tui.learners import (
     sarsa,
     sarsa_lambda,
 )
-from hatter_tui.learners.learner import Learner, Settings
+from hatter_tui.learners.learner import Learner, Settings, Timing
 from hatter_tui.settings import SETTINGS, parse_setting, suggested_for
+from hatter_tui.world import World
 
 REGISTRY = {
     learner.name: learner
@@ -53,6 +54,26 @@ def find_learner(learner: str | Learner, among: Mapping[str, Learner] = REGISTRY
     if learner.endswith(".py"):
         hint = " From Python, give what load_rule makes of the file."
     raise HatterError(f'There is no learner "{learner}".{hint}')
+
+
+def is_suited(learner: Learner, world: World) -> bool:
+    """A planner imagines futures from a table, and continuous states need features."""
+    if world.is_continuous:
+        return "features" in learner.settings or not learner.settings
+    return not (world.simulator and learner.timing is Timing.PLANNING)
+
+
+def learners_for(world: World) -> list[Learner]:
+    return [each for each in REGISTRY.values() if is_suited(each, world)]
+
+
+def check_suited(learner: Learner, world: World) -> None:
+    if not is_suited(learner, world):
+        why = "imagines futures, and this simulator cannot be asked what would happen"
+        if world.is_continuous:
+            why = "keeps a table, and the states of this level are continuous"
+        names = ", ".join(each.name for each in learners_for(world))
+        raise HatterError(f"{learner.name} {why}. These can learn here: {names}.")
 
 
 def in_use(name: str, settings: Settings) -> bool:

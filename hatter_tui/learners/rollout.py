@@ -13,7 +13,7 @@ from hatter_tui.learners.learner import Future, Learner, Settings, Timing
 from hatter_tui.world import Floats, World
 from hatter_tui.world.arrays import Ints
 from hatter_tui.world.matching import Matching
-from hatter_tui.world.sampling import Dynamics, draw_step, dynamics_of
+from hatter_tui.world.sampling import Dynamics, dynamics_of
 
 KEPT = 2  # futures of each action, to be shown
 END_OF_PATH = -1
@@ -76,7 +76,7 @@ def roll_out(agent: Agent, plans: Plans, state: int, steps: int, first: int, slo
             break
         epsilon = exploration(agent, state) if plans.learned_base else 1.0
         action = epsilon_greedy(agent, state, epsilon)[0]
-        paths[first, slot, length], reward, state = draw_step(plans.model, state, action, agent.rng)
+        paths[first, slot, length], reward, state = plans.model.draw_step(state, action, agent.rng)
         length += 1
         gain += discount * reward
         discount *= agent.gamma
@@ -103,7 +103,7 @@ def choose(agent: Agent, state: int) -> tuple[int, int]:
         gains[action] = 0.0
         for future in range(tries):
             slot = future % KEPT
-            outcome, reward, after = draw_step(plans.model, state, action, agent.rng)
+            outcome, reward, after = plans.model.draw_step(state, action, agent.rng)
             later = roll_out(agent, plans, after, plans.depth - 1, action, slot)
             gain = reward + agent.gamma * later
             paths.outcomes[action, slot, 0], paths.gain[action, slot] = outcome, gain

@@ -7,7 +7,7 @@ from typing import Any
 from hatter_tui.errors import HatterError, did_you_mean
 from hatter_tui.experiments.fitting import FIT_SETTINGS, fit_settings
 from hatter_tui.learners.prediction import PREDICTORS
-from hatter_tui.learners.registry import REGISTRY, resolve
+from hatter_tui.learners.registry import REGISTRY, check_suited, resolve
 from hatter_tui.lessons import schema
 from hatter_tui.lessons.lesson import Participant
 from hatter_tui.levels.format.diagnostics import Report, listed, shown
@@ -70,6 +70,7 @@ def _part(
 
 def _check_settings(run: str, method: str, settings: dict[str, Any], level: Level) -> None:
     if run == "train":
+        check_suited(REGISTRY[method], level.world)
         resolve(REGISTRY[method], settings, level.settings)
     elif run == "predict":
         resolve(PREDICTORS[method], settings)

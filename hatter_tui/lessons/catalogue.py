@@ -22,7 +22,8 @@ def user_lessons() -> Path:
 
 
 def lesson_catalogue() -> list[Entry]:
-    entries = [lesson_entry(path.stem.partition("-")[2], path, True) for path in files_in(CHAPTERS)]
+    chapters = sorted(files_in(CHAPTERS), key=lambda path: int(path.stem.partition("-")[0]))
+    entries = [lesson_entry(path.stem.partition("-")[2], path, True) for path in chapters]
     taken = {entry.key for entry in entries}
     for path in toml_files_but_levels(user_lessons()):
         entries.append(lesson_entry(path.name if path.stem in taken else path.stem, path))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from hatter_tui.errors import did_you_mean
+from hatter_tui.errors import HatterError, did_you_mean
 from hatter_tui.lessons import prose, schema
 from hatter_tui.lessons.cast import read_cast
 from hatter_tui.lessons.claims import RELATIONS, Claim
@@ -69,7 +69,7 @@ def _page(given: Mapping[str, Any], level: Level | None, key: Key, report: Repor
         _check_known(name, names, "part", (*key, "boards"), report)
     if not (boards or "runs" in values or values.get("chart")):
         report.add((*key, "boards"), "This page has no chart, so it needs a board.")
-    if values.get("runs", 0) * values.get("episodes", 0) > schema.MOST_EPISODES:
+    if values.get("runs", 0) * (values.get("episodes") or 0) > schema.MOST_EPISODES:
         message = f"runs × episodes may be {schema.MOST_EPISODES:,} at most."
         report.add((*key, "episodes"), message)
     facts = [f"{name}.{measure}" for name in names[:8] for measure in experiment.measures]
@@ -84,6 +84,7 @@ def _page(given: Mapping[str, Any], level: Level | None, key: Key, report: Repor
     _check_words(values, facts, key, report)
     if level is None:
         return None
+    _check_exact(run, values, level, key, report)
     return Page(
         level,
         options=values,
@@ -136,6 +137,22 @@ def _check_known(name: str, known: Sequence[str], noun: str, key: Key, report: R
         hint = did_you_mean(name[:50], known) or f" It has {listed(known)}."
         report.add(key, f"This page has no {noun} {shown(name)}.{hint}")
     return name in known
+
+
+def _check_exact(
+    run: str, values: Mapping[str, Any], level: Level, key: Key, report: Report
+) -> None:
+    """A simulated level has no exact answer to plan with, follow or draw."""
+    needs = {
+        "run": run in ("solve", "dp", "predict"),
+        "policy": values.get("policy") == "optimal",
+        "chart": values.get("chart"),
+    }
+    for name in (name for name, needed in needs.items() if needed):
+        try:
+            level.world.need_table(f"With {name} = {shown(values[name])}, a page")
+        except HatterError as error:
+            report.add((*key, name), str(error))
 
 
 def _check_question(

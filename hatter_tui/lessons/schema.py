@@ -10,6 +10,7 @@ MOST_BYTES = 200_000
 MOST_PAGES = 50
 MOST_PARTS = 4
 MOST_STATES = 2_500
+MOST_COLLECTED = 100_000  # steps
 MOST_EPISODES = 2_000_000  # for one part, over all its runs
 
 TABLE = value_types.instance(dict, "a table", {})
@@ -103,7 +104,7 @@ EXPERIMENTS = {
             _RUNS,
             {"watch": Field(value_types.whole(0, 200), "Steps shown one by one.", 0)},
         ),
-        ("mean", "lately", "falls", "value", "typical", "optimal", "best"),
+        ("mean", "lately", "falls", "value", "typical", "optimal", "best", "weights", "coverage"),
     ),
     "predict": ExperimentKind(
         _page("values", _RUNS, _policy("random", "optimal")), ("error", "bias", "deviation")
@@ -113,7 +114,10 @@ EXPERIMENTS = {
             "arrows",
             _policy("random", "optimal", "yours"),
             {
-                "steps": Field(value_types.whole(1, 100_000), "To collect.", 2_000),
+                "steps": Field(value_types.whole(1, MOST_COLLECTED), "To collect.", 2_000),
+                "episodes": Field(
+                    value_types.whole(1, MOST_COLLECTED), "To collect, in place of steps."
+                ),
                 "chart": Field(value_types.FLAG, "Draw the values, state by state.", False),
             },
         ),

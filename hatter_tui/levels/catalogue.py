@@ -23,6 +23,7 @@ GROUPS = {
         "tulgey-wood",
     ),
     "Learning offline": ("chain-walk", "poor-features", "diverging-fit"),
+    "Beyond the table": ("pendulum", "mountain-car"),
 }
 _HEAD = 16_384  # bytes: a level's words come before its first table
 

@@ -4,6 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hatter_tui.errors import HatterError
+from hatter_tui.learners.forest import point_features
+from hatter_tui.learners.registry import REGISTRY, check_suited, learners_for, resolve
 from hatter_tui.levels.format.diagnostics import Problem, Report
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.reach import can_end, reachable
@@ -17,7 +20,9 @@ if TYPE_CHECKING:
 def check_level(level: Level, report: Report) -> None:
     before = len(report.found)
     kind_of(level).check(level, report)
-    if level.world.gamma == 1 and len(report.found) == before and not _plainly_finite(level):
+    if level.world.simulator:
+        _check_learners(level, report)
+    elif level.world.gamma == 1 and len(report.found) == before and not _plainly_finite(level):
         _check_returns(level.world, report)
     report.stop_if_wrong()
 
@@ -26,6 +31,20 @@ def find_warnings(level: Level, solution: "Solution | None" = None) -> list[Prob
     """What is allowed, but probably not meant. Pass the solution if it is at hand."""
     kind_of(level).warn(level, solution, report := Report(level.source, level.path))
     return report.located()
+
+
+def _check_learners(level: Level, report: Report) -> None:
+    """Its own settings must let each learner that can play here begin."""
+    try:
+        check_suited(REGISTRY[level.learner], level.world)
+    except HatterError as error:
+        report.add(("learner",), str(error))
+    for learner in learners_for(level.world):
+        try:
+            point_features(level.world, resolve(learner, None, level.settings))
+        except HatterError as error:
+            report.add(("settings",), f"For {learner.name}: {error}")
+            break
 
 
 def _plainly_finite(level: Level) -> bool:

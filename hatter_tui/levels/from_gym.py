@@ -1,4 +1,4 @@
-"""A Gymnasium environment with a transition table, as a level."""
+"""A Gymnasium environment as a level: by its transition table, if it has one."""
 
 import math
 import warnings
@@ -15,6 +15,7 @@ from hatter_tui.levels.from_world import level_from_world
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.registry import LEVEL
 from hatter_tui.levels.rooms.layout import Room, RoomsLayout
+from hatter_tui.levels.simulated.gym import make_quietly, simulator_level
 from hatter_tui.text.printable import printable
 from hatter_tui.world import Floats, World
 from hatter_tui.world.build import world_from_table
@@ -34,8 +35,13 @@ def gym_level(source: Source) -> Level:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            with gymnasium.make(spec, disable_env_checker=True) as wrapped:
-                environment, world = wrapped.unwrapped, _world_of(wrapped, source.gamma)
+            with make_quietly(spec) as wrapped:
+                environment = wrapped.unwrapped
+                if not (
+                    hasattr(environment, "P") and hasattr(environment, "initial_state_distrib")
+                ):
+                    return simulator_level(spec, wrapped, source)
+                world = _world_of(wrapped, source.gamma)
     except HatterError:
         raise
     except Exception as error:  # other people's code, which fails in its own ways
@@ -55,11 +61,6 @@ def gym_level(source: Source) -> Level:
 
 def _world_of(wrapped: Any, gamma: float | None) -> World:
     environment, spec = wrapped.unwrapped, wrapped.spec
-    if not (hasattr(environment, "P") and hasattr(environment, "initial_state_distrib")):
-        raise HatterError(
-            f"{spec.id} has no transition table (P and initial_state_distrib), so it cannot be "
-            "a level. Taxi, FrozenLake and CliffWalking have one."
-        )
     world = world_from_table(
         environment.P,
         start=environment.initial_state_distrib,

@@ -11,10 +11,13 @@ from gymnasium.envs.registration import WrapperSpec
 
 from hatter_tui.levels.catalogue import catalogue
 from hatter_tui.levels.level import Level
-from hatter_tui.levels.load import load_level
+from hatter_tui.levels.load import as_level, load_level
 from hatter_tui.levels.registry import kind_of
-from hatter_tui.world import Outcome
-from hatter_tui.world.sampling import draw_start, draw_step, dynamics_of
+from hatter_tui.world import Floats, Outcome
+from hatter_tui.world.build import LARGEST
+from hatter_tui.world.sampling import dynamics_of
+from hatter_tui.world.simulated import new_dynamics
+from hatter_tui.world.simulator import AFTER
 
 
 class LevelEnv(gymnasium.Env[int, int]):
@@ -51,17 +54,14 @@ class LevelEnv(gymnasium.Env[int, int]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[int, dict[str, Any]]:
         super().reset(seed=seed)
-        self._state = draw_start(self._dynamics, self.np_random)
+        self._state = self._dynamics.draw_start(self.np_random)
         return self._state, self._info()
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         world = self.world
-        if self._state == world.end:
-            raise gymnasium.error.ResetNeeded("No episode is going on. Call reset() first.")
-        if not (0 <= action < self._dynamics.width and action % 1 == 0):
-            raise gymnasium.error.InvalidAction(f"{action} is not in {self.action_space}.")
+        _check_step(self, self._state, action)
         action = int(action) % int(world.n_actions[self._state])
-        _, reward, self._state = draw_step(self._dynamics, self._state, action, self.np_random)
+        _, reward, self._state = self._dynamics.draw_step(self._state, action, self.np_random)
         return self._state, float(reward), self._state == world.end, False, self._info()
 
     def render(self) -> Any:
@@ -78,6 +78,46 @@ class LevelEnv(gymnasium.Env[int, int]):
         return {"state": world.state_names[state], "action_mask": world.real[state].astype(np.int8)}
 
 
+class SimulatedEnv(gymnasium.Env[Any, int]):
+    """An observation is a point, with a number for each of the level's variables."""
+
+    def __init__(self, level: Level, render_mode: str | None = None) -> None:
+        self.level, self.world = level, level.world
+        self.observation_space: Any = gymnasium.spaces.Box(
+            -LARGEST, LARGEST, (self.world.n_variables,), np.float64
+        )
+        self.action_space: Any = gymnasium.spaces.Discrete(self.world.width)
+        self._dynamics, self._state = new_dynamics(self.world), self.world.end
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Floats, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._state = self._dynamics.draw_start(self.np_random)
+        return self._dynamics.points[AFTER].copy(), {}
+
+    def step(self, action: int) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
+        _check_step(self, self._state, action)
+        _, reward, self._state = self._dynamics.draw_step(self._state, int(action), self.np_random)
+        ended = self._state == self.world.end
+        return self._dynamics.points[AFTER].copy(), float(reward), ended, False, {}
+
+
+def _check_step(env: LevelEnv | SimulatedEnv, state: int, action: int) -> None:
+    if state == env.world.end:
+        raise gymnasium.error.ResetNeeded("No episode is going on. Call reset() first.")
+    if not (0 <= action < env.world.width and action % 1 == 0):
+        raise gymnasium.error.InvalidAction(f"{action} is not in {env.action_space}.")
+
+
+def level_env(level: str | Path | Level, render_mode: str | None = None) -> LevelEnv | SimulatedEnv:
+    level = as_level(level)
+    return (SimulatedEnv if level.world.simulator else LevelEnv)(level, render_mode)
+
+
+level_env.metadata = LevelEnv.metadata  # type: ignore[attr-defined]
+
+
 def _with_level_limit(env: Any) -> Any:
     """The level's own `max_steps`, unless `make` was given `max_episode_steps`."""
     if env.spec.max_episode_steps:
@@ -87,7 +127,7 @@ def _with_level_limit(env: Any) -> Any:
 
 def _register() -> None:
     """The user's levels may be large or broken, so their limit is found only when one is made."""
-    register = partial(gymnasium.register, entry_point=f"{__name__}:LevelEnv")
+    register = partial(gymnasium.register, entry_point=f"{__name__}:level_env")
     limited = (WrapperSpec("LevelLimit", f"{__name__}:_with_level_limit", {}),)
     register("hatter/level-v0", additional_wrappers=limited)  # takes level=NAME_OR_PATH
     for entry in catalogue():

@@ -1,5 +1,6 @@
 """`Layout`: the places on a board, and the words for them, that a kind adds to its world."""
 
+from collections.abc import Sequence
 from typing import ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
@@ -25,6 +26,10 @@ class Layout:
 
     kind: ClassVar[str]  # its name in the registry
     words: ClassVar[Words] = Words()
+    # Where there is no exact answer to go by: the scores that earn a person one, two and three
+    # stars, and the score of a learner that has learned the level.
+    stars: Sequence[float] = ()
+    target: float | None = None
 
     def spot_of(self, state: int) -> Spot:
         raise NotImplementedError

@@ -1,6 +1,6 @@
 """A loaded level: its world, its layout, its words and the text that it came from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +24,7 @@ class Level:
     hint: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)  # see `settings.suggested_for`
     aim: str = ""
+    learner: str = "q-learning"  # the one to begin with
 
     def __repr__(self) -> str:
         return f"Level({self.name!r}, {self.world!r})"
@@ -42,5 +43,24 @@ class Level:
     def episode_word(self) -> str:
         return "episode" if self.world.can_end else self.layout.words.endless_episode
 
-    def state_label(self, state: int) -> str:
+    @property
+    def tea_word(self) -> str:
+        return "steps" if self.world.scored_by_steps else "tea"
+
+    @property
+    def curve_title(self) -> str:
+        return f"{self.tea_word.title()} in each {self.episode_word}"
+
+    @property
+    def steps_to_win(self) -> int | None:
+        """Where the aim is to last, a person need not last as long as a learner."""
+        return int(self.layout.stars[-1]) if self.world.scored_by_steps else None
+
+    def stars_for(self, score: float) -> int:
+        """Where there is no exact answer to judge the moves by."""
+        return sum(score >= each for each in self.layout.stars)
+
+    def state_label(self, state: int, point: Sequence[float] = ()) -> str:
+        if self.world.simulator:
+            return self.world.simulator.describe(point or self.world.coordinates[state].tolist())
         return self.layout.title_of(state) or self.world.state_names[state]

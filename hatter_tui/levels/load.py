@@ -11,6 +11,8 @@ from typing import Any, TypeAlias
 from hatter_tui import files
 from hatter_tui.errors import HatterError, did_you_mean
 from hatter_tui.files import typed_path
+from hatter_tui.learners.learner import Settings
+from hatter_tui.learners.registry import DEFAULT_LEARNER, REGISTRY
 from hatter_tui.levels.catalogue import SUFFIXES, catalogue
 from hatter_tui.levels.checks import check_level
 from hatter_tui.levels.deals import deal_named
@@ -22,6 +24,7 @@ from hatter_tui.levels.from_world import level_from_world
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.registry import HOMES, KINDS, LEVEL
 from hatter_tui.levels.world_kind import WorldKind
+from hatter_tui.settings.table import suggested_for
 from hatter_tui.text.printable import printable
 from hatter_tui.world import World
 from hatter_tui.world.build import TooLargeError
@@ -113,10 +116,11 @@ def build_level(source: Source, path: Path | None = None) -> Level:
 def _typed_level(source: Source, path: Path | None, report: Report) -> Level:
     given = parse(report)
     top = read_table(LEVEL, given, (), report)
-    if source.gamma is not None:
-        top["gamma"] = float(source.gamma)
     settings = read_settings(top["settings"] or {}, ("settings",), report)
     kind = _kind_in(given, report)
+    top |= {key: value for key, value in kind.defaults.items() if key not in given}
+    if source.gamma is not None:
+        top["gamma"] = float(source.gamma)
     if top[kind.name] is None:
         raise report.error()
     try:
@@ -125,8 +129,21 @@ def _typed_level(source: Source, path: Path | None, report: Report) -> Level:
         raise report.fatal((kind.name,), f"{error} Make the level smaller.") from None
     name = top["name"] or printable(source.stem)
     words = {key: top[key] for key in ("description", "hint", "aim")}
-    level = Level(name, world, layout, source, path, settings=settings, **words)
+    suggested = _suggestions(world, kind.defaults.get("settings", {}), settings)
+    words["learner"] = top["learner"] or DEFAULT_LEARNER.name
+    level = Level(name, world, layout, source, path, settings=suggested, **words)
     return replace(level, description=kind.assumed_rules(level)) if source.kind == "txt" else level
+
+
+def _suggestions(world: World, usual: Settings, given: Settings) -> Settings:
+    """Whatever the file says, even to all learners, comes before what its kind says to one."""
+    if usual:
+        return {name: suggested_for(name, usual) | suggested_for(name, given) for name in REGISTRY}
+    if given.get("features") not in ("polynomial", "rbf"):
+        return given
+    # These can make an online learner diverge, so where it can have a table it must ask by name.
+    online = (name for name, learner in REGISTRY.items() if not learner.fit)
+    return {**given, **{name: {"features": "tabular", **given.get(name, {})} for name in online}}
 
 
 def _kind_in(given: Mapping[str, Any], report: Report) -> WorldKind:
@@ -135,7 +152,8 @@ def _kind_in(given: Mapping[str, Any], report: Report) -> WorldKind:
         message = f"A level has [{named[0]}] or [{named[1]}], not both. Remove one."
         raise report.fatal((named[1],), message)
     if not named:
-        lacking = " and ".join(f"no [{name}]" for name in KINDS)
+        *first, last = (f"[{name}]" for name in KINDS)
+        lacking = f"no {', '.join(first)} or {last}"
         advice = f'Add one, or get a starter with "hatter new {next(iter(KINDS))} FILE".'
         raise report.fatal((), f"The level has {lacking}. {advice}")
     return KINDS[named[0]]

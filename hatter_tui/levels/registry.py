@@ -7,10 +7,13 @@ from hatter_tui.levels.format.schema import COMMON, SETTING_SCHEMAS, Table, obje
 from hatter_tui.levels.grid.kind import GRID_KIND
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.rooms.kind import ROOMS_KIND
+from hatter_tui.levels.simulated.kind import SIMULATOR_KIND
+from hatter_tui.levels.simulated.mountain_car import MOUNTAIN_CAR_KIND
+from hatter_tui.levels.simulated.pendulum import PENDULUM_KIND
 from hatter_tui.levels.world_kind import WorldKind
 from hatter_tui.settings import SETTINGS
 
-KINDS = {kind.name: kind for kind in (GRID_KIND, ROOMS_KIND)}
+KINDS = {kind.name: kind for kind in (GRID_KIND, ROOMS_KIND, PENDULUM_KIND, MOUNTAIN_CAR_KIND)}
 LEVEL: Table = {**COMMON, **{k: v for kind in KINDS.values() for k, v in kind.keys.items()}}
 HOMES: Homes = (
     (LEVEL, "at the top of the file, above the first [table]"),
@@ -20,7 +23,8 @@ HOMES: Homes = (
 
 
 def kind_of(level: Level) -> WorldKind:
-    return KINDS[level.layout.kind]
+    """One from Gymnasium has no table in a file, and so is not among the `KINDS`."""
+    return KINDS.get(level.layout.kind, SIMULATOR_KIND)
 
 
 def json_schema() -> dict[str, Any]:

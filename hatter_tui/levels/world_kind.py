@@ -27,3 +27,4 @@ class WorldKind(NamedTuple):
     explain: "Callable[[Level, Solution, Report], None]" = do_nothing  # an odd best policy
     assumed_rules: Callable[[Level], str] = lambda level: ""  # of a .txt file, which has no keys
     homes: Homes = ()
+    defaults: Mapping[str, Any] = {}  # of the keys that every level has, where it has its own

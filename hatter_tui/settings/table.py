@@ -68,7 +68,7 @@ def _as_number(value: object) -> float | None:
 
 
 _ACTORS = ("epsilon-greedy", "boltzmann", "ucb", "epsilon-other")
-_FEATURES = ("tabular", "polynomial", "rbf")
+_FEATURES = ("tabular", "bins", "tiles", "polynomial", "rbf")
 
 # fmt: off
 SETTINGS = {setting.name: setting for setting in (
@@ -97,6 +97,12 @@ SETTINGS = {setting.name: setting for setting in (
             choices=("exact", "linear", "trees")),
     Setting("features", "choice", "How a state is described", _FEATURES[0], choices=_FEATURES,
             only_if={"regressor": ("linear",)}),
+    Setting("bins", "whole", "Bins along each coordinate", 16, 1, 4_096,
+            only_if={"features": ("bins",)}),
+    Setting("tiles", "whole", "Tiles along each coordinate", 8, 1, 1_024,
+            only_if={"features": ("tiles",)}),
+    Setting("tilings", "whole", "Grids of tiles, each shifted a little", 8, 1, 64,
+            only_if={"features": ("tiles",)}),
     Setting("degree", "whole", "Highest power of the coordinates", 2, 0, 12,
             only_if={"features": ("polynomial",)}),
     Setting("centres", "whole", "Bumps along each coordinate", 4, 1, 32,
@@ -118,3 +124,7 @@ def suggested_for(learner: str, suggested: Mapping[str, Any]) -> dict[str, Value
     """What a level's `[settings]`, and then its `[settings.LEARNER]`, suggest to one learner."""
     shared = {name: value for name, value in suggested.items() if name in SETTINGS}
     return shared | dict(suggested.get(learner, {}))
+
+
+def setting(settings: Mapping[str, Any], name: str) -> Any:
+    return settings.get(name, SETTINGS[name].default)

@@ -31,6 +31,7 @@ class Model(NamedTuple):
 
 
 def model_of(world: World) -> Model:
+    world.need_table("An exact answer")
     pairs = np.arange(0, len(world.first), world.width, dtype=np.int32)
     gamma = float(world.gamma)
     model = Model(pairs, world.first, world.probability, world.next_state, np.empty(0), gamma)
@@ -42,6 +43,7 @@ def model_of(world: World) -> Model:
 
 
 def chain_of(world: World, policy: Floats) -> Model:
+    world.need_table("An exact value")
     weight = policy.ravel()[world.pair_of_outcome]
     taken = (weight > 0).nonzero()[0]
     probability = weight[taken] * world.probability[taken]

@@ -107,3 +107,15 @@ def _by_column(series: Series, x_range: tuple[float, float], columns: int) -> Se
 
     band = None if series.band is None else resampled(series.band)
     return Series(series.name, everywhere, resampled(series.y), band)
+
+
+def scattered(across: Floats, down: Floats, width: int, height: int) -> dict[tuple[int, int], str]:
+    """The character of each column and row that has some of these dots. Each runs from 0 to 1."""
+    x, y = (
+        _scaled(across, (0, 1), 2 * width).astype(int),
+        _scaled(down, (0, 1), 4 * height).astype(int),
+    )
+    lit = np.zeros((4 * height, 2 * width), np.bool_)
+    lit[y, x] = True
+    cells = np.einsum("rdce,de->rc", lit.reshape(height, 4, width, 2), _DOTS)
+    return {(c, r): chr(0x2800 + int(cells[r, c])) for r, c in np.argwhere(cells).tolist()}

@@ -8,3 +8,7 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
+
+
+def within(indices: Ints, limit: int) -> bool:
+    return bool(((indices >= 0) & (indices < limit)).all())

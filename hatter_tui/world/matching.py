@@ -18,6 +18,10 @@ class Matching:
         self.old, self.new = old, new
         numbers = {name: state for state, name in enumerate(new.state_names)}
         self.state = np.array([*(numbers.get(name, GONE) for name in old.state_names), new.end])
+        # A point means the same in both, and so do features of it.
+        self.same_variables = _variable_names(old) == _variable_names(new)
+        if not self.same_variables:
+            self.state[:-1] = GONE
         self.action = np.full((old.n_states, old.width), GONE)
         rows: dict[tuple[int, int], tuple[Any, Any, list[int]]] = {}
         for state in np.flatnonzero(self.state[:-1] != GONE).tolist():
@@ -36,6 +40,12 @@ class Matching:
         kept = np.flatnonzero(self.state[:-1] != GONE)
         new[self.state[kept]] = old[kept]
 
+    @property
+    def same_physics(self) -> bool:
+        """A simulator that plays otherwise in any way could have made none of the old steps."""
+        old, new = (each.simulator and each.simulator.identity for each in (self.old, self.new))
+        return old == new
+
     @cached_property
     def outcome(self) -> Ints:
         """An outcome matches one of the same pair with the same next state and mean reward."""
@@ -43,7 +53,7 @@ class Matching:
         state, action = np.divmod(old.pair_of_outcome, old.width)
         action, next_state = self.action[state, action], self.state[old.next_state]
         found = np.full(len(state), GONE)
-        sought = np.flatnonzero((action != GONE) & (next_state != GONE))
+        sought = np.flatnonzero((action != GONE) & (next_state != GONE) & self.same_physics)
         pair = self.state[state[sought]] * new.width + action[sought]
         at, stop = new.first[pair], new.first[pair + 1]
         while len(sought):
@@ -59,3 +69,7 @@ class Matching:
         """Add totals by outcome to those of the outcomes that match."""
         kept = self.outcome != GONE
         np.add.at(new, self.outcome[kept], old[kept])
+
+
+def _variable_names(world: World) -> list[str]:
+    return [each.name for each in world.simulator.variables] if world.simulator else []

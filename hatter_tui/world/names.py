@@ -15,9 +15,9 @@ class LazyNames(Sequence[T]):
     @abstractmethod
     def _at(self, index: int) -> T: ...
 
-    @abstractmethod
     def _find(self, name: object) -> int:
         """The first index of the name, or -1."""
+        return next((index for index, each in enumerate(self) if each == name), -1)
 
     def __len__(self) -> int:
         return len(self._range)

@@ -25,6 +25,37 @@ class Dynamics(NamedTuple):
     width: int
     end: int
     max_steps: int
+    points: Floats  # with no variables: a state's number says all
+
+    def draw_start(self, rng: Generator) -> int:
+        chosen = draw_index(self.start_cumulative, 0, len(self.starts) - 1, rng)
+        return int(self.starts[chosen])
+
+    def draw_step(self, state: int, action: int, rng: Generator) -> tuple[int, float, int]:
+        """The outcome's number, its reward, and the next state (`self.end` on an ending)."""
+        pair = state * self.width + action
+        if self.alike and len(self.cumulative) == 1:
+            outcome = pair
+        elif self.alike:  # the draw then need not wait for the pair, nor for memory
+            each = len(self.cumulative)
+            outcome = pair * each + draw_index(self.cumulative, 0, each - 1, rng)
+        else:
+            low, last = non_negative(int(self.first[pair])), int(self.first[pair + 1]) - 1
+            outcome = draw_index(self.cumulative, low, last, rng)
+        outcome = non_negative(outcome)
+        reward = self.reward[outcome]
+        if len(self.spread) and self.spread[outcome] > 0:
+            reward += self.spread[outcome] * rng.standard_normal()
+        return outcome, reward, int(self.next_state[outcome])
+
+    def copy_points(self, ring: Floats, slot: int) -> None:
+        pass
+
+    def is_cut(self, length: int) -> bool:
+        return length >= self.max_steps
+
+    def is_setback(self, outcome: int) -> bool:
+        return self.setback[outcome]  # type: ignore[no-any-return]
 
 
 _known: WeakKeyDictionary[World, Dynamics] = WeakKeyDictionary()
@@ -32,6 +63,7 @@ _known: WeakKeyDictionary[World, Dynamics] = WeakKeyDictionary()
 
 def dynamics_of(world: World) -> Dynamics:
     if world not in _known:
+        world.need_table("Imagining futures")
         each = int(world.first[1])
         alike = bool(
             (np.diff(world.first) == each).all()
@@ -51,6 +83,7 @@ def dynamics_of(world: World) -> Dynamics:
             world.width,
             world.end,
             int(world.max_steps),
+            np.zeros((2, 0)),
         )
     return _known[world]
 
@@ -94,28 +127,3 @@ def draw_index(cumulative: Floats, low: int, last: int, rng: Generator) -> int:
     for index in range(low, last):  # counted, since a branch on chance cannot be predicted
         chosen += 1 if chance >= cumulative[index] else 0
     return chosen
-
-
-def draw_start(dynamics: Dynamics, rng: Generator) -> int:
-    chosen = draw_index(dynamics.start_cumulative, 0, len(dynamics.starts) - 1, rng)
-    return int(dynamics.starts[chosen])
-
-
-def draw_step(
-    dynamics: Dynamics, state: int, action: int, rng: Generator
-) -> tuple[int, float, int]:
-    """The outcome's number, its reward, and the next state (`dynamics.end` on an ending)."""
-    pair = state * dynamics.width + action
-    if dynamics.alike and len(dynamics.cumulative) == 1:
-        outcome = pair
-    elif dynamics.alike:  # the draw then need not wait for the pair, nor for memory
-        each = len(dynamics.cumulative)
-        outcome = pair * each + draw_index(dynamics.cumulative, 0, each - 1, rng)
-    else:
-        low, last = non_negative(int(dynamics.first[pair])), int(dynamics.first[pair + 1]) - 1
-        outcome = draw_index(dynamics.cumulative, low, last, rng)
-    outcome = non_negative(outcome)
-    reward = dynamics.reward[outcome]
-    if len(dynamics.spread) and dynamics.spread[outcome] > 0:
-        reward += dynamics.spread[outcome] * rng.standard_normal()
-    return outcome, reward, int(dynamics.next_state[outcome])

@@ -1,4 +1,4 @@
-"""A finite Markov decision process, as flat arrays."""
+"""A Markov decision process, as flat arrays: a finite one whole, or the cells of a simulator."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hatter_tui.errors import HatterError
 from hatter_tui.world.arrays import Bools, Floats, Ints
+from hatter_tui.world.simulator import Simulator
 
 MAX_STATES = 2_000_000
 MAX_ACTIONS = 64
@@ -27,6 +29,9 @@ class World:
     The pair (s, a) has the number `s * width + a`, and its outcomes are the entries
     `first[pair]` to `first[pair + 1] - 1` of the outcome arrays. An action that a state lacks has
     none. An outcome that ends the episode leads to `end`, which is `n_states`.
+
+    With a `simulator`, a state is the cell that a point lies in, and a pair has two outcomes, which
+    say only whether the episode went on. They have no probabilities, and nothing can be solved.
     """
 
     n_actions: Ints  # int32, by state
@@ -42,7 +47,8 @@ class World:
     max_steps: int
     state_names: Sequence[str]
     action_names: Sequence[Sequence[str]]  # by state
-    coordinates: Floats  # a row for each state: what polynomial and RBF features are made of
+    coordinates: Floats  # a row for each state: what features are made of
+    simulator: Simulator | None = None
 
     def __repr__(self) -> str:
         return f"World({self.n_states:,} states, {self.width} actions, gamma {self.gamma:g})"
@@ -59,6 +65,48 @@ class World:
     def width(self) -> int:
         """The most actions that any state has, and so the width of a Q-table."""
         return (len(self.first) - 1) // self.n_states
+
+    @property
+    def is_continuous(self) -> bool:
+        """No table has room for its states."""
+        return self.simulator is not None and not self.simulator.discrete
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Play can go back to any state, as rewinding needs."""
+        return self.simulator is None or self.simulator.repeatable
+
+    @property
+    def n_variables(self) -> int:
+        """The numbers in a point, of which a world with a table of outcomes needs none."""
+        return len(self.simulator.variables) if self.simulator else 0
+
+    @property
+    def scored_by_steps(self) -> bool:
+        return self.simulator is not None and self.simulator.scored_by_steps
+
+    @property
+    def horizon(self) -> float:
+        """The most that rewards of 1 can add up to."""
+        return 1 / (1 - self.gamma) if self.gamma < 1 else self.max_steps
+
+    @property
+    def score_word(self) -> str:
+        return "steps" if self.scored_by_steps else "return"
+
+    @property
+    def value_word(self) -> str:
+        """For what a greedy policy is judged by."""
+        return "score" if self.simulator else "value"
+
+    def need_table(self, what: str) -> None:
+        """Refuse `what`, unless the chance of every outcome is known."""
+        if self.simulator:
+            why = "its states are continuous" if self.is_continuous else "it is only a simulator"
+            raise HatterError(
+                f"{what} needs a table of every state and outcome, and this level has none: {why}. "
+                "A learner or a fit can still estimate the answer."
+            )
 
     @cached_property
     def real(self) -> Bools:

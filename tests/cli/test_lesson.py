@@ -6,7 +6,7 @@ def test_the_list_has_the_tour_and_then_the_users_lessons_but_not_their_levels(h
     saved(home / "lessons", EVERY_KIND)
     saved(home / "lessons", '[grid]\nmap = "SG"', "hall.toml")
     lessons = run_json("lesson")["lessons"]
-    assert [each["key"] for each in lessons[-2:]] == ["offline", "small"]
+    assert [each["key"] for each in lessons[-2:]] == ["lspi", "small"]
     assert "Tea now, or tea later" in run("lesson").stdout
     assert run_json("lesson", "small", "--check", "--seeds", 2)["holds"]
 

@@ -26,6 +26,7 @@ def test_json_has_the_contract():
         "epsilon": 0.1,
         "alpha": 0.5,
         "initial_q": 0,
+        "features": "tabular",
         "gamma": 1,
     }
     assert [(each["seed"], each["steps"]) for each in report["runs"]] == [(4, 30), (5, 30)]

@@ -114,7 +114,7 @@ def test_the_same_choices_draw_a_duel_on_every_deal():
     game, solution = begin("casino")
     scores = set()
     for deal in range(10):
-        duel = Duel(game.level.world, solution.policy, deal)
+        duel = Duel(game.level, solution.policy, deal)
         while not duel.over:
             duel.move(int(solution.best[duel.you.state].argmax()))
         assert duel.lead == 0
@@ -123,10 +123,10 @@ def test_the_same_choices_draw_a_duel_on_every_deal():
 
 
 def test_a_machine_deals_the_same_fair_cards_in_any_order_of_pulls():
-    world = load_level("bandit").world
+    level = load_level("bandit")
 
     def pours(order):
-        side = Duellist(world, 7)
+        side = Duellist(level, 7)
         return [
             paid for action, paid in ((a, side.move(a) or side.paid) for a in order) if action == 3
         ]

@@ -124,7 +124,7 @@ def test_no_index_out_of_range_gets_through(game, saved):
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
-        ("game.json", lambda g: g.update(format=4), "newer Hatter"),
+        ("game.json", lambda g: g.update(format=5), "newer Hatter"),
         ("game.json", lambda g: g.update(chosen="nobody"), "do not agree"),
         ("game.json", lambda g: g.update(steps=3), "do not agree"),
         ("game.json", lambda g: g.update(seed=-1), "damaged"),
@@ -256,3 +256,9 @@ def test_format_2_opens_whole_and_plays_on():
     assert opened.score("mc").log_curve()[1] == pytest.approx(np.diff(totals))
     opened.drive(episodes=1)
     assert opened.score("mc").episodes == len(totals)
+
+
+def test_format_3_plays_on_as_it_did_when_it_was_written():
+    opened = load_game(CASES / "saves/format-3.hatter", compile=Compile.NEVER)
+    assert list(opened.runs) == ["sarsa-lambda", "mc", "lspi", "sarsa"]
+    assert (opened.drive(episodes=2).tolist(), opened.steps) == ([-3033, -290], 749)

@@ -11,7 +11,7 @@ SEEDS = 10  # of whole pages, most of which average 20 to 100 runs
 
 
 def test_the_tour_has_every_topic_in_order():
-    keys = "casino exploring cliff sarsa epsilon iteration rollouts mc-td offline"
+    keys = "casino exploring cliff sarsa epsilon iteration rollouts mc-td offline features lspi"
     assert [entry.key for entry in CHAPTERS] == keys.split()
 
 

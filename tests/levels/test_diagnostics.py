@@ -16,7 +16,7 @@ from tests.levels.building import build, grid_text, problems
 WRONG = {
     "bad-sum": (2, "sum to 1.8"),
     "decimal-comma": (1, "with a point"),
-    "empty": (1, "no [grid] and no [rooms]"),
+    "empty": (1, "no [grid], [rooms], [pendulum] or [mountain-car]"),
     "endless-tea": (1, "not finite"),
     "gamma-too-big": (1, "from 0 to 1"),
     "misspelt-key": (1, 'Did you mean "gamma"?'),
@@ -235,6 +235,7 @@ def test_no_mutation_of_a_level_gives_a_traceback(rounds=1500):
             assert not CONTROL.search(str(error))
         else:
             loaded += 1
-            np.testing.assert_allclose(world.expected(np.ones_like(world.reward)), world.real)
+            if not world.simulator:
+                np.testing.assert_allclose(world.expected(np.ones_like(world.reward)), world.real)
             assert 0 <= world.next_state.min() <= world.next_state.max() <= world.end
     assert rounds / 10 < loaded < rounds / 2

@@ -94,7 +94,8 @@ def test_an_id_never_imports_a_module(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "words"), [("CartPole-v1", "no transition table"), ("FrozenLak-v1", '"FrozenLake-v1"')]
+    ("name", "words"),
+    [("Pendulum-v1", "actions must be discrete"), ("FrozenLak-v1", '"FrozenLake-v1"')],
 )
 def test_other_ids_get_a_message(name, words):
     with pytest.raises(HatterError, match=words):

@@ -33,7 +33,7 @@ def test_a_level_has_its_words_and_no_warnings(key):
     assert len(find_warnings(level)) == (key == "windy")  # its wind shuts some cells off
 
 
-@pytest.mark.parametrize("key", KEYS)
+@pytest.mark.parametrize("key", [key for key in KEYS if key not in GROUPS["Beyond the table"]])
 def test_q_learning_learns_a_level_with_the_settings_that_it_suggests(key):
     best, episodes = solve(load_level(key).world).start_value, EPISODES.get(key, 2000)
     report = run_json("train", key, "--learner", "q-learning", "--episodes", episodes, "--runs", 5)

@@ -37,7 +37,9 @@ def drawn(scene, width, height, whole=False):
 @pytest.mark.parametrize("key", [entry.key for entry in catalogue() if entry.builtin])
 def test_every_level_fits_at_every_size_and_zoom(key):
     level = load_level(key)
-    q = np.where(level.world.real, level.world.mean_reward, np.nan)
+    q = np.where(
+        level.world.real, 1.0 if level.world.simulator else level.world.mean_reward, np.nan
+    )
     figures = Figures(q[:, 0], level.world.real, q)
     board = Board()
     for scene in (
@@ -231,7 +233,9 @@ def test_in_256_colours_a_ramp_rises_steadily_and_is_not_the_wall(look, ramp):
 
 def test_a_mean_of_some_seeds_says_so_and_does_not_lead():
     def standing(values):
-        return Standing(None, None, None, None, None, None, np.array(values), 0.0, [])
+        return Standing(
+            None, None, None, None, None, None, np.array(values), 0.0, [], np.array(values)
+        )
 
     lucky, steady = standing([-13] + [-np.inf] * 99), standing([-17] * 100)
     assert greedy_means([lucky, steady]) == ["-13.00 (1 of 100)", "▸ -17.00"]

@@ -44,6 +44,7 @@ MEANINGS = {
     "s": "saves",
     "S": "save as",
     "t": "theme",
+    "T": "turn by turn",
     "u": "rewind one step|take back|iteration before",
     "U": "forward again",
     "v": "view|greedy paths|your walk",

@@ -140,10 +140,10 @@ async def test_one_key_shows_a_fit_fail_and_more_features_mend_it(level, first, 
     async with in_lab(level, size=(80, 24)) as (user, model):
         await press(user, "f")
         await user.sees(first)
-        assert model.trial.greedy_value < 0.4 * model.solution.start_value
+        assert model.trial.greedy.value < 0.4 * model.solution.start_value
         await press(user, *["greater_than_sign"] * degrees_more)
         await user.sees(first, then)
-        assert model.trial.greedy_value == pytest.approx(model.solution.start_value)
+        assert model.trial.greedy.value == pytest.approx(model.solution.start_value)
 
 
 async def test_fits_are_stepped_through_and_outlast_the_screen():

@@ -11,7 +11,7 @@ import pytest
 
 from hatter_tui.game.game import Game
 from hatter_tui.jit import Compile, Kernel
-from hatter_tui.learners.registry import REGISTRY
+from hatter_tui.learners.registry import REGISTRY, learners_for
 from hatter_tui.levels.catalogue import catalogue
 from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.load import build_level, load_level
@@ -32,8 +32,8 @@ WAYS = (
     "B @BlindScreen",
     "C @CampaignBrowser =Tea_is_reward enter @StarsScreen",
     "C @CampaignBrowser =Tea_is_reward down down down enter @TeachScreen space",
-    "C @CampaignBrowser =Tea_is_reward end up up up enter @CoachScreen space",
-    "C @CampaignBrowser =Tea_is_reward end up enter @RewardScreen 1",
+    "C @CampaignBrowser =Tea_is_reward end up up up up up enter @CoachScreen space",
+    "C @CampaignBrowser =Tea_is_reward end up up up enter @RewardScreen 1",
     "D @DealDialog",
     "o @Picker",
     "e @EditorScreen",
@@ -62,6 +62,20 @@ WAYS = (
     "a 3 @OfflineLab P @Menu enter @Ask enter @OfflineLab",
     "ctrl+s s @SavesBrowser delete @Question",
 )
+
+# The same on a simulated level, which has no review, no blind play and one lab.
+SIMULATED_WAYS = (
+    "left right space",
+    "T right right u v",
+    "a @OfflineLab f",
+    "d @DuelScreen left",
+    "c @RaceScreen",
+    "l @LearnerDialog",
+    "C @CampaignBrowser =Tea_is_reward end up enter @StarsScreen left",
+    "L @LessonBrowser end enter @LessonScreen left",
+    "A space v v",
+)
+SIMULATED = ("pendulum", "mountain-car", "gym:CartPole-v1", "gym:Blackjack-v1")
 
 pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
 
@@ -95,6 +109,9 @@ def level_of(name):
 
 async def play_round(turn, name, learner, events, met):
     dice, way = random.Random(f"{SEED} {turn}"), WAYS[turn % len(WAYS)]
+    if name in SIMULATED:
+        way, suited = dice.choice(SIMULATED_WAYS), learners_for(level_of(name).world)
+        learner = learner if REGISTRY[learner] in suited else dice.choice(suited).name
     if name.startswith("gym:") and way.startswith("e "):
         way = "e"  # the editor declines a level that has no text
     game = Game(level_of(name), learner, compile=Compile.IN_BACKGROUND)
@@ -113,6 +130,9 @@ async def play_round(turn, name, learner, events, met):
 @pytest.mark.parametrize("share", range(SHARES))
 async def test_nothing_crashes_hangs_or_shows_nan(share, home, monkeypatch):
     names = [NAME, "gym:FrozenLake-v1", *(entry.key for entry in catalogue() if entry.builtin)]
+    names = [name for name in names if name not in SIMULATED]
+    for at, name in enumerate(SIMULATED):  # spread out, so that a short run has each
+        names.insert(5 * at + 2, name)
     screens, learners, met, failures = every_screen(), list(REGISTRY), set(), []
     rounds = -(-EVENTS // (SHARES * ROUND))
     for turn in range(share * rounds, (share + 1) * rounds):

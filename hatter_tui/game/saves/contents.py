@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from hatter_tui.world import World
 
-FORMAT = 3
+FORMAT = 4
 CONTENTS = "game.json"
 
 Count = Annotated[int, Meta(ge=0, le=2**62)]
@@ -40,6 +40,8 @@ class SavedPlace(Struct, forbid_unknown_fields=True):
     last_outcome: Annotated[int, Meta(ge=-1, le=2**62)]
     last_reward: float
     last_why: Annotated[int, Meta(ge=0, le=4)]
+    point: tuple[float, ...] = ()  # from format 4 on
+    last_point: tuple[float, ...] = ()
 
 
 class SavedRun(Struct, forbid_unknown_fields=True):
@@ -88,4 +90,6 @@ def shape_of(world: World) -> int:
     checksum = 0
     for array in world.n_actions, world.first, world.next_state:
         checksum = zlib.crc32(np.ascontiguousarray(array, "<i4").data, checksum)
+    for each in world.simulator.variables if world.simulator else ():  # features are laid on these
+        checksum = zlib.crc32(f"{each.low:.3g} {each.high:.3g}".encode(), checksum)
     return checksum

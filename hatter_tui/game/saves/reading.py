@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from hatter_tui.engine.history import MOVE, OWN_MOVES, RECENT_STEPS, History, Moves
+from hatter_tui.engine.history import OWN_MOVES, RECENT_STEPS, History, Moves, points_of
 from hatter_tui.engine.loop import Position
 from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
@@ -23,12 +23,13 @@ from hatter_tui.game.saves.contents import CONTENTS, FORMAT, SaveContents
 from hatter_tui.jit import Compile
 from hatter_tui.learners.agent import ACTION, STATE
 from hatter_tui.learners.learner import Learner
-from hatter_tui.learners.memory import within
 from hatter_tui.learners.own_rule import absent_rule
 from hatter_tui.learners.registry import find_learner
 from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.load import build_level
 from hatter_tui.world import World
+from hatter_tui.world.arrays import within
+from hatter_tui.world.build import LARGEST
 
 MOST_BYTES = 2**30
 MOST_CONTENTS_BYTES = 40 * 2**20  # room for the largest level
@@ -73,6 +74,8 @@ def load_game(
         _restore_history(game.history, archive, saved.steps)
         if saved.format == 1:
             migration.migrate_game(game)
+        if not level.world.is_repeatable:  # its simulator is not in the save
+            game.restart()
         return game
 
 
@@ -151,6 +154,8 @@ def _restored(
     generator.state = {**generator.state, "state": {"state": words}}
     run.position = Position(*msgspec.structs.astuple(saved.place))
     _require(_is_sound(run), f"its level and the tables of {run.learner.name}")
+    if run.linear:
+        run.linear.restore(run.agent.q)
     return run
 
 
@@ -163,7 +168,14 @@ def _is_sound(run: Run) -> bool:
         and position.last_outcome < len(world.reward)
         and (updated[0] < 0 or _is_pair(world, *updated))
         and all(within(counts, 2**62) for counts in (agent.visits, agent.updates, agent.episodes))
-        and (not run.learner.builtin or np.isneginf(agent.q[:-1][~world.real]).all())
+        and len(position.point) == world.n_variables
+        and len(position.last_point) in (0, world.n_variables)
+        and np.abs(position.point + position.last_point).max(initial=0) <= LARGEST
+        and (
+            run.linear.is_valid(world)
+            if run.linear
+            else not run.learner.builtin or np.isneginf(agent.q[:-1][~world.real]).all()
+        )
         and (not hasattr(agent.memory, "is_valid") or agent.memory.is_valid(world))
     )
 
@@ -184,10 +196,13 @@ def _score(saved: contents.SavedScore) -> Score:
 
 def _restore_history(history: History, archive: zipfile.ZipFile, steps: int) -> None:
     def moves(name: str, most: int) -> Moves:
-        found = _array(archive, f"history/{name}", np.empty(most, MOVE), or_shorter=True).copy()
+        found = _array(
+            archive, f"history/{name}", np.empty(most, history.own.dtype), or_shorter=True
+        ).copy()
         sound = within(found["outcome"], len(history.log.seen)) and within(found["step"], steps)
         _require(sound and len(found) <= steps, "its level and its history")
-        _require(np.isfinite(found["reward"]).all(), "its level and its history")
+        finite = np.isfinite(found["reward"]).all() and np.isfinite(points_of(found)).all()
+        _require(finite, "its level and its history")
         return found
 
     history.own = moves("own", OWN_MOVES)

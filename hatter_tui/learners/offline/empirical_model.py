@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from hatter_tui.learners.offline.batch_model import BatchModel
 from hatter_tui.learners.offline.samples import Samples
 from hatter_tui.solvers.model import Model, bounds, sums, zero_if_rounding
 from hatter_tui.solvers.numerics import graph
@@ -11,7 +12,7 @@ from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.world import Bools, Floats, Ints, World
 
 
-class EmpiricalModel:
+class EmpiricalModel(BatchModel):
     """Only the states and pairs that the data covers, each numbered from 0.
 
     A link is a transition from a pair to a state. It leads *out*, to the number `size`, where the
@@ -87,10 +88,17 @@ class EmpiricalModel:
         best = np.maximum.reduceat(q, self.first)
         return np.maximum(best, 0.0, out=best, where=self.can_rest)
 
+    def zeros(self) -> Floats:
+        return np.zeros(len(self.state))
+
+    def remarks(self) -> str:
+        worth = f"{self.pessimistic:,.6g}"
+        return f" Where the data gives out, a state is taken to be worth {worth}." * self.gives_out
+
     def safe_start(self) -> Floats:
         """A Q to iterate from: 0, but low at γ = 1, where a loop holds on to too high a value."""
         if self.gamma < 1:
-            return np.zeros(len(self.state))
+            return self.zeros()
         # Twice: a way out may cost that much, and then lead to a state with no data.
         return np.where(self._resting, 0.0, 2 * self.pessimistic)
 

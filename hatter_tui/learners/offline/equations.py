@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from hatter_tui.learners.offline.batch_model import PointModel
 from hatter_tui.learners.offline.empirical_model import EmpiricalModel
 from hatter_tui.world.arrays import Floats
 
@@ -18,6 +19,10 @@ class Equations(NamedTuple):
     policy: Floats
     features: Floats | None  # by state. None for a table
 
+    @property
+    def is_tabular(self) -> bool:
+        return self.features is None
+
     def block(self, unknowns: Sequence[Unknown]) -> tuple[Floats, Floats]:
         """The rows and columns of A for these weights, and their entries of b."""
         model = self.model
@@ -30,3 +35,19 @@ class Equations(NamedTuple):
         states = self.model.state
         of_state = states == feature if self.features is None else self.features[states, feature]
         return np.asarray(of_state * (self.model.action == action), np.float64)
+
+
+class PointEquations(NamedTuple):
+    """The same where states are continuous, and features dense."""
+
+    model: PointModel
+    policy: Floats
+    phi: Floats  # by sample
+    next_phi: Floats
+    is_tabular: bool = False
+
+    def block(self, unknowns: Sequence[Unknown]) -> tuple[Floats, Floats]:
+        model, (features, actions) = self.model, np.array(unknowns).T
+        phi = self.phi.T[features] * (model.action == actions[:, None])
+        next_phi = model.at_next_state(self.next_phi.T[features] * self.policy[actions])
+        return phi @ (phi - model.gamma * next_phi).T, phi @ model.reward

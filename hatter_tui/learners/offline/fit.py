@@ -1,12 +1,12 @@
 """The result of a fit, and the record of the iterations that led to it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from hatter_tui.learners.offline.equations import Equations
-from hatter_tui.settings import SETTINGS
+from hatter_tui.learners.features import LinearQ
+from hatter_tui.learners.offline.equations import Equations, PointEquations
 from hatter_tui.text.numbers import counted
 from hatter_tui.world import Bools, Floats
 
@@ -44,7 +44,16 @@ class Fit:
     generalises: bool = False  # whether `q` holds estimates for untried pairs
     history: Sequence[Iteration] = ()  # if kept: thinned when long, and always with the last
     failed: Bools | None = None  # the pairs that only ever went wrong, where the level is known
-    equations: Equations | None = None  # LSPI's last
+    equations: Equations | PointEquations | None = None  # LSPI's last
+    # Where states are continuous, and `q` is only of the cells' centres: Q itself, and the pairs
+    # that are near enough to the data for it to say something.
+    held: LinearQ | None = None
+    reached: Bools | None = None
+
+    @property
+    def known(self) -> Bools:
+        """The pairs whose Q is worth showing."""
+        return self.covered if self.reached is None else self.reached
 
     @property
     def iterations(self) -> int:
@@ -63,7 +72,7 @@ class FitLog:
         self._room = min(max(KEPT_CELLS // cells, 2), KEPT_ITERATIONS) if keep else 0
         self._stride = 1
         self.head_start = False
-        self.equations: Equations | None = None
+        self.equations: Equations | PointEquations | None = None
 
     def add(self, change: float, snapshot: Tables) -> None:
         if self._room and len(self.changes) % self._stride == 0:
@@ -76,10 +85,6 @@ class FitLog:
         last = Iteration(len(self.changes), q, weights)
         earlier = [each for each in self._kept if each.number < last.number]
         return [*earlier, last] if self._kept else []
-
-
-def setting(settings: Mapping[str, Any], name: str) -> Any:
-    return settings.get(name, SETTINGS[name].default)
 
 
 def still_changing(changes: list[float], unit: str) -> tuple[Status, str]:

@@ -1,6 +1,7 @@
 """Fitted Q-iteration (Ernst, Geurts and Wehenkel, 2005)."""
 
 from functools import partial
+from typing import cast
 
 import numpy as np
 
@@ -39,29 +40,29 @@ def _reason_to_stop(
 ) -> tuple[Status, str] | None:
     model, averages = regressor.model, regressor.averages
     size, iteration = float(np.abs(q).max()), len(changes)
-    if changes[-1] <= (1e-12 if averages else 1e-9) * size:
+    if changes[-1] <= regressor.tolerance * size:
         return Status.CONVERGED, f"Q settled after {counted(iteration, 'iteration')}."
     growing = iteration == limit and not averages and changes[-1] > changes[limit // 2]
     if not size <= (2 if growing else RUNAWAY) * model.bound:
         return Status.DIVERGING, (
             f"Diverging: after {counted(iteration, 'iteration')} |Q| is {size:.3g} and growing, "
-            f"though these rewards add up to {model.bound:.3g} at most. Try other features, or the "
-            "exact regressor."
+            f"though these rewards add up to {model.bound:.3g} at most. Try other features, or "
+            "another regressor."
         )
-    if iteration == SUSPICIOUS and averages and _has_paying_loop(model, q):
+    if iteration == SUSPICIOUS and averages and _has_paying_loop(cast(EmpiricalModel, model), q):
         return Status.DIVERGING, ENDLESS_GAIN
     return None
 
 
 def _first_q(regressor: Regressor, start: Floats | None, limit: int, log: FitLog) -> Floats:
-    model, averages = regressor.model, regressor.averages
-    if averages and (solved := tabular.head_start(model, limit)) is not None:
+    model = regressor.model
+    if not (regressor.averages and isinstance(model, EmpiricalModel)):
+        # What is left of a fit that diverged would only diverge again at once.
+        return start if start is not None and np.abs(start).max() <= model.bound else model.zeros()
+    if (solved := tabular.head_start(model, limit)) is not None:
         start, log.head_start = solved, True
     if start is None:
-        return model.safe_start() if averages else np.zeros(len(model.state))
-    if not averages:
-        # What is left of a fit that diverged would only diverge again at once.
-        return start if np.abs(start).max() <= model.bound else np.zeros(len(start))
+        return model.safe_start()
     # What the old policy earns on the new data is never too high, and often the answer.
     return tabular.policy_q(model, tabular.leaving(model, model.greedy(start)))
 

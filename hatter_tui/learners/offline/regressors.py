@@ -4,19 +4,20 @@ Each is fitted to one target for each covered pair, weighted by its count.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hatter_tui.errors import HatterError, import_extra
+from hatter_tui.learners.forest import TREES, grow_tree
+from hatter_tui.learners.offline.batch_model import BatchModel
 from hatter_tui.learners.offline.empirical_model import EmpiricalModel
-from hatter_tui.learners.offline.features import Features, make_features, scaled_coordinates
-from hatter_tui.learners.offline.fit import setting
+from hatter_tui.learners.offline.equations import Equations, PointEquations
+from hatter_tui.learners.offline.features import FeatureTable, feature_table, scaled_coordinates
+from hatter_tui.settings.table import setting
 from hatter_tui.world import Floats, Ints
 
 CHUNK_CELLS = 1 << 20  # features gathered at once
-TREES = 8
 
 RIDGE = 1e-6  # at γ = 1, features can make LSTD-Q singular even for a policy that ends
 
@@ -25,10 +26,19 @@ class Regressor:
     feature_names: Sequence[str] = ()
     features: Floats | None = None  # by state, if Q is linear in some
     generalises = True
-    averages = False  # each Q is a mean of targets, so iterating cannot diverge by itself
+    averages = False  # each pair's Q is a mean of targets, so iterating cannot diverge by itself
+    tolerance = 1e-9  # of the largest |Q|: a smaller change is none
 
-    def __init__(self, model: EmpiricalModel) -> None:
+    def __init__(self, model: BatchModel) -> None:
         self.model = model
+
+    def equations(self, policy: Floats) -> Equations | PointEquations | None:
+        """Those that LSTD-Q solves for this policy, if a corner of them is worth showing."""
+        return Equations(cast(EmpiricalModel, self.model), policy, self.features)
+
+    def findings(self) -> dict[str, Any]:
+        """Any further fields of its `Fit`."""
+        return {}
 
     def fit(self, targets: Floats) -> Floats:
         """Fit the targets, and return the fitted Q of the same pairs."""
@@ -43,10 +53,34 @@ class Regressor:
         return {each: np.flatnonzero(actions == each) for each in np.unique(actions).tolist()}
 
 
+class LeastSquares(Regressor):
+    """One whose Q is linear in features, with the sums over its samples that LSTD-Q needs."""
+
+    def sum_phi_phi(self) -> Any:
+        raise NotImplementedError
+
+    def sum_phi_next_phi(self, policy: Floats) -> Any:
+        raise NotImplementedError
+
+    def sum_phi_times(self, targets: Floats) -> Floats:
+        raise NotImplementedError
+
+    def rewards(self) -> Floats:
+        return self.model.reward
+
+    def solve(self, a: Any, b: Floats) -> Floats:
+        return np.asarray(np.linalg.solve(a, b))
+
+    def q_of(self, w: Floats) -> Floats:
+        """Take these weights, and give their Q."""
+        raise NotImplementedError
+
+
 class Exact(Regressor):
     """The mean target of each pair: least squares on tabular features."""
 
-    generalises, averages = False, True
+    model: EmpiricalModel
+    generalises, averages, tolerance = False, True, 1e-12
 
     def __init__(self, model: EmpiricalModel) -> None:
         super().__init__(model)
@@ -61,15 +95,16 @@ class Exact(Regressor):
         return table, table
 
 
-class Linear(Regressor):
+class StateLinear(LeastSquares):
     """Least squares, in a basis that is orthonormal on the data, so never singular.
 
     Each action has a block of φ and of w to itself.
     """
 
+    model: EmpiricalModel
     features: Floats
 
-    def __init__(self, model: EmpiricalModel, features: Features) -> None:
+    def __init__(self, model: EmpiricalModel, features: FeatureTable) -> None:
         super().__init__(model)
         self.feature_names, self.features = features
         self._weights = np.zeros((len(features.names), model.world.width))
@@ -121,7 +156,7 @@ class Linear(Regressor):
         moments = self.features.T @ sums
         return np.concatenate([basis.T @ moments[:, a] for a, basis in self.bases.items()])
 
-    def q_of(self, w: NDArray[Any]) -> Floats:
+    def q_of(self, w: Floats) -> Floats:
         """Take these weights. Gives φᵀw for each covered pair."""
         coefficients = np.split(w, self._edges[1:-1])
         for (action, basis), each in zip(self.bases.items(), coefficients, strict=True):
@@ -138,21 +173,18 @@ class Linear(Regressor):
 
 
 class Trees(Regressor):
-    """Totally randomised trees. They are grown once and only their leaves are refitted, which
-    makes the iteration converge (Ernst, Geurts and Wehenkel, 2005)."""
+    """Totally randomised trees, as in `forest.py`, grown until each pair has a leaf of its own."""
 
-    averages = True
+    model: EmpiricalModel
+    averages, tolerance = True, 1e-12
 
     def __init__(self, model: EmpiricalModel) -> None:
         super().__init__(model)
-        grow = import_extra("sklearn.tree", "trees").ExtraTreeRegressor
         inputs = _coordinates(model).astype(np.float32)
         self._leaves = np.zeros((TREES, *model.world.real.shape), dtype=np.int32)  # 0: no data
         for seed, leaves in enumerate(self._leaves):
             for action, pairs in self.pairs_by_action().items():
-                # With one candidate a split ignores the targets, which need only be distinct.
-                tree = grow(max_features=1, random_state=seed * model.world.width + action)
-                tree.fit(inputs[model.state[pairs]], pairs)
+                tree = grow_tree(inputs[model.state[pairs]], seed * model.world.width + action)
                 leaves[:, action] = 1 + leaves.max() + tree.apply(inputs)
         self._own = self._leaves[:, model.state, model.action].copy()
         totals = (np.bincount(own, model.count)[own] for own in self._own)
@@ -176,6 +208,8 @@ class Trees(Regressor):
 
 class Estimator(Regressor):
     """Any scikit-learn regressor, on the coordinates: a fresh copy for each action, each time."""
+
+    model: EmpiricalModel
 
     def __init__(self, model: EmpiricalModel, estimator: Any) -> None:
         super().__init__(model)
@@ -212,9 +246,9 @@ def make_regressor(model: EmpiricalModel, kind: Any, settings: Mapping[str, Any]
         return Trees(model)
     if kind == "exact" or setting(settings, "features") == "tabular":
         return Exact(model)
-    return Linear(model, make_features(model.world, settings))
+    return StateLinear(model, feature_table(model.world, settings))
 
 
 def _coordinates(model: EmpiricalModel) -> Floats:
-    values = scaled_coordinates(model.world).values
+    values = scaled_coordinates(model.world)
     return values if values.size else np.zeros((len(values), 1))

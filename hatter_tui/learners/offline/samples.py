@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hatter_tui.errors import HatterError
-from hatter_tui.world import Floats, Ints, World
+from hatter_tui.world import Bools, Floats, Ints, World
 
 
 class Samples(NamedTuple):
@@ -62,3 +62,27 @@ class Samples(NamedTuple):
         pair, next_state = np.divmod(distinct, world.end + 1)
         state, action = np.divmod(pair, world.width)
         return cls(state, action, next_state, count.astype(np.int64), reward_sum.astype(np.float64))
+
+
+class PointSamples(NamedTuple):
+    """Where states are continuous no two steps are alike, so each is kept. Sorted by action."""
+
+    state: Ints  # its cell
+    action: Ints
+    reward: Floats
+    ended: Bools
+    points: Floats  # before and after
+
+    @property
+    def steps(self) -> int:
+        return len(self.state)
+
+
+def samples_of(
+    world: World, state: Ints, action: Ints, reward: Floats, next_state: Ints, points: Floats
+) -> Samples | PointSamples:
+    if not world.is_continuous:
+        return Samples.from_steps(world, state, action, reward, next_state)
+    order = np.argsort(action.astype(np.uint8), kind="stable")
+    columns = state, action, reward, next_state == world.end, points
+    return PointSamples._make(each[order] for each in columns)

@@ -77,6 +77,7 @@ def head_start(model: EmpiricalModel, limit: int) -> Floats | None:
         reward=model.reward[model.source],
         starts=np.zeros(1, np.int32),
         start_probability=np.ones(1),
+        simulator=None,
     )
     q = solve(world, progress=model.meter.report).q.ravel()[pair]
     return q if np.isfinite(q).all() else None

@@ -11,9 +11,11 @@ from hatter_tui.engine.lockstep import take_turns
 from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
 from hatter_tui.experiments.entrants import Entrant
+from hatter_tui.experiments.judging import Judgement, judge
 from hatter_tui.experiments.prediction import estimates, split_error
 from hatter_tui.experiments.seeds import Budget, SeedBatch
 from hatter_tui.experiments.statistics import RunningStats, median
+from hatter_tui.game.evaluator import SIMULATED
 from hatter_tui.learners.prediction import PREDICTORS
 from hatter_tui.learners.registry import REGISTRY, resolve
 from hatter_tui.lessons.experiments.frames import (
@@ -21,15 +23,14 @@ from hatter_tui.lessons.experiments.frames import (
     Frame,
     Job,
     Picture,
+    best_and_par,
     conclusion,
     page_policy,
     picture_of,
     worth_caption,
 )
 from hatter_tui.lessons.lesson import Page, Participant
-from hatter_tui.solvers.evaluation import PolicyValue, evaluate, policy_value
-from hatter_tui.solvers.exact import solve
-from hatter_tui.solvers.finite_horizon import par_of
+from hatter_tui.solvers.evaluation import evaluate
 from hatter_tui.text.braille import Series
 from hatter_tui.world import Floats
 
@@ -84,7 +85,7 @@ class WatchedSeeds:
         self._job.progress(0.0)
         done, before = run.episodes, run.steps
         returns = run.advance(steps, episodes, log=self.log)
-        self._totals[done : done + len(returns)] += returns
+        self._totals[done : done + len(returns)] += run.scores(returns)
         self._updates += (run.steps - before) * run.effort
         if self._updates > MOST_UPDATES:
             raise HatterError(
@@ -102,8 +103,7 @@ def _stages(job: Job) -> list[int]:
 def train(job: Job) -> Iterator[Frame]:
     page, world = job.page, job.page.level.world
     groups, stages = [WatchedSeeds(job, part) for part in page.cast], _stages(job)
-    solution = solve(world, progress=job.progress)
-    par = {"par": par_of(world, solution, job.progress)}
+    best, par = best_and_par(job)
     episodes = np.arange(1, stages[-1] + 1)
 
     def frame(done: int, pause: float) -> Frame:
@@ -122,13 +122,17 @@ def train(job: Job) -> Iterator[Frame]:
             seeds.reach(stage)
         yield frame(stage, min(SECONDS / len(stages), 3 * STEP))
     greedy = {
-        seeds: [policy_value(world, run.knowledge().policy, job.progress) for run in seeds.runs]
+        seeds: [judge(world, run.greedy_policy(), job.progress, SIMULATED) for run in seeds.runs]
         for seeds in groups
     }
-    found = [_learned(job, seeds, greedy[seeds], solution.start_value) for seeds in groups]
+    found = [_learned(job, seeds, greedy[seeds], best) for seeds in groups]
     last = frame(stages[-1], 0.0)
     pictures = [
-        replace(picture, caption=worth_caption(world, greedy[seeds][0]))
+        replace(
+            picture,
+            caption=worth_caption(world, greedy[seeds][0]),
+            policy=seeds.first.greedy_policy(),
+        )
         for picture, seeds in zip(last.pictures, groups, strict=True)
     ]
     yield from conclusion(job, replace(last, pictures=pictures), found)
@@ -146,15 +150,16 @@ def _moving(page: Page, seeds: WatchedSeeds) -> Picture:
         player=run.position.state,
         trail=log.outcome.tolist(),
         paid=log.reward.item(0),
+        path=log.points[0].copy(),
     )
 
 
 def _learned(
-    job: Job, seeds: WatchedSeeds, greedy: list[PolicyValue], best: float
+    job: Job, seeds: WatchedSeeds, greedy: list[Judgement], best: float
 ) -> dict[str, float]:
     level, episodes = job.page.level, job.page.options["episodes"]
     returns = seeds.returns(episodes)
-    values = np.array([each.value for each in greedy])
+    values = np.array([each.shown for each in greedy])
     return {
         "mean": returns.mean(),
         "lately": returns[-max(1, episodes // 5) :].mean(),
@@ -163,6 +168,10 @@ def _learned(
         "typical": median(values),
         "optimal": np.isclose(values, best, rtol=1e-6).mean(),
         "best": best,
+        "coverage": seeds.first.knowledge().tried.any(axis=1).mean(),
+        "weights": linear.weights.size
+        if (linear := seeds.first.linear)
+        else int(level.world.n_actions.sum()),
     }
 
 

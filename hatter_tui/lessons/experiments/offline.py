@@ -1,6 +1,7 @@
 """Fitting each part to the same recorded steps: the person's own, or a fixed policy's."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,18 +9,21 @@ from hatter_tui.engine.experience import Experience
 from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.experiments import fitting
 from hatter_tui.experiments.collecting import collect
+from hatter_tui.experiments.judging import judge
+from hatter_tui.experiments.seeds import Budget
 from hatter_tui.lessons.experiments.frames import (
     STEP,
     Frame,
     Job,
     Picture,
+    best_and_par,
     conclusion,
     page_policy,
     picture_of,
     worth_caption,
 )
 from hatter_tui.lessons.experiments.playing import Play
-from hatter_tui.solvers.evaluation import policy_value
+from hatter_tui.lessons.schema import MOST_COLLECTED
 from hatter_tui.solvers.exact import solve
 from hatter_tui.text.braille import Series
 from hatter_tui.world import World
@@ -32,8 +36,9 @@ def fit(job: Job, plays: Sequence[Play]) -> Iterator[Frame]:
     if page.options["policy"] == "yours":
         chunks = [play.experience() for play in plays]
     else:
-        steps = page.options["steps"]
-        chunks = list(collect(world, page_policy(page), steps, job.seed, job.progress))
+        episodes = page.options["episodes"]
+        budget = Budget(MOST_COLLECTED, episodes) if episodes else Budget(page.options["steps"])
+        chunks = list(collect(world, page_policy(page), budget, job.seed, job.progress))
     data = Experience.joined(chunks)
     fits = [
         fitting.fit(
@@ -41,10 +46,10 @@ def fit(job: Job, plays: Sequence[Play]) -> Iterator[Frame]:
         )
         for part in page.cast
     ]
-    solution = solve(world, progress=job.progress)
+    exact = solve(world, progress=job.progress).values if page.options["chart"] else None
 
     def frame(pictures: list[Picture], pause: float, share: float) -> Frame:
-        curves = {"exact": solution.values} | {
+        curves = {"exact": exact} | {
             part.label: each.values for part, each in zip(page.cast, pictures, strict=True)
         }
         states = np.arange(1, world.n_states + 1)
@@ -60,18 +65,20 @@ def fit(job: Job, plays: Sequence[Play]) -> Iterator[Frame]:
                 for each, stage in zip(fits, stages, strict=True)
             ]
             yield frame(pictures, min(SECONDS / longest, 6 * STEP), (at + 1) / longest)
-    shared = {"best": solution.start_value, "played": _best_episode(world, data)}
+    shared = {"best": best_and_par(job)[0], "played": _best_episode(world, data)}
     pictures, found = [], []
     for each in fits:
         known = Knowledge.of_fit(world, each, each.q)
-        greedy = policy_value(world, known.policy, job.progress)
-        pictures.append(picture_of(known, worth_caption(world, greedy)))
+        greedy = judge(world, policy := fitting.policy_of_fit(world, each), job.progress)
+        pictures.append(replace(picture_of(known, worth_caption(world, greedy)), policy=policy))
         counts = {"samples": each.samples, "coverage": each.coverage, "iterations": each.iterations}
-        found.append({"value": greedy.value, "status": each.status.value, **counts, **shared})
+        found.append({"value": greedy.shown, "status": each.status.value, **counts, **shared})
     yield from conclusion(job, frame(pictures, 0.0, 1.0), found)
 
 
 def _best_episode(world: World, data: Experience) -> float:
     over = np.flatnonzero((data.next_state == world.end) | data.cut)
-    totals = np.cumsum(data.reward)[over if len(over) else [-1]]
+    totals = np.cumsum(np.ones(len(data.reward)) if world.scored_by_steps else data.reward)[
+        over if len(over) else [-1]
+    ]
     return float(np.diff(totals, prepend=0.0).max())

@@ -6,13 +6,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from hatter_tui.engine.experience import Experience
+from hatter_tui.engine.history import path_of
 from hatter_tui.game.game import Game
 from hatter_tui.jit import Compile
-from hatter_tui.lessons.experiments.frames import STEP, Frame, Job, Picture, conclusion, page_policy
+from hatter_tui.learners.prediction import FOLLOWER
+from hatter_tui.lessons.experiments.frames import (
+    STEP,
+    Frame,
+    Job,
+    Picture,
+    best_and_par,
+    conclusion,
+    page_policy,
+)
 from hatter_tui.lessons.lesson import Page
 from hatter_tui.lessons.prose import format_fact
-from hatter_tui.solvers.exact import solve
-from hatter_tui.solvers.finite_horizon import par_of
 from hatter_tui.world.policies import draw_action
 
 MOST_MOVES = 1_000
@@ -22,7 +30,7 @@ TRAIL = 20
 class Play:
     def __init__(self, page: Page, seed: int) -> None:
         self.page = page
-        self._game = Game(page.level, seed=seed, compile=Compile.NEVER)
+        self._game = Game(page.level, FOLLOWER, seed=seed, compile=Compile.NEVER)
         self._dice = np.random.default_rng([seed, 1])  # the stand-in's, apart from the game's
         self._moving = threading.RLock()  # a stand-in that was cancelled may still be mid-move
 
@@ -37,7 +45,9 @@ class Play:
     @property
     def score(self) -> float:
         return (
-            self._game.finished.score if self._game.finished else self._game.position.episode_return
+            self._game.finished.score
+            if self._game.finished
+            else self._game.position.score(self.page.level.world)
         )
 
     def move(self, action: int) -> None:
@@ -59,6 +69,7 @@ class Play:
                 paid=game.position.last_reward,
                 seen=seen,
                 averages=game.history.averages(),
+                path=path_of(moves, game.position.point),
             )
             return Frame([picture], STEP, 1.0 if self.over else game.steps / world.max_steps)
 
@@ -66,8 +77,7 @@ class Play:
         for _ in self._stand_in():
             if job.watched:
                 yield self.frame()
-        world = self.page.level.world
-        par = par_of(world, solve(world), job.progress)
+        [par] = best_and_par(job)[1].values()
         found = {"score": self.score, "steps": self._game.steps, "par": par}
         yield from conclusion(job, self.frame(), [found])
 

@@ -34,7 +34,7 @@ def analyse(source: Source, progress: Progress | None = None) -> Analysis:
     """`progress` may raise to cancel."""
     try:
         level = build_level(source)
-        solution = solve(level.world, progress=progress)
+        solution = None if level.world.simulator else solve(level.world, progress=progress)
         return Analysis(source, find_warnings(level, solution), level, solution)
     except LevelError as error:
         return Analysis(source, error.problems)

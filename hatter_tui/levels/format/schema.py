@@ -63,6 +63,10 @@ COMMON: Table = {
         "Cuts an episode off. By default 1,000, or 20 a state.",
         blank="1,000, or 20 a state",
     ),
+    "learner": Field(
+        value_types.choice(*REGISTRY),
+        "Who takes over, until another is chosen. Usually q-learning.",
+    ),
     "settings": Field(
         table_type(
             {

@@ -12,6 +12,8 @@ from hatter_tui.ui.kinds.presenter import Painter
 from hatter_tui.ui.kinds.registry import PRESENTERS
 from hatter_tui.ui.kinds.scene import Scene
 
+GLIDE_FRAME = 1 / 50  # seconds between one drawing and the next
+
 
 class Board(Painted):
     """It scrolls after the cursor or the player. A `whole` one shrinks instead, to show all."""
@@ -35,7 +37,7 @@ class Board(Painted):
         self.scene: Scene | None = None
         self._painter = Painter()
         self._zoom = self._button = 0
-        self._notice = "", ""
+        self._notice, self._gliding = ("", ""), False
         self._pressed: Spot | None = None
 
     def show(self, scene: Scene) -> None:
@@ -65,9 +67,16 @@ class Board(Painted):
         if self.scene is None:
             return notice(self._notice[0], width, height, self._notice[1])
         lines = self._painter.paint(self.scene, width, height, self._zoom, self.whole)[:height]
+        if self._painter.moving and not self._gliding:
+            self._gliding = True
+            self.set_timer(GLIDE_FRAME, self._glide)
         if banner := self.scene.banner:
             lines[-1] = [(centre(banner[0], width), banner[1])]
         return lines
+
+    def _glide(self) -> None:
+        self._gliding = False
+        self.repaint()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self._pressed, self._button = None, event.button

@@ -15,6 +15,7 @@ from hatter_tui.ui.base.key_line import KeyLine
 from hatter_tui.ui.base.live_screen import LiveScreen
 from hatter_tui.ui.base.painted import Drawing, Painted, title_bar
 from hatter_tui.ui.boards.board import Board
+from hatter_tui.ui.boards.clock import Clock
 from hatter_tui.ui.kinds.registry import presenter_of
 from hatter_tui.ui.kinds.scene import Scene, played
 from hatter_tui.ui.widgets.panel import Panel, Tab
@@ -41,6 +42,7 @@ class LevelScreen(LiveScreen[bool]):
     def __init__(self, level: Level) -> None:
         super().__init__()
         self.level, self.presenter = level, presenter_of(level)
+        self.clock = Clock(self, self.move, lambda: self.player() is not None)
 
     def topics(self) -> list[str]:
         return [*self.TOPICS, *self.presenter.TOPICS]
@@ -62,11 +64,13 @@ class LevelScreen(LiveScreen[bool]):
 
     def _move_by(self, action_in: Callable[[int], int | None]) -> None:
         if (state := self.player()) is not None and (action := action_in(state)) is not None:
-            self.move(action)
+            self.clock.press(action)
 
     def played(self, game: Game) -> Scene:
         """The person's play, with the cursor on what they would choose next."""
-        return replace(played(game), cursor=self.presenter.cursor(game.position.state))
+        return self.clock.timed(
+            replace(played(game), cursor=self.presenter.cursor(game.position.state))
+        )
 
     def title_line(self, badge: Span, status: str, facts: str, width: int) -> Line:
         middle = [badge, (f" {status} ", "muted/floor2")]

@@ -4,7 +4,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from hatter_tui.campaign.attempts import Coach, Reward, Stars, Teach
+import numpy as np
+
+from hatter_tui.campaign.attempts import Coach, Reward, Stars, Teach, stars_attempt
 from hatter_tui.campaign.stop import Stop
 from hatter_tui.game import personal_bests
 from hatter_tui.learners.learner import Settings
@@ -29,17 +31,21 @@ from hatter_tui.ui.widgets.method_dialog import MethodDialog, setting_fields
 
 
 class StarsScreen(ChallengeScreen[Stars]):
-    ATTEMPT = Stars
+    ATTEMPT = staticmethod(stars_attempt)
     KEYS = keys(*only_when(lambda s: not s.verdict, move_commands() + move_commands(choosing=True)))
 
     def task_line(self) -> Line:
-        return [*super().task_line(), (f" {self.presenter.aim()}", "text")]
+        aim = "" if self.level.world.simulator else f" {self.presenter.aim()}"
+        return [*super().task_line(), (aim, "text")]
 
     def advice(self) -> str:
-        return f"{self.presenter.HOW_TO_MOVE}."
+        return f"{self.presenter.how_to_move()}."
 
     def scene(self) -> tuple[str, Scene]:
         scene, found = self.played(self.attempt.game), self.attempt.review
+        if not (self.verdict or self.attempt.game.position.episode_steps):
+            scene = replace(scene, path=np.array([self.attempt.game.position.point]))
+            scene = replace(scene, trail=()) if self.level.world.simulator else scene
         if not found:
             return "", scene
         spot = self.level.layout.spot_of_action
@@ -55,13 +61,15 @@ class StarsScreen(ChallengeScreen[Stars]):
         return None if self.verdict else self.attempt.game.position.state
 
     def action_restart(self) -> None:
+        self.clock.stop()
         self.attempt.again()
         self.verdict = None
 
     def move(self, action: int) -> None:
         self.attempt.move(action)
-        if self.attempt.verdict and (found := self.attempt.review):
+        if found := self.attempt.review:
             personal_bests.note(self.level, found.score, found.stars)
+        if self.attempt.verdict:
             self.judge(self.attempt.verdict)
 
 
@@ -89,12 +97,14 @@ class CoachScreen(TrainingScreen[Coach]):
         if len(offered) == 1:
             form = FormDialog(
                 f"Your pupil: {offered[0].label}",
-                setting_fields(offered[0].settings, plain=True),
+                setting_fields(offered[0].settings, self.level.world, plain=True),
                 dict,
             )
             self.ask(form, partial(take, 0))
         else:
-            dialog = MethodDialog("Your pupil", offered, self.attempt.chosen, "choose", plain=True)
+            dialog = MethodDialog(
+                "Your pupil", offered, self.attempt.chosen, "choose", self.level.world, plain=True
+            )
             self.ask(dialog, lambda answer: take(answer[0], answer[1][answer[0]].settings))
 
 
@@ -111,7 +121,7 @@ class TeachScreen(TrainingScreen[Teach]):
     def advice(self) -> str:
         if self.attempt.game.steps >= self.stop.moves:
             return "That was your last move. Space hands over, and u takes one back."
-        return f"{self.presenter.HOW_TO_MOVE}. Space hands over."
+        return f"{self.presenter.how_to_move()}. Space hands over."
 
     def idle_scene(self) -> tuple[str, Scene]:
         game = self.attempt.game

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from hatter_tui.campaign.attempts import Training
 from hatter_tui.campaign.stop import Stop
 from hatter_tui.campaign.trial import PUPILS, Trial
+from hatter_tui.engine.history import path_of
 from hatter_tui.game.evaluator import route_of
 from hatter_tui.game.story import Narrator
 from hatter_tui.jit import Compile
@@ -19,7 +20,7 @@ from hatter_tui.ui.base.commands import Command
 from hatter_tui.ui.base.painted import Drawing
 from hatter_tui.ui.boards.story_line import story_line
 from hatter_tui.ui.campaign.screen import ChallengeScreen
-from hatter_tui.ui.kinds.scene import Ribbon, Scene, cards_of, learned_by
+from hatter_tui.ui.kinds.scene import PATH, Ribbon, Scene, cards_of, learned_by
 
 # ruff: noqa: E501 (a command is one line)
 
@@ -49,7 +50,7 @@ class TrainingScreen(ChallengeScreen[T]):
 
     def __init__(self, stop: Stop) -> None:
         self.trial: Trial | None = None
-        self._curve = Drawing(self._paint_curve, "curve", f"Tea in each {stop.level.episode_word}")
+        self._curve = Drawing(self._paint_curve, "curve", stop.level.curve_title)
         self._pupils = Drawing(self._paint_pupils, "pupils", "")
         super().__init__(stop)
 
@@ -118,7 +119,8 @@ class TrainingScreen(ChallengeScreen[T]):
             scene = replace(scene, player=None, ribbon=Ribbon(route_of(lane.run).outcomes))
             title = f"The way that {'a typical pupil' if self.stop.steps else 'it'} has learned"
         else:
-            scene = replace(scene, trail=trial.trail(lane))
+            path = path_of(lane.history.episode(PATH), at.point)
+            scene = replace(scene, trail=trial.trail(lane), path=path)
         return title, self.marked(scene)
 
     def task_line(self) -> Line:

@@ -76,6 +76,7 @@ class BlindScreen(LevelScreen):
     def __init__(
         self, level: Level, rival: Entrant | None = None, stop: Stop | None = None
     ) -> None:
+        level.world.need_table("Blind play")
         super().__init__(level)
         fair = rival and can_play_blind(rival.learner)
         self._rival = rival if rival and fair else usual_racer(DEFAULT_LEARNER, level)
@@ -137,7 +138,12 @@ class BlindScreen(LevelScreen):
             if can_play_blind(each)
         }
         racers[own].settings.update(self._rival.settings)
-        self.ask(MethodDialog("Rival", [*racers.values()], [*racers].index(own), "play"), take)
+        self.ask(
+            MethodDialog(
+                "Rival", [*racers.values()], [*racers].index(own), "play", self.level.world
+            ),
+            take,
+        )
 
     def action_new_deal(self) -> None:
         self.hatter.open("deal", self.level, self._rival, self)

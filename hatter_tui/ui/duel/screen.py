@@ -3,6 +3,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
@@ -23,7 +24,7 @@ from hatter_tui.ui.boards.board import Board
 from hatter_tui.ui.boards.level_screen import LevelScreen
 from hatter_tui.ui.duel.scores import SideScore, result_banner, score_lines
 from hatter_tui.ui.kinds.registry import move_commands
-from hatter_tui.ui.kinds.scene import Ribbon, Scene
+from hatter_tui.ui.kinds.scene import PATH, Ribbon, Scene
 
 RIBBON = 200  # the latest steps that are drawn
 
@@ -60,6 +61,14 @@ class DuelScreen(LevelScreen):
     def duel(self) -> Duel | None:
         return self.ladder.duel
 
+    @property
+    def _winning(self) -> str:
+        return (
+            "Whoever lasts longer wins."
+            if self.level.world.scored_by_steps
+            else "The most tea wins."
+        )
+
     def compose(self) -> ComposeResult:
         yield Drawing(self._paint_heading, "heading")
         yield Horizontal(self.board, self._theirs, id="sides")
@@ -68,14 +77,14 @@ class DuelScreen(LevelScreen):
     def on_mount(self) -> None:
         self.board.set_title("You")
         self._theirs.set_title(self.rival, "greedy")
-        self._scores.set_title("Tea", self.presenter.SAME_LUCK)
+        self._scores.set_title(self.level.tea_word.title(), self.presenter.SAME_LUCK)
         self.ladder.climb(0, seeking=True)
 
     def on_unmount(self) -> None:
         self.ladder.close()
 
     def player(self) -> int | None:
-        return self.duel.you.state if self.duel else None
+        return self.duel.you.state if self.duel and not self.duel.you.over else None
 
     def move(self, action: int) -> None:
         self.ladder.move(action)
@@ -85,8 +94,8 @@ class DuelScreen(LevelScreen):
         if duel := self.duel:
             mine = self._scene(duel.you, "honey")
             cursor = None if mine.player is None else self.presenter.cursor(mine.player)
-            yours.show(replace(mine, cursor=cursor))
-            theirs.show(self._scene(duel.rival, "mint"))
+            yours.show(self.clock.timed(replace(mine, cursor=cursor)))
+            theirs.show(replace(self._scene(duel.rival, "mint"), pace=self.clock.timed(mine).pace))
         else:
             yours.show(Scene(self.level))
             waiting = f"{self.rival} is practising… {ladder.share:.0%}"
@@ -102,6 +111,7 @@ class DuelScreen(LevelScreen):
             paid=side.paid,
             seen=side.seen,
             averages=side.averages,
+            path=np.array(side.path[-PATH:]),
         )
 
     def on_resize(self) -> None:
@@ -135,7 +145,7 @@ class DuelScreen(LevelScreen):
             self._score("You", duel.you), self._score(self.rival, duel.rival), width
         )
         if not duel.over:
-            limit = f"The most tea wins. At most {self.level.world.max_steps:,} moves."
+            limit = f"{self._winning} At most {duel.you.limit:,} moves."
             said = f"{self.rival} is finishing…" if duel.you.over else f"Your move. {limit}"
             return [*lines, [], centred([(said, "text")], width)]
         return [*lines, [], result_banner(duel.lead, self.rival, width)]

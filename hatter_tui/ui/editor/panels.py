@@ -21,6 +21,8 @@ def title_line(model: EditorModel, readable: bool, width: int) -> Line:
     end = "solving… ", "muted/floor2"
     if found and found.solution:
         end = f"best value {number(found.solution.start_value)} ", "text/floor2 bold"
+    elif found and found.level:
+        end = "no mistakes ", "text/floor2 bold"
     elif found:
         mistakes = sum(not each.warning for each in found.problems)
         end = f" ✗ {counted(mistakes, 'mistake')} ", "auto/rose bold"

@@ -14,6 +14,8 @@ from hatter_tui.ui.kinds.scene import Scene
 class Painter:
     """Draws scenes on one board, and remembers how far it is scrolled."""
 
+    moving = False  # what it last drew was between two steps, so it wants another frame
+
     def paint(self, scene: Scene, width: int, height: int, zoom: int, whole: bool) -> list[Line]:
         """A `whole` board shrinks to show all, and any other scrolls."""
         raise NotImplementedError
@@ -33,9 +35,9 @@ class Presenter:
 
     PAINTER: ClassVar[type[Painter]]
     EDITOR: ClassVar[type[KindEditor]] = KindEditor
-    KEYS: ClassVar[Sequence[Command]]  # each with the action `move({key})`
+    KEYS: ClassVar[Sequence[Command]]  # those that move have the action `move({key})`
     CHOOSING_KEYS: ClassVar[Sequence[Command]] = ()  # the same, to pick an action before taking it
-    VERB, HOW_TO_MOVE = "Move", "Move with the arrow keys"
+    VERB = "Move"
     STATE_NAMING = ""  # how to read the name of a state
     TOPICS: ClassVar[tuple[str, ...]] = ()  # in the glossary, that its board needs
     SAME_LUCK = "the same luck for both"  # in a duel
@@ -45,6 +47,9 @@ class Presenter:
     draws_actions = False  # each action has a place on the board, with its Q
     has_cards = False  # its outcomes are a secret, which a notebook gathers and a peek reveals
     counts_cups = False  # its score is cups of tea
+    # A kind that is played in real time: its steps a second, the action when no key is pressed,
+    # and whether a key holds until the next. A terminal cannot tell when one is let go.
+    pace, idle_action, holds_action = 0.0, 0, False
 
     def __init__(self, level: Level) -> None:
         self.level, self.world = level, level.world
@@ -53,6 +58,9 @@ class Presenter:
     def action_for(self, key: str, state: int) -> int | None:
         """None if the key only chooses. The action may be one that the state does not have."""
         raise NotImplementedError
+
+    def how_to_move(self) -> str:
+        return "Move with the arrow keys"
 
     def describe_spot(self, spot: Spot, cards: Scene) -> tuple[str, str, str]:
         """Its name, what it is, and anything more that is known of it."""

@@ -8,8 +8,19 @@ from hatter_tui.ui.base.commands import Command, only_when
 from hatter_tui.ui.kinds.grid.presenter import GridPresenter
 from hatter_tui.ui.kinds.presenter import Presenter
 from hatter_tui.ui.kinds.rooms.presenter import RoomsPresenter
+from hatter_tui.ui.kinds.simulated.presenter import (
+    MountainCarPresenter,
+    PendulumPresenter,
+    SimulatedPresenter,
+)
 
-PRESENTERS: dict[str, type[Presenter]] = {"grid": GridPresenter, "rooms": RoomsPresenter}
+PRESENTERS: dict[str, type[Presenter]] = {
+    "grid": GridPresenter,
+    "rooms": RoomsPresenter,
+    "pendulum": PendulumPresenter,
+    "mountain-car": MountainCarPresenter,
+    "simulator": SimulatedPresenter,
+}
 
 
 def presenter_of(level: Level) -> Presenter:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hatter_tui.engine.history import History, last_episode
+from hatter_tui.engine.history import History, path_of
 from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.engine.run import Run
 from hatter_tui.game.game import Game
@@ -17,9 +17,13 @@ from hatter_tui.solvers.exact import Solution
 from hatter_tui.text.lines import Span
 from hatter_tui.ui.base.colors import Ramp
 from hatter_tui.world import Bools, Floats, Ints
+from hatter_tui.world.simulator import BEFORE
 
 HAT = "🎩"  # the player, on every board
 TRAIL = 20  # steps
+PATH = 200  # steps, in a simulated world
+GLIDE = 8.0  # steps a second, where nothing else sets the pace
+MOST_DOTS = 20_000
 
 
 class Figures(NamedTuple):
@@ -86,6 +90,11 @@ class Scene:
     chances: bool = False  # the numbers of the actions are π, not values
     banner: Span | None = None  # across the foot of the board
     jolt: int = 0  # columns by which a grid is shaken
+    # In a simulated world:
+    path: Floats | None = None  # the points of this episode, up to the player's own
+    pace: float = 0.0  # steps a second, at which it glides to that
+    chosen: int | None = None  # the action that the next step will take
+    samples: Sequence[tuple[Floats, str]] = ()  # points to dot the map with, and their colour
 
     @property
     def layer(self) -> int:
@@ -107,11 +116,15 @@ def cards_of(level: Level, history: History) -> Scene:
     return Scene(level, seen=history.log.seen, averages=history.averages())
 
 
+def samples_in(points: Floats, ended: Bools) -> list[tuple[Floats, str]]:
+    """Where some steps began, with those that ended an episode over the rest."""
+    begun = points[:, BEFORE]
+    return [(begun[:: 1 + len(begun) // MOST_DOTS], "lilac"), (begun[ended], "rose")]
+
+
 def played(game: Game) -> Scene:
     """The same, with the player and their trail."""
-    at, episode = (
-        game.position,
-        last_episode(game.level.world, game.history.moves(game.steps - TRAIL)),
-    )
-    cards = cards_of(game.level, game.history)
-    return replace(cards, player=at.state, trail=episode["outcome"].tolist(), paid=at.last_reward)
+    at, episode = game.position, game.history.episode(PATH)
+    cards, trail = cards_of(game.level, game.history), episode["outcome"][-TRAIL:].tolist()
+    path = path_of(episode, at.point)
+    return replace(cards, player=at.state, trail=trail, paid=at.last_reward, path=path, pace=GLIDE)

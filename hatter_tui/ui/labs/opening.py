@@ -31,6 +31,8 @@ class _OpenLabs:
         self.lab = _suited_to(level)
 
     def screen(self, lab: str, controls: Controls | None) -> LabScreen[Any]:
+        if lab != "offline":
+            self.level.world.need_table(f"The {LABS[lab].lower()} lab")
         self.lab, kind = lab, _SCREENS[lab]
         if lab not in self.models:
             self.models[lab] = kind.MODEL(self.level)
@@ -58,6 +60,8 @@ def lab_screen(
 
 
 def _suited_to(level: Level) -> str:
-    """A level that suggests features is about fitting."""
+    """A level that suggests features is about fitting, and a simulated one has no other lab."""
+    if level.world.simulator:
+        return "offline"
     tables = level.settings, level.settings.get("lspi", {}), level.settings.get("fqi", {})
     return "offline" if any("features" in table for table in tables) else "dp"

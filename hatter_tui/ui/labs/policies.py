@@ -2,8 +2,9 @@
 
 from hatter_tui.game.controls import Controls
 from hatter_tui.game.policies import policy_in, policy_named
+from hatter_tui.learners.policies import Policy
 from hatter_tui.threads import Progress
-from hatter_tui.world import Floats, World
+from hatter_tui.world import World
 
 POLICIES = {
     "random": "the random policy",
@@ -23,7 +24,7 @@ def lacking(controls: Controls | None) -> dict[str, str]:
     return reasons if game.steps else reasons | {"greedy": "no play yet"}
 
 
-def policy_of(name: str, world: World, controls: Controls | None, progress: Progress) -> Floats:
+def policy_of(name: str, world: World, controls: Controls | None, progress: Progress) -> Policy:
     if controls is None or name not in FROM_THE_GAME:
         return policy_named(name, world, progress)
     with controls.held() as game:

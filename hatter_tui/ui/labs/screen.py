@@ -68,6 +68,9 @@ class LabScreen(Dashboard, Generic[M]):
         """The tabs of each panel, for a `narrow`, `wide` or `vast` window."""
         raise NotImplementedError
 
+    def views(self) -> Sequence[View]:
+        return self.VIEWS
+
     def advice(self) -> str:
         """What to press next, with keys between backticks."""
         raise NotImplementedError
@@ -116,7 +119,7 @@ class LabScreen(Dashboard, Generic[M]):
         return state is not None
 
     def draw(self) -> None:
-        model, view, narrow = self.model, self.VIEWS[self.view], self.window == "narrow"
+        model, view, narrow = self.model, self.views()[self.view], self.window == "narrow"
         shape, ready = model.presenter.map_shape, model.ready
         self.set_class(ready and any(style == "rose" for _, style in self.story()), "troubled")
         self.set_class(self.CHARTED and not shape and self.app.size.height >= 24, "charted")
@@ -155,7 +158,7 @@ class LabScreen(Dashboard, Generic[M]):
             self.point_at(self.cursor)
 
     def action_view(self, by: int) -> None:
-        self.view = (self.view + by) % len(self.VIEWS)
+        self.view = (self.view + by) % len(self.views())
 
     def action_panel(self, by: int) -> None:
         for panel in self.tabbed:
@@ -165,8 +168,10 @@ class LabScreen(Dashboard, Generic[M]):
 
     def action_lab(self, number: int) -> None:
         if (lab := list(LABS)[number]) != self.lab and self.is_active:
-            self.model.cancel()
-            self.app.switch_screen(self._other(lab))
+            with self.reporting():
+                other = self._other(lab)
+                self.model.cancel()
+                self.app.switch_screen(other)
 
     def action_next_lab(self) -> None:
         self.action_lab((list(LABS).index(self.lab) + 1) % len(LABS))

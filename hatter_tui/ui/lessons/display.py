@@ -4,7 +4,7 @@ import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 
-from hatter_tui.lessons.experiments.frames import Frame, Picture
+from hatter_tui.lessons.experiments.frames import GLIDING_STEP, Frame, Picture
 from hatter_tui.lessons.lesson import Page
 from hatter_tui.lessons.schema import MOST_PARTS
 from hatter_tui.text.chart import SERIES, chart
@@ -12,6 +12,7 @@ from hatter_tui.text.lines import Line
 from hatter_tui.ui.base.colors import span_of
 from hatter_tui.ui.base.painted import Drawing
 from hatter_tui.ui.boards.board import Board
+from hatter_tui.ui.boards.clock import Clock
 from hatter_tui.ui.kinds.registry import presenter_of
 from hatter_tui.ui.kinds.scene import Figures, Scene
 from hatter_tui.world import Floats
@@ -32,9 +33,9 @@ class PageDisplay(Container):
     PageDisplay.beside #chart { width: 2fr; }
     """
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, clock: Clock) -> None:
         super().__init__()
-        self._page = page
+        self._page, self._clock = page, clock
         self._frame: Frame | None = None
         self._boards = [Board(whole=True) for _ in range(MOST_PARTS)]
         self._row = Horizontal(*self._boards, id="boards")
@@ -64,10 +65,14 @@ class PageDisplay(Container):
         for board, (label, picture) in zip(self._boards, shown, strict=False):
             board.whole = page.run != "play" or bool(frame and frame.facts)
             board.set_title(label, picture.caption)
-            board.show(_scene(page, picture, heat, begun=frame is not None))
+            scene = _scene(page, picture, heat, begun=frame is not None)
+            board.show(self._clock.timed(scene) if page.run == "play" else scene)
         if charted:
             runs = page.options.get("runs", 1)
-            self._chart.set_title(_CHARTS[str(page.run)] + f", over {runs} runs" * (runs > 1))
+            self._chart.set_title(
+                _CHARTS[str(page.run)].replace("return", page.level.world.score_word)
+                + f", over {runs} runs" * (runs > 1)
+            )
 
     def _arrange(self, count: int, charted: bool) -> None:
         shape, (width, height) = presenter_of(self._page.level).map_shape, self.size
@@ -114,10 +119,12 @@ def _scene(page: Page, picture: Picture, heat: Floats, begun: bool) -> Scene:
         figures,
         1 if presenter_of(level).draws_actions else digits,
         span=span_of(heat),
-        per_action=page.view == "q" and picture.q is not None,
+        per_action=(page.view == "q" or bool(level.world.simulator)) and picture.q is not None,
         trail=picture.trail,
         paid=picture.paid,
         seen=picture.seen,
         averages=picture.averages,
         face_up=page.exact,
+        path=picture.path,
+        pace=1 / GLIDING_STEP,
     )

@@ -13,6 +13,7 @@ from hatter_tui.ui.base.key_line import KeyLine
 from hatter_tui.ui.base.live_screen import LiveScreen
 from hatter_tui.ui.base.painted import Drawing
 from hatter_tui.ui.boards.board import Board
+from hatter_tui.ui.boards.clock import Clock
 from hatter_tui.ui.kinds.presenter import Presenter
 from hatter_tui.ui.kinds.registry import move_commands, presenter_of
 from hatter_tui.ui.lessons import narration
@@ -70,7 +71,8 @@ class LessonScreen(LiveScreen[bool]):
     def __init__(self, lesson: Lesson) -> None:
         super().__init__()
         self.state = LessonState(lesson, self.wake, self.report)
-        self._display = PageDisplay(self.state.page)
+        self.clock = Clock(self, self.state.move, lambda: self.state.phase is Phase.PLAYING)
+        self._display = PageDisplay(self.state.page, self.clock)
         self._words = Drawing(partial(narration.page_words, self.state), id="words")
 
     @property
@@ -112,7 +114,8 @@ class LessonScreen(LiveScreen[bool]):
         guesses[page] = (now - (0 if down else 2)) % len(page.choices) + 1
 
     def action_move(self, key: str) -> None:
-        self.state.move(self.presenter.action_for(key, self.state.play.state))
+        if (action := self.presenter.action_for(key, self.state.play.state)) is not None:
+            self.clock.press(action)
 
     def action_forward(self) -> None:
         if not self.state.forward():

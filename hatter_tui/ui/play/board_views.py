@@ -4,9 +4,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
+from hatter_tui.engine.history import path_of, points_of
+from hatter_tui.game.controls import Driver
 from hatter_tui.game.evaluator import q_error
+from hatter_tui.learners.sample_store import SampleStore
+from hatter_tui.text.numbers import counted
 from hatter_tui.ui.boards.level_screen import View
-from hatter_tui.ui.kinds.scene import TRAIL, Figures, Ribbon, Scene
+from hatter_tui.ui.kinds.scene import GLIDE, PATH, TRAIL, Figures, Ribbon, Scene, samples_in
 from hatter_tui.ui.play.remarks import banner
 from hatter_tui.ui.play.session import Session
 from hatter_tui.world import Ints
@@ -59,10 +65,54 @@ VIEWS = (
 )
 
 
+def _shared(session: Session, states: Ints) -> Figures:
+    """How much an update here would move each other state."""
+    if (here := session.snapshot.features) is None:
+        return Figures()
+    phi = np.zeros((here.held.features.size, 1))
+    for feature, amount in here.listed():
+        phi[feature] = amount
+    shares = session.game.run.reader.weighted(here.held._replace(weights=phi), states)[:, 0]
+    return Figures(np.where(shares, shares / np.square(phi).sum(), np.nan))
+
+
+def _samples(session: Session) -> tuple[str, Scene]:
+    game, memory = session.game, session.game.run.agent.memory
+    if isinstance(memory, SampleStore) and game.level.world.is_continuous:
+        whose, (points, ended) = "that it fits", memory.taken()
+    else:
+        moves, world = session.snapshot.moves, game.level.world
+        whose, points, ended = (
+            "most recent",
+            points_of(moves),
+            world.next_state[moves["outcome"]] == world.end,
+        )
+    about = f"the {counted(len(points), 'step')} {whose}; red ones ended"
+    return about, Scene(game.level, samples=samples_in(points, ended))
+
+
+FEATURE_VIEW = _view(
+    "features", "how far an update here spreads", _shared, digits=2, ramp="visits", span=(0, 1)
+)
+SIMULATED_VIEWS = (
+    VIEWS[0],
+    _view("values", "its best moves; greener is worth more", _learned),
+    View("samples", _samples),
+    VIEWS[4],
+)
+
+
+def views_of(session: Session) -> list[View]:
+    views = list(SIMULATED_VIEWS if session.game.level.world.simulator else VIEWS)
+    if session.game.run.linear:
+        views.insert(2 if session.game.level.world.simulator else len(views), FEATURE_VIEW)
+    return views
+
+
 def view_number(session: Session) -> int:
     """The learner's arrows wait for the first hand-over, so that they spoil no guess."""
     if session.view is not None:
-        return session.view
+        return session.view % len(views_of(session))
     return int(session.controls.handed_over or session.controls.greedy_episode is not None)
 
 
@@ -78,8 +128,10 @@ def scene_of(session: Session, view: View) -> tuple[str, Scene]:
         title = "Board"
     elif marked and session.is_followable and not scene.per_action:
         title, scene = _with_backup(session, title, scene)
+    pace = session.controls.pace if session.controls.moving else GLIDE
+    scene = replace(scene, pace=pace, path=path_of(session.moves(PATH), position.point))
     return title, replace(
-        scene,
+        session.clock.timed(scene) if session.controls.driver is Driver.YOU else scene,
         player=position.state,
         trail=session.episode(TRAIL).tolist(),
         paid=position.last_reward,

@@ -24,7 +24,7 @@ def _returns(session: Session, area: Area) -> list[Line]:
     styles = {**dict(zip(others, ("rose", "lilac"), strict=False)), game.run.learner.name: "mint"}
     scores = game.scores
     styles = {name: style for name, style in styles.items() if game.score(name).episodes}
-    references = {} if session.par is None else {"par": session.par}
+    references = {} if session.par is None else {session.par_word: session.par}
     if styles and (best := session.personal_best) is not None:
         references["your best"] = best
     elif not styles:
@@ -87,6 +87,23 @@ def _exact(session: Session, area: Area) -> list[Line]:
     return lines + chart(series, area.width, height, best_line, "step", y_range=scale, log_x=True)
 
 
+def _estimate(session: Session, area: Area) -> list[Line]:
+    found = [each for each in session.evaluator.evaluations(session.game.run) if each.estimate]
+    if not (found and (now := found[-1].estimate)):
+        return notice("Simulating its best play…", area.width, area.height)
+    lines: list[Line] = [
+        [("its best play: ", "muted"), (now.words(), "mint bold")],
+        [(f"mean of {now.steps.runs:,} simulated episodes", "muted")],
+    ]
+    if len(found) < 2 or area.height < 5:
+        return lines
+    stats = [each.estimate.scored for each in found if each.estimate]
+    means, margins = np.array([(each.mean, each.margin) for each in stats]).T
+    series = [Series("", np.array([max(each.steps, 1) for each in found]), means, margins)]
+    goal = {} if (target := session.game.level.layout.target) is None else {"goal": target}
+    return lines + chart(series, area.width, area.height - 2, goal, "step", log_x=True)
+
+
 def _has_curve(session: Session) -> bool:
     """One episode is only a point."""
     return session.every_panel or any(s.episodes > 1 for s in [*session.game.scores.values()])
@@ -95,6 +112,8 @@ def _has_curve(session: Session) -> bool:
 def _has_evaluation(session: Session) -> bool:
     """Unasked, it waits until the learner's own play has made a plan worth measuring."""
     game = session.game
+    if game.level.world.simulator:
+        return False
     if session.peeking or session.every_panel or not session.shows_evaluation:
         return session.shows_evaluation
     values = (each.greedy_value for each in session.evaluator.evaluations(game.run))
@@ -104,7 +123,10 @@ def _has_evaluation(session: Session) -> bool:
 CURVE = Tab(
     "Curve",
     _returns,
-    lambda session: f"Tea in each {session.game.level.episode_word} (return)",
+    lambda session: (
+        session.game.level.curve_title
+        + " (return)" * (not session.game.level.world.scored_by_steps)
+    ),
     _has_curve,
     follows_player=False,
     comes_forward=Session.is_watching,
@@ -114,6 +136,16 @@ EXACT = Tab(
     _exact,
     lambda _: "Against the exact answer",
     _has_evaluation,
+    follows_player=False,
+    comes_forward=Session.is_watching,
+)
+
+
+ESTIMATE = Tab(
+    "Estimate",
+    _estimate,
+    lambda _: "Estimated by simulation",
+    lambda session: session.game.level.world.simulator and session.shows_evaluation,
     follows_player=False,
     comes_forward=Session.is_watching,
 )

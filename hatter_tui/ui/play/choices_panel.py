@@ -51,7 +51,8 @@ def _paint(session: Session, area: Area) -> list[Line]:
     names = session.game.level.world.action_names[state]
     margin = min(max(map(len, names)) + 1, 10)
     length = area.width - margin - 6 - 8 * len(columns)
-    heads = styled("muted", f"chances (π) in {session.game.level.state_label(state)}", *columns)
+    place = "here" if run.world.is_continuous else f"in {session.game.level.state_label(state)}"
+    heads = styled("muted", f"chances (π) {place}", *columns)
     lines += table([heads], [area.width - 8 * len(columns), *[8] * len(columns)])
     for action, chance in enumerate(session.snapshot.probabilities.tolist()):
         cells = (

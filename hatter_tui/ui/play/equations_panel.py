@@ -24,7 +24,7 @@ def _paint(session: Session, area: Area) -> list[Line]:
     if not (fit and fit.equations and fit.weights is not None):  # a rewind has just dropped it
         return []
     count = max(1, min(area.height - 2, (area.width - NAME - 2 * CELL - 5) // CELL))
-    tabular = fit.equations.features is None
+    tabular = fit.equations.is_tabular
     unknowns = (_along_the_way if tabular else _first_weights)(session, fit)[:count]
     a, b = fit.equations.block(unknowns)
     widths = [NAME, 1, *[CELL] * len(unknowns), 1, CELL + 1, 1, CELL + 1]

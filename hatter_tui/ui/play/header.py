@@ -37,6 +37,16 @@ def _status(session: Session, width: int) -> Line:
     if controls.driver is not Driver.YOU or not controls.automatic:
         whose = "learner: " if controls.driver is Driver.YOU else ""
         status.append((f" {whose}{speed} ", "muted/floor2"))
+    elif session.presenter.pace:
+        clock = session.clock
+        mode = (
+            "turn by turn"
+            if clock.in_turns
+            else "real time"
+            if clock.running
+            else "a key starts the clock"
+        )
+        status.append((f" {mode} ", "muted/floor2"))
     if session.too_fast_to_read and controls.speed == TURBO and session.pace > 0:
         rate = f"{session.pace / 1e6:.1f} M" if session.pace > 1e6 else f"{session.pace:,.0f}"
         status.append((f"{rate} steps/s " if width >= 100 else "", "muted/floor2"))
@@ -85,7 +95,7 @@ def _driver(session: Session) -> Span:
         Driver.SHOWING: "The greedy policy",
         Driver.SOLVED: "The solved policy",
     }
-    if session.worker.busy:
+    if session.worker.busy and not session.clock.running:
         return " Working… ", "auto/lilac bold"
     if controls.paused:
         return f" {who.get(controls.driver, 'You')} · paused ", "auto/lilac bold"

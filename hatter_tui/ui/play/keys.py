@@ -73,7 +73,7 @@ KEYS = (
     Command("g", "control('show')", _only(lambda s: _theirs(s) or s.session.game.finished, "its best"), "Show what it learned: one greedy episode", "Learner"),
     Command("h", "hint", _only(_yours, "hint"), "Hint", "Play", lambda s: s.session.game.level.hint),
     Command("d", "navigation.duel", _only(_yours, "duel"), "Duel the learner, side by side", "Play"),
-    Command("B", "navigation.blind", _only(_yours, "blind"), "Play blind against the learner", "Play"),
+    Command("B", "navigation.blind", _only(lambda s: _yours(s) and not s.presenter.world.simulator, "blind"), "Play blind against the learner", "Play"),
     Command("l", "learner", _only(lambda s: not s.session.is_plain, "learner"), "Choose the learner and its settings", "Learner"),
     Command("o", "navigation.levels", "levels", "Open another level", "App"),
     Command("tab", "panel(1)", _only(lambda s: s.window == "narrow" or s.focused, "panels"), "Next panel, which the arrows then scroll", "Look"),

@@ -3,6 +3,7 @@
 import numpy as np
 
 from hatter_tui.game.controls import Driver
+from hatter_tui.learners.agent import NEW
 from hatter_tui.levels.layout import Spot
 from hatter_tui.text.lines import Line, clipped, width_of, wrapped
 from hatter_tui.text.numbers import counted, figure, number
@@ -68,13 +69,15 @@ def _watched(session: Session) -> list[Line]:
     run, position = session.game.run, session.snapshot.position
     words = f"{run.learner.title} is watching."
     if session.snapshot.explanation.updated == (position.last_state, position.last_action):
-        rating = number(float(run.agent.q[position.last_state, position.last_action]))
+        rating = number(float(run.agent.report[NEW]))
         words = f"{run.learner.title} is watching, and now rates that move {rating}."
     return [_move(session), [(words, "muted"), (" Space lets it try.", "honey")]]
 
 
 def _welcome(session: Session, width: int, height: int) -> list[Line]:
-    how = f"{session.presenter.HOW_TO_MOVE}. Space hands over to {session.game.run.learner.title}."
+    how = (
+        f"{session.presenter.how_to_move()}. Space hands over to {session.game.run.learner.title}."
+    )
     if session.controls.driver is not Driver.YOU:
         how = "Space takes control back."
     # A long description takes the line of advice, which the key line also gives.

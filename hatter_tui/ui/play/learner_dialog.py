@@ -9,7 +9,7 @@ from textual.widgets import Label, Select
 from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.game.game import CatchUp, Game
 from hatter_tui.learners.learner import Learner
-from hatter_tui.learners.registry import REGISTRY, resolve
+from hatter_tui.learners.registry import REGISTRY, learners_for, resolve
 from hatter_tui.text.numbers import counted
 from hatter_tui.ui.play.session import Session
 from hatter_tui.ui.widgets.method_dialog import MethodDialog
@@ -28,9 +28,11 @@ class LearnerDialog(MethodDialog):
     def __init__(self, session: Session) -> None:
         game = session.game
         own = [run.learner for run in game.runs.values() if run.learner.name not in REGISTRY]
-        learners = [*own, *REGISTRY.values()]
+        learners = [*own, *learners_for(game.level.world)]
         entrants = [_entrant(game, learner) for learner in learners]
-        super().__init__("Learner", entrants, learners.index(game.run.learner), "choose")
+        super().__init__(
+            "Learner", entrants, learners.index(game.run.learner), "choose", game.level.world
+        )
         self.session = session
         choices = [(words, name) for name, words in _CATCH_UP.items()]
         self._catch_up = Select(choices, allow_blank=False, compact=True)

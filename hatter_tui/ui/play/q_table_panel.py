@@ -88,4 +88,6 @@ def _title(session: Session) -> str:
     return f"Q-table: {name}, and Q*" if session.peeking else f"{name}'s notes (Q-table)"
 
 
-Q_TABLE = Tab("Q-table", _paint, _title, reach=_reach)
+Q_TABLE = Tab(
+    "Q-table", _paint, _title, lambda session: not session.game.level.world.is_continuous, _reach
+)

@@ -10,6 +10,7 @@ from hatter_tui.ui.play.session import Session
 
 _SAYINGS = {
     "welcome": ("Sit down! There is plenty of room.",),
+    "riding": ("Mind the china.", "Steady does it.", "Not a drop, if you please."),
     "walking": ("Mind the china.", "Do keep up: the tea is cooling.", "One foot, then another."),
     "fell": ("That was my best china!", "Down is not a short cut.", "Another cup. Another!"),
     "poured": ("Take some more tea.", "A fine cup. Was it a wise one?", "Clean cup! Move down!"),
@@ -30,15 +31,20 @@ def remark(session: Session) -> str:
 
 
 def banner(session: Session) -> Span | None:
-    par = "" if session.par is None else f" (par {number(session.par, 1)})"
+    par = "" if session.par is None else f" ({session.par_word} {number(session.par, 1)})"
     if (showing := session.showing) and showing.over:
         if showing.score is None:
             return "The greedy policy goes in circles: it has more to learn.", "auto/rose bold"
         return f"The greedy policy scored {number(showing.score)}{par}.", "auto/mint bold"
-    if session.controls.moving or not (finished := session.just_finished):
+    if (
+        session.controls.moving
+        or session.shows_next_start
+        or not (finished := session.just_finished)
+    ):
         return None
     fell = session.fell(session.episode(1))
-    over = "Fallen!" if fell else "Tea is served!" if finished.ended else "Time is up!"
+    won = finished.ended or session.game.level.world.scored_by_steps
+    over = "Fallen!" if fell else "Tea is served!" if won else "Time is up!"
     if finished.player == YOU:
         words = f"{over} You scored {number(finished.score)}{par}. {_result(session)}"
     elif finished.player == UNSCORED:
@@ -59,7 +65,7 @@ def _result(session: Session) -> str:
     if results.finished == session.game.finished:
         words += [] if results.stars is None else [star_text(results.stars)]
         words += ["New best!"] if results.new_best and results.stars != 0 else []
-    return " ".join([*words, "enter: review"])
+    return " ".join(words + ["enter: review"] * bool(session.reviewable))
 
 
 def _mood(session: Session) -> str:
@@ -76,5 +82,7 @@ def _mood(session: Session) -> str:
         return "peeking"
     if not position.episode_steps:
         return "welcome"
+    if session.game.level.world.simulator:
+        return "riding"
     cup = "poured" if position.last_reward > 0 else "dry"
     return cup if session.presenter.counts_cups else "walking"

@@ -16,10 +16,11 @@ from hatter_tui.ui.base.live_screen import TURNS
 from hatter_tui.ui.base.painted import Drawing
 from hatter_tui.ui.base.screen import Start
 from hatter_tui.ui.boards.board import Board
+from hatter_tui.ui.boards.clock import Clock
 from hatter_tui.ui.boards.level_screen import Dashboard
 from hatter_tui.ui.kinds.presenter import Presenter
 from hatter_tui.ui.play import last_step, reloading
-from hatter_tui.ui.play.board_views import VIEWS, scene_of, view_number
+from hatter_tui.ui.play.board_views import scene_of, view_number, views_of
 from hatter_tui.ui.play.chart_panels import EXACT
 from hatter_tui.ui.play.choices_panel import alerts_of
 from hatter_tui.ui.play.header import header
@@ -50,7 +51,8 @@ class PlayScreen(Dashboard):
         self.plays, self.controls, self._start = game, session.controls, start
         self._reloader = Reloader(self, session)
         self.navigation = Navigation(self, session, self._reloader)
-        self._held = HeldKey()
+        self._held, self.clock = HeldKey(), Clock(self, self._step, self._may_move)
+        session.clock = self.clock
         self._alerts: set[str] = set()
         self._fresh_at: int | None = None  # the step of the last `R`
         for panel in self.panels.values():
@@ -110,7 +112,7 @@ class PlayScreen(Dashboard):
     def draw(self, everything: bool = True) -> None:
         session, self.stale = self.session, False
         session.observe()
-        view = VIEWS[view_number(session)]
+        view = views_of(session)[view_number(session)]
         title, scene = scene_of(session, view)
         self.board.show(scene)
         self.board.set_class(session.jolt is not None, "hurt")
@@ -131,6 +133,7 @@ class PlayScreen(Dashboard):
         shape = self.presenter.map_shape
         self.set_class(self.app.size.height < (24 if shape and shape[0] <= 4 else 28), "tight")
         self.set_class(bool(NOTEBOOK.when(self.session)), "notebook")
+        self.set_class(self.session.game.level.world.is_continuous, "continuous")
         layouts = PLAIN_LAYOUTS if self.session.is_plain else LAYOUTS
         self.fill_panels(layouts[self.window], title)
         self.words.set_title(last_step.title(self.session))
@@ -173,6 +176,8 @@ class PlayScreen(Dashboard):
         self.ask(ask, partial(self.action_control, "finish"))
 
     def action_follow_solved(self) -> None:
+        if self._lacks_table("The best policy"):
+            return
         if solution := self.session.solution:
             self.action_control("follow", solution.policy)
         else:
@@ -195,7 +200,10 @@ class PlayScreen(Dashboard):
             self.navigation.levels()
 
     def action_pause(self) -> None:
-        self.session.do(self.controls.pause)
+        if self.clock.running:
+            self.clock.stop()
+        else:
+            self.session.do(self.controls.pause)
 
     def action_restart(self) -> None:
         self._change(Game.restart)
@@ -217,14 +225,15 @@ class PlayScreen(Dashboard):
         if by < 0 and self._fresh_at == game.steps and game.set_aside:
             self.action_undo_fresh()
         else:
-            self._go_on(lambda: self.controls.go_to(game.steps + by))
+            self._go_to(lambda: game.steps + by)
 
     def action_scrub(self, by: int) -> None:
-        self._go_on(lambda: self.controls.go_to(neighbour(self.controls.timeline, by)))
+        self._go_to(partial(neighbour, self.controls.timeline, by))
 
     def action_view(self, by: int) -> None:
-        self.session.view = (view_number(self.session) + by) % len(VIEWS)
-        if VIEWS[self.session.view].exact:
+        views = views_of(self.session)
+        self.session.view = (view_number(self.session) + by) % len(views)
+        if views[self.session.view].exact:
             self.session.evaluator.solve()
 
     def action_inspect(self) -> None:
@@ -235,6 +244,8 @@ class PlayScreen(Dashboard):
         self.set_focus(None)
 
     def action_peek(self) -> None:
+        if self._lacks_table("A peek at the exact answer"):
+            return
         self.session.peeking = not self.session.peeking
         if self.session.peeking and self.controls.handed_over:
             self.reveal(EXACT)
@@ -247,14 +258,43 @@ class PlayScreen(Dashboard):
         self.copy(self.session.results.line(self.session.par))
 
     def _go_on(self, job: Callable[[], object]) -> None:
+        self.clock.stop()
         self.session.showing = None
         self.session.do(job)
 
     def _change(self, job: Callable[[Game], object]) -> None:
+        self.clock.stop()
         self.session.showing = None
         self.session.change(job)
 
+    def _go_to(self, step: Callable[[], int]) -> None:
+        with self.reporting():
+            self.controls.timeline.check_possible()
+            self._go_on(lambda: self.controls.go_to(step()))
+
+    def _lacks_table(self, what: str) -> bool:
+        with self.reporting():
+            self.session.game.level.world.need_table(what)
+            return False
+        return True
+
     def _move(self, action: int, key: str) -> None:
+        session, yours = self.session, self.controls.driver is Driver.YOU
+        session.cursor = session.cursor if session.inspecting else None  # a click only glances
+        if (
+            self._held.runs_on(key, yours and session.just_finished is not None)
+            and not self.presenter.pace
+        ):
+            return
+        if yours:
+            self.clock.press(action)
+        else:
+            self._step(action)
+
+    def _may_move(self) -> bool:
+        return self.controls.driver is Driver.YOU and not (self.session.inspecting or self.focused)
+
+    def _step(self, action: int) -> None:
         session, controls = self.session, self.controls
 
         def move() -> None:
@@ -263,11 +303,16 @@ class PlayScreen(Dashboard):
             played = (exists or controls.driver is not Driver.YOU) and controls.move(action)
             if played and (finished := session.own_finish):
                 session.results.note(finished, session.solution)
+            if played and session.just_finished and game.level.world.simulator:
+                self.call_later(self._come_to_an_end)
 
-        session.cursor = session.cursor if session.inspecting else None  # a click only glances
-        yours = controls.driver is Driver.YOU
-        if not self._held.runs_on(key, yours and session.just_finished is not None):
-            self._go_on(move)
+        session.showing = None
+        if not (self.clock.running and session.worker.busy):  # time waits for a slow step
+            session.do(move)
+
+    def _come_to_an_end(self) -> None:
+        self.clock.stop(at_an_ending=True)
+        self.draw()
 
 
 class TrialScreen(PlayScreen):

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from hatter_tui.engine.history import last_episode
+from hatter_tui.engine.history import Moves, last_episode
 from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.engine.loop import NONE
 from hatter_tui.game import preferences
@@ -21,6 +21,7 @@ from hatter_tui.levels.layout import Spot
 from hatter_tui.levels.level import Level
 from hatter_tui.solvers.exact import Solution
 from hatter_tui.threads import QUICK, OnError, Worker
+from hatter_tui.ui.boards.clock import Clock
 from hatter_tui.ui.kinds.registry import presenter_of
 from hatter_tui.ui.kinds.scene import Scene, cards_of
 from hatter_tui.ui.play.snapshot import Snapshot
@@ -35,6 +36,8 @@ HUGE = 250_000  # states, past which even solving waits to be asked for
 
 class Session:
     """Change the game only in a job given to `do`. `wake` is called from any thread."""
+
+    clock: Clock  # the screen's
 
     def __init__(self, game: Game, wake: Callable[[], object], on_error: OnError) -> None:
         self.game, self.wake = game, wake
@@ -106,12 +109,20 @@ class Session:
 
     @property
     def par(self) -> float | None:
-        return self.evaluator.par
+        """With no exact answer, it is the goal of whoever is driving."""
+        layout = self.game.level.layout
+        if layout.stars and self.controls.driver is Driver.YOU and not self.showing:
+            return layout.stars[-1]
+        return self.evaluator.par if layout.target is None else layout.target
+
+    @property
+    def par_word(self) -> str:
+        return "goal" if self.game.level.world.simulator else "par"
 
     @property
     def shows_evaluation(self) -> bool:
         """Whether the learner is shown against the exact answer."""
-        small = self.game.level.world.n_states <= SMALL
+        small = self.game.level.world.n_states <= SMALL or bool(self.game.level.world.simulator)
         return self.peeking or (small and not self.is_plain)
 
     @property
@@ -151,13 +162,15 @@ class Session:
     @property
     def own_finish(self) -> Finished | None:
         """The episode that has just finished, if it was all the person's."""
-        return self.reviewable if self.just_finished else None
+        finished = self.just_finished
+        return finished if finished and finished.player == YOU else None
 
     @property
     def reviewable(self) -> Finished | None:
         """The last episode, if it was all the person's, though the next may have begun."""
         finished = self.game.finished
-        return finished if finished and finished.player == YOU else None
+        judged = not self.game.level.world.simulator  # by an exact answer
+        return finished if finished and finished.player == YOU and judged else None
 
     @property
     def personal_best(self) -> float | None:
@@ -184,9 +197,25 @@ class Session:
 
     def episode(self, most: int) -> Ints:
         """The last outcomes of the episode under way, or of the one that has just finished."""
-        if self.too_fast_to_read or self.snapshot.position.last_outcome == NONE:
-            return np.zeros(0, np.int64)
-        return last_episode(self.game.level.world, self.snapshot.moves[-most:])["outcome"]
+        return self.moves(most)["outcome"] if not self.too_fast_to_read else np.zeros(0, np.int64)
+
+    def moves(self, most: int) -> Moves:
+        moves = self.snapshot.moves
+        if self.snapshot.position.last_outcome == NONE or self.shows_next_start:
+            return moves[:0]
+        return last_episode(self.game.level.world, moves[-most:])
+
+    @property
+    def shows_next_start(self) -> bool:
+        """In a simulated world, the person sees where an episode starts before they move."""
+        waiting = self.controls.driver is Driver.YOU and not (
+            self.showing or self.clock.shows_ending
+        )
+        return (
+            waiting
+            and bool(self.game.level.world.simulator)
+            and not self.game.position.episode_steps
+        )
 
     def fell(self, outcomes: Ints) -> int:
         return int(self.game.level.layout.is_fall(outcomes).sum())
@@ -217,7 +246,7 @@ class Session:
         """A fit of all the samples, stars for an episode, and the learner's evaluation."""
         run, fit = self.game.run, self.game.run.fit(fresh=False)
         stage = run, run.position, run.settings, self.game.steps
-        idle = not (self.controls.moving or self.worker.busy)
+        idle = not (self.controls.moving or self.worker.busy or self.clock.running)
         if run.refitter and stage != self._fitted and idle:
             self._fitted = stage
             self.worker.do(run.fit)

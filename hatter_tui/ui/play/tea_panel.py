@@ -35,7 +35,9 @@ def cup(share: float, height: int) -> list[Line]:
 def _paint(session: Session, area: Area) -> list[Line]:
     game, cups, showing = session.game, session.presenter.counts_cups, session.showing
     finished = game.finished if session.too_fast_to_read else session.just_finished
-    score = finished.score if finished else session.snapshot.position.episode_return
+    finished = None if session.shows_next_start else finished
+    at, by_steps = session.snapshot.position, game.level.world.scored_by_steps
+    score = finished.score if finished else at.score(game.level.world)
     score = showing.score if showing and showing.score is not None else score
     par = session.par
     smashed = session.fell(session.episode(1_000))
@@ -52,6 +54,8 @@ def _paint(session: Session, area: Area) -> list[Line]:
     if finished or (showing and showing.over):
         progress = f"last {game.level.episode_word}"
     unit = "" if not cups else " cup" if score == 1 else " cups"
+    if by_steps:
+        unit, progress = " step" + "s" * (score != 1), "over" if finished else "so far"
     lines: list[Line] = [[(number(score), "honey bold"), (f"{unit} · {progress}", "muted")]]
     scores = _scores(session, min(width, 36))
     if area.height > len(scores) + 1:
@@ -95,7 +99,7 @@ def _scores(session: Session, width: int) -> list[Line]:
     rows = [
         styled("muted", "", "best", "mean"),
         *rows[:2],
-        row("par", "muted", None, session.par),
+        row(session.par_word, "muted", None, session.par),
         *rows[2:],
     ]
     lines = table(rows, (width - 2 * wide, wide, wide))

@@ -7,13 +7,14 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Grid, Horizontal
 
+from hatter_tui.engine.history import path_of
 from hatter_tui.game import personal_bests
 from hatter_tui.game.game import YOU, Game
 from hatter_tui.game.pacer import speed_words
 from hatter_tui.game.race import FEWEST, MOST, Lane, Race, first_racers, labelled, usual_racer
 from hatter_tui.jit import Compile
 from hatter_tui.learners.learner import Timing
-from hatter_tui.learners.registry import REGISTRY
+from hatter_tui.learners.registry import learners_for
 from hatter_tui.levels.level import Level
 from hatter_tui.text.lines import Line, clipped, notice, wrapped
 from hatter_tui.text.numbers import number
@@ -23,7 +24,7 @@ from hatter_tui.ui.base.live_screen import TURNS
 from hatter_tui.ui.base.painted import Drawing
 from hatter_tui.ui.boards.board import Board
 from hatter_tui.ui.boards.level_screen import LevelScreen
-from hatter_tui.ui.kinds.scene import Ribbon, Scene, learned_by
+from hatter_tui.ui.kinds.scene import PATH, Ribbon, Scene, learned_by
 from hatter_tui.ui.race import standings
 from hatter_tui.ui.race.seeds import SeedsScreen
 from hatter_tui.ui.widgets.method_dialog import MethodDialog
@@ -61,7 +62,7 @@ class RaceScreen(LevelScreen):
         seed, compile = (game.seed, game.compile) if game else (0, Compile.IN_BACKGROUND)
         self.race = Race(level, first_racers(level, game), seed, compile, self.wake, self.report)
         own = [each.learner for each in self.race.racers if not each.learner.builtin]
-        self._learners = [*own, *REGISTRY.values()]
+        self._learners = [*own, *learners_for(level.world)]
         record = personal_bests.best(level)
         bests = record.score if record else None, game.score(YOU).best if game else None
         self._best = max((each for each in bests if each is not None), default=None)
@@ -80,7 +81,7 @@ class RaceScreen(LevelScreen):
 
     def on_mount(self) -> None:
         best = "" if self._best is None else f"your best: {number(self._best)}"
-        self._curves.set_title(f"Tea in each {self.level.episode_word}, smoothed", best)
+        self._curves.set_title(f"{self.level.curve_title}, smoothed", best)
         self.race.restart()
 
     def on_unmount(self) -> None:
@@ -110,10 +111,12 @@ class RaceScreen(LevelScreen):
         racers, lane = self.race.racers, min(int(number) - 1, len(self.race.racers))
         drafts = {each: usual_racer(each, self.level) for each in self._learners}
         idle = [each for each in drafts if each not in [racer.learner for racer in racers]]
-        newcomer = next(each for each in idle if each.timing is Timing.EACH_STEP)
+        newcomer = min(idle, key=lambda each: each.timing is not Timing.EACH_STEP)
         racer = racers[lane] if lane < len(racers) else drafts[newcomer]
         entrants = list((drafts | {racer.learner: racer}).values())
-        dialog = MethodDialog(f"Lane {lane + 1}", entrants, entrants.index(racer), "race")
+        dialog = MethodDialog(
+            f"Lane {lane + 1}", entrants, entrants.index(racer), "race", self.level.world
+        )
         self.ask(dialog, lambda answer: self.race.replace_racer(lane, answer[1][answer[0]]))
 
     def action_seeds(self) -> None:
@@ -152,12 +155,19 @@ class RaceScreen(LevelScreen):
     def _scene(self, lane: Lane, color: str) -> Scene:
         position, trail = lane.run.position, self.race.trail(lane)
         scene = Scene(self.level, position.state, trail=trail, paid=position.last_reward)
+        if self.level.world.simulator:
+            path = path_of(lane.history.episode(PATH), position.point)
+            scene = replace(scene, path=path, pace=self.race.speed, per_action=self.detailed)
         if self.presenter.draws_routes and not self.detailed:
             return replace(scene, ribbon=Ribbon(lane.route.outcomes, color))
         return replace(scene, figures=partial(learned_by, lane.run, with_q=self.detailed))
 
     def references(self) -> dict[str, float]:
-        lines = {"par": self.race.evaluator.par, "your best": self._best}
+        lines = {
+            "par": self.race.evaluator.par,
+            "goal": self.level.layout.target,
+            "your best": self._best,
+        }
         return {name: value for name, value in lines.items() if value is not None}
 
     def _paint_heading(self, width: int, height: int) -> list[Line]:
@@ -190,10 +200,12 @@ class RaceScreen(LevelScreen):
         if not (lanes := self.race.lanes):
             return notice("Lining up…", width, height)
         digits = 2 if abs(self.references().get("par", 10)) < 10 else 1
-        columns = standings.live_columns(lanes, self.level.falls, self.level.episode_word, digits)
+        columns = standings.live_columns(lanes, self.level, digits)
         names = [lane.entrant.label for lane in lanes]
         lines = standings.standings_table(names, columns, width, height >= 2 * len(lanes) + 6)
         words = "Return includes exploring; greedy value does not."
+        if self.level.world.simulator:
+            words = "The greedy score is estimated by simulation."
         words += " One seed proves little: M runs 100." * (height > 9)
         note = wrapped(words, "muted", width)
         gap = height - len(lines) - len(note)

@@ -52,7 +52,11 @@ class SeedsScreen(LevelScreen):
 
     def compose(self) -> ComposeResult:
         yield Drawing(self._paint_heading, "heading")
-        yield Drawing(self._paint_curves, "curves", "Mean return while learning, with 95% bands")
+        yield Drawing(
+            self._paint_curves,
+            "curves",
+            f"Mean {self.level.world.score_word} while learning, with 95% bands",
+        )
         yield from (self._table, KeyLine())
 
     def on_mount(self) -> None:
@@ -78,6 +82,8 @@ class SeedsScreen(LevelScreen):
     def draw(self) -> None:
         self._table.styles.height = 4 + len(self._names) + 2 * min(len(self._notes), 2)
         note = f"greedy value is exact, at γ {number(self.level.world.gamma, 3)}, with no exploring"
+        if self.level.world.simulator:
+            note = "greedy scores are simulated, with no exploring"
         self._table.set_title("Standings", note)
         super().draw()
 
@@ -121,12 +127,18 @@ class SeedsScreen(LevelScreen):
             return [mean + margin for mean, margin in zip(means, margins, strict=True)]
 
         columns: list[standings.Column] = [
-            ("return while", "learning: all", with_margins(attrgetter("overall"))),
+            (
+                f"{self.level.world.score_word} while",
+                "learning: all",
+                with_margins(attrgetter("overall")),
+            ),
             ("", "last 100", with_margins(attrgetter("lately"))),
             ("greedy:", "median", best_of(attrgetter("greedy_median"))),
             ("greedy:", "mean", standings.greedy_means(results)),
         ]
-        if self.level.world.can_end:  # before the mean, which is the first to go if room is short
+        if (
+            self.level.world.can_end and not self.level.world.simulator
+        ):  # before the mean, which is the first to go if room is short
             shares = [share_words(each.never_ends) if each else "·" for each in results]
             columns.insert(-1, ("never", "ends", shares))
         lines = standings.standings_table(self._names, columns, min(width, 110), False)

@@ -6,12 +6,12 @@ import numpy as np
 
 from hatter_tui.experiments.comparison import Standing
 from hatter_tui.game.race import Lane
+from hatter_tui.levels.level import Level
 from hatter_tui.text.braille import Series, y_range_of
 from hatter_tui.text.chart import chart
 from hatter_tui.text.lines import Line
 from hatter_tui.text.numbers import counted, figure, value_words
 from hatter_tui.text.tables import column_widths, styled, table
-from hatter_tui.world import Ints
 
 COLORS = ("mint", "rose", "lilac", "tea")  # by lane. Honey is the player's own
 FAR_BEHIND = 4  # times the best learner's return
@@ -102,10 +102,11 @@ def _contenders(series: Sequence[Series]) -> list[Series]:
     return [each for each, value in zip(drawn, typical, strict=True) if value >= floor]
 
 
-def live_columns(lanes: Sequence[Lane], falls: Ints, word: str, digits: int) -> list[Column]:
+def live_columns(lanes: Sequence[Lane], level: Level, digits: int) -> list[Column]:
+    falls, word, scored = level.falls, level.episode_word, level.world.score_word
     columns: list[Column] = [
-        ("return,", "last 100", ranked([lane.score.lately for lane in lanes], digits)),
-        ("greedy", "value", ranked([lane.greedy_value for lane in lanes], digits)),
+        (f"{scored},", "last 100", ranked([lane.score.lately for lane in lanes], digits)),
+        ("greedy", level.world.value_word, ranked([lane.greedy_value for lane in lanes], digits)),
     ]
     if len(falls):
         fell = [figure(int(lane.history.log.seen[falls].sum()), 5, 0) for lane in lanes]
@@ -113,7 +114,7 @@ def live_columns(lanes: Sequence[Lane], falls: Ints, word: str, digits: int) -> 
     return [
         *columns,
         ("", f"{word}s", [figure(lane.score.episodes, 6, 0) for lane in lanes]),
-        ("best", "return", [figure(lane.score.best, 6, digits) for lane in lanes]),
+        ("best", scored, [figure(lane.score.best, 6, digits) for lane in lanes]),
     ]
 
 
@@ -121,7 +122,9 @@ def lane_note(lane: Lane, with_route: bool) -> str:
     now, world = lane.evaluation, lane.run.world
     if lane.trouble or (now and now.diverged):
         return "out of the race" if lane.trouble else "its values have diverged"
-    if not with_route:
+    if now and now.estimate:
+        note = f"greedy: {now.estimate.words()}"
+    elif not with_route:
         value = now and value_words(world, now.greedy_value, now.never_ends, 1)
         note = f"greedy value {value}" if value else "no policy yet"
     elif now and now.never_ends and world.can_end:

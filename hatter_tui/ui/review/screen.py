@@ -59,6 +59,7 @@ class ReviewScreen(LevelScreen):
     """
 
     def __init__(self, game: Game, evaluator: Evaluator) -> None:
+        game.level.world.need_table("A review")
         if not len(own_episode(game)):
             raise HatterError(
                 "Finish an episode by yourself, and there will be something to review."

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from textual.app import ComposeResult
 from textual.content import Content
 
@@ -92,7 +93,14 @@ class SavesBrowser(Browser[Path, tuple[Game, store.SaveSlot]]):
         figures = partial(learned_by, game.run) if game.run.steps > len(game.history.own) else None
         self.preview.set_title(game.level.name)
         cards = cards_of(game.level, game.history)
-        self.preview.show(replace(cards, player=game.position.state, figures=figures))
+        self.preview.show(
+            replace(
+                cards,
+                player=game.position.state,
+                path=np.array([game.position.point]),
+                figures=figures,
+            )
+        )
 
     def describe(self, width: int, height: int) -> list[Line]:
         return holdings(self.opened[0]) if self.opened else []

@@ -16,12 +16,17 @@ from hatter_tui.settings import SETTINGS, Setting
 from hatter_tui.ui.base.commands import QUIT, Command
 from hatter_tui.ui.widgets.dialogs import Dialog
 from hatter_tui.ui.widgets.form import Form, FormField
+from hatter_tui.world import World
+
+TABLES = ("tabular", "exact")  # the choices that need a state to be a row
 
 
-def setting_fields(settings: Settings, plain: bool = False) -> list[FormField]:
+def setting_fields(settings: Settings, world: World, plain: bool = False) -> list[FormField]:
     """A `plain` help, for beginners, does not mention schedules."""
 
     def field(setting: Setting) -> FormField:
+        if world.is_continuous:
+            setting = replace(setting, choices=tuple(c for c in setting.choices if c not in TABLES))
         told = replace(setting, kind="number") if plain and setting.kind == "rate" else setting
         return FormField(
             setting.name,
@@ -60,13 +65,14 @@ class MethodDialog(Dialog[tuple[int, list[Entrant]]]):
         entrants: Sequence[Entrant],
         chosen: int,
         verb: str,
+        world: World,
         plain: bool = False,
     ) -> None:
         super().__init__(title)
-        self._plain = plain  # with no symbols or terms of art
+        self._world, self._plain = world, plain  # with no symbols or terms of art
         self.verb, self.entrants, self.chosen = verb, list(entrants), chosen
         self._opened_with = entrants[chosen].settings  # what the form's changes are changes to
-        self.form = Form(setting_fields(self._opened_with, plain), confirms=True)
+        self.form = Form(setting_fields(self._opened_with, world, plain), confirms=True)
         self._about = Static(id="about")
 
     @property
@@ -106,7 +112,7 @@ class MethodDialog(Dialog[tuple[int, list[Entrant]]]):
             self.chosen = event.option_index
             self.describe()
             self._opened_with = self.entrants[self.chosen].settings
-            await self.form.show(setting_fields(self._opened_with, self._plain))
+            await self.form.show(setting_fields(self._opened_with, self._world, self._plain))
 
     def on_option_list_option_selected(self) -> None:
         self.action_accept()

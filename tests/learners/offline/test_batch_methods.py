@@ -8,7 +8,7 @@ from sklearn.neighbors import KNeighborsRegressor
 
 from hatter_tui.errors import HatterError
 from hatter_tui.learners.offline import tabular
-from hatter_tui.learners.offline.features import make_features
+from hatter_tui.learners.offline.features import feature_table
 from hatter_tui.learners.offline.fit import KEPT_ITERATIONS, Status
 from hatter_tui.learners.offline.fqi import fqi
 from hatter_tui.learners.offline.lspi import lspi
@@ -120,7 +120,7 @@ def test_lstdq_is_the_textbook_sum_over_samples():
     world = case("frozen-lake")
     steps, settings = random_play(world, 3000, 0), {"features": "polynomial", "degree": 1}
     fit = lspi(world, counted(world, steps), settings)
-    features, policy = make_features(world, settings).values, fit.q.argmax(axis=1)
+    features, policy = feature_table(world, settings).values, fit.q.argmax(axis=1)
     a, b = np.zeros((12, 12)), np.zeros(12)
     for state, action, reward, after in zip(*steps[:4], strict=True):
         phi = np.kron(np.eye(4)[action], features[state])

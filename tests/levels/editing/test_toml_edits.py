@@ -11,7 +11,7 @@ from hatter_tui.levels.format.table_edits import read_typed, update
 from hatter_tui.levels.format.toml_edits import put
 from hatter_tui.levels.grid.schema import GRID
 from hatter_tui.levels.load import build_level
-from hatter_tui.levels.registry import LEVEL
+from hatter_tui.levels.registry import KINDS, LEVEL
 from hatter_tui.levels.rooms import edits
 from hatter_tui.levels.rooms.generators import STARTER, deal_casino
 
@@ -89,7 +89,8 @@ def _last_under(source, key):
 def test_a_key_added_and_removed_leaves_every_byte(path):
     text = path.read_text(encoding="utf-8")
     data = tomllib.loads(text)
-    table = ("grid",) if "grid" in data else ("rooms", next(iter(data["rooms"])), "machines")
+    [kind] = data.keys() & KINDS.keys()
+    table = ("rooms", next(iter(data["rooms"])), "machines") if kind == "rooms" else (kind,)
     for key in ("extra",), (*table, "extra"):
         added = put(text, key, 3)
         assert added.replace("extra = 3\n", "") == text != added

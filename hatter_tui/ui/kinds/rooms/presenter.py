@@ -25,11 +25,14 @@ class RoomsPresenter(Presenter):
         Command(f"{ARROW_KEY_LIST},enter", "move({key})", "choose, ↓ pull", "Choose a machine; ↓ or enter pulls it", "Play", shown_as="←→"),
     )
     # fmt: on
-    VERB, HOW_TO_MOVE = "Pull", "Pull a machine with its number, or click it"
+    VERB = "Pull"
     SAME_LUCK, OUTCOME_HEADING = "both draw from stacks shuffled alike", "its cards"
     TOPICS = ("Machines",)
     NARROWEST_COLUMN = 5
     draws_actions = has_cards = counts_cups = True
+
+    def how_to_move(self) -> str:
+        return "Pull a machine with its number, or click it"
 
     def action_for(self, key: str, state: int) -> int | None:
         if key.isdecimal():

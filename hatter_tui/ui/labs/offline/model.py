@@ -13,13 +13,14 @@ from hatter_tui.errors import HatterError
 from hatter_tui.experiments.collecting import collect
 from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.experiments.experience_csv import read_experience
-from hatter_tui.experiments.fitting import FIT_SETTINGS, fit
+from hatter_tui.experiments.fitting import FIT_SETTINGS, fit, judge_fit
+from hatter_tui.experiments.judging import Judgement
+from hatter_tui.experiments.seeds import Budget
 from hatter_tui.game.controls import Controls
-from hatter_tui.learners.offline.features import make_features
+from hatter_tui.learners.features import SIZE_SETTINGS, LinearQ, make_features
 from hatter_tui.learners.offline.fit import Fit, Iteration
 from hatter_tui.learners.registry import REGISTRY, active, resolve
 from hatter_tui.levels.level import Level
-from hatter_tui.solvers.evaluation import policy_value
 from hatter_tui.ui.labs.model import LabModel
 from hatter_tui.ui.labs.policies import POLICIES, policy_of
 from hatter_tui.world import Floats, Ints
@@ -49,15 +50,14 @@ class FitStage:
     at: int  # in the fit's history
     iteration: Iteration
     knowledge: Knowledge
-    greedy_value: float
-    never_ends: bool
+    greedy: Judgement
 
 
 @dataclass(eq=False)
 class FitResult:
     entrant: Entrant
     fit: Fit
-    greedy_value: float
+    greedy: Judgement
     stage: FitStage  # the one on show
     feature: tuple[int, Floats] = field(default_factory=lambda: (-1, np.zeros(0)))  # on show
 
@@ -70,8 +70,8 @@ class FitResult:
     def name(self) -> str:
         settings = active(self.entrant.settings)
         using = settings.get("features") or settings.get("regressor") or ""
-        if using in ("polynomial", "rbf"):
-            using = f"poly {settings['degree']}" if using != "rbf" else f"rbf {settings['centres']}"
+        if using in SIZE_SETTINGS:
+            using = f"{using.replace('nomial', '')} {settings[SIZE_SETTINGS[using]]}"
         return f"{self.entrant.label} {using}".strip()
 
 
@@ -89,14 +89,31 @@ class OfflineModel(LabModel):
             for name, own in FIT_SETTINGS.items()
         ]
         self._usual = {name: self.entrants[-1].settings[name] for name in ("alpha", "initial_q")}
-        suggested = [at for at, name in enumerate(FIT_SETTINGS) if name in level.settings]
-        self.method = min((at for at in suggested if self.entrants[at].learner.fit), default=0)
+        if self.world.is_continuous:  # where there is no table to replay into
+            self.entrants.pop()
+        fits = [each.learner.name for each in self.entrants if each.learner.fit]
+        self.method = min((at for at, name in enumerate(fits) if name in level.settings), default=0)
         self._collections = 0
+        # Random play seldom finds a simulator's goal, and a fit needs some endings.
+        self.usual_steps = (
+            STEPS
+            if not self.world.simulator or len(level.falls)
+            else max(STEPS, 20 * self.world.max_steps)
+        )
+
+    def prepare(self) -> None:
+        if not self.world.simulator:
+            super().prepare()
+
+    @property
+    def best(self) -> float | None:
+        """The most that a policy can be worth, or the goal of a simulated level."""
+        return self.level.layout.target if self.world.simulator else self.solution.start_value
 
     def collect(self, name: str, steps: int, controls: Controls | None = None) -> None:
         """Each collection has the next seed."""
         policy = policy_of(name, self.world, controls, self.progress)
-        chunks = list(collect(self.world, policy, steps, self._collections, self.progress))
+        chunks = list(collect(self.world, policy, Budget(steps), self._collections, self.progress))
         self._collections += 1
         self._use(POLICIES[name], Experience.joined(chunks))
 
@@ -105,7 +122,11 @@ class OfflineModel(LabModel):
             steps = game.history.experience(own_only=own_only)
         origin = _PLAYED[own_only]
         had = self.data
-        if not (had and had.origin == origin and all(map(np.array_equal, steps, had.steps))):
+        if not (
+            had
+            and had.origin == origin
+            and all(map(np.array_equal, (*steps, steps.points), (*had.steps, had.steps.points)))
+        ):
             self._use(origin, steps)
 
     def catch_up(self, controls: Controls) -> None:
@@ -122,7 +143,7 @@ class OfflineModel(LabModel):
     def fit(self) -> None:
         """With the chosen method. With no data, it collects some first."""
         if self.data is None:
-            self.collect("random", STEPS)
+            self.collect("random", self.usual_steps)
         assert self.data
         entrant = self.entrants[self.method]
         given = self._given(entrant)
@@ -134,11 +155,12 @@ class OfflineModel(LabModel):
         name, steps = entrant.learner.name, self.data.steps
         found = fit(self.level, steps, name, given, keep=True, progress=self.progress)
         stage = self._stage(found, len(found.history) - 1)
-        self.trial = FitResult(entrant, found, stage.greedy_value, stage)
+        self.trial = FitResult(entrant, found, stage.greedy, stage)
         self.trials = [*self.trials[1 - MOST_FITS :], self.trial]
 
     def is_good(self, trial: FitResult) -> bool:
-        return bool(np.isclose(trial.greedy_value, self.solution.start_value, rtol=NEAR_ENOUGH))
+        best = self.best
+        return best is None or trial.greedy.shown >= best - NEAR_ENOUGH * abs(best) - 1e-8
 
     def choose(self, by: int) -> None:
         """Another fit, whose settings the next one then starts from."""
@@ -169,9 +191,11 @@ class OfflineModel(LabModel):
 
     def show_feature(self, by: int) -> None:
         if (trial := self.trial) and trial.has_features:
-            features = make_features(self.world, trial.entrant.settings)
-            at = (trial.feature[0] + by) % len(features.names)
-            trial.feature = at, features.values[:, at].copy()
+            held = trial.fit.held
+            features = held.features if held else make_features(self.world, trial.entrant.settings)
+            alone = np.zeros((features.size, 1))
+            alone[at := (trial.feature[0] + by) % features.size] = 1.0
+            trial.feature = at, LinearQ(features, alone).at(self.world.coordinates)[:, 0]
 
     def _given(self, entrant: Entrant) -> dict[str, Any]:
         settings = active(entrant.settings)
@@ -179,11 +203,9 @@ class OfflineModel(LabModel):
 
     def _stage(self, found: Fit, at: int) -> FitStage:
         history = found.history or [Iteration(found.iterations, found.q, found.weights)]
-        q, world = history[at].q, self.world
-        knowledge = Knowledge.of_fit(world, found, q)
-        return FitStage(
-            at, history[at], knowledge, *policy_value(world, knowledge.policy, self.progress)
-        )
+        knowledge = Knowledge.of_fit(self.world, found, history[at].q)
+        greedy = judge_fit(self.world, found, history[at], self.progress)
+        return FitStage(at, history[at], knowledge, greedy)
 
     def _use(self, origin: str, steps: Experience) -> None:
         self.progress(1.0)

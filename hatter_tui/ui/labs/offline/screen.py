@@ -2,7 +2,7 @@
 # ruff: noqa: E501 (a command is one line)
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,19 +12,20 @@ from hatter_tui.errors import HatterError
 from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.experiments.experience_csv import write_experience
 from hatter_tui.files import check_allowed, typed_path
+from hatter_tui.learners.features import SIZE_SETTINGS
 from hatter_tui.learners.offline.fit import Status
 from hatter_tui.learners.registry import active
 from hatter_tui.settings import SETTINGS
 from hatter_tui.text.lines import Span
-from hatter_tui.text.numbers import counted, number, value_words
+from hatter_tui.text.numbers import counted, number
 from hatter_tui.text.printable import printable
 from hatter_tui.threads import do_nothing
 from hatter_tui.ui.base.commands import Command, more_and_fewer
-from hatter_tui.ui.boards.level_screen import TabsByPanel
+from hatter_tui.ui.boards.level_screen import TabsByPanel, View
 from hatter_tui.ui.labs.keys import keys
-from hatter_tui.ui.labs.offline import views
-from hatter_tui.ui.labs.offline.model import STEPS, OfflineModel
+from hatter_tui.ui.labs.offline.model import OfflineModel
 from hatter_tui.ui.labs.offline.tabs import CHANGES, DATA, FITS, SHAPE, WEIGHTS
+from hatter_tui.ui.labs.offline.views import COVERAGE, FEATURE, FITTED, INEXACT, VIEWS
 from hatter_tui.ui.labs.policies import POLICIES, lacking
 from hatter_tui.ui.labs.screen import LabScreen
 from hatter_tui.ui.widgets.dialogs import Answer, Menu, Question
@@ -47,11 +48,10 @@ def _fitted(screen: "OfflineLab") -> bool:
 
 class OfflineLab(LabScreen[OfflineModel]):
     MODEL = OfflineModel
-    VIEWS = views.VIEWS
     ABOUT = (
         "Offline learning has a fixed set of steps, and cannot try anything new. A fit is only as "
         "good as what the data covers and what its features can draw. Its true value is what its "
-        "greedy policy earns from the start in the real level, worked out exactly."
+        "greedy policy earns from the start in the real level: exactly, or else by simulation."
     )
     # fmt: off
     KEYS = (
@@ -73,8 +73,11 @@ class OfflineLab(LabScreen[OfflineModel]):
     )
     # fmt: on
 
+    def views(self) -> Sequence[View]:
+        return VIEWS[: INEXACT if self.model.world.simulator else None]
+
     def on_mount(self) -> None:
-        self.view = views.FITTED if self.model.trial else views.COVERAGE
+        self.view = FITTED if self.model.trial else COVERAGE
 
     def places(self, layout: str) -> TabsByPanel:
         if layout == "narrow" and self.model.trial is None:
@@ -90,12 +93,18 @@ class OfflineLab(LabScreen[OfflineModel]):
         model = self.model
         method = model.entrants[model.method].label
         if model.data is None:
-            return f"`f` collects {STEPS:,} random steps and fits {method}. `P` chooses other data."
+            return f"`f` collects {model.usual_steps:,} random steps and fits {method}. `P` chooses other data."
         if (trial := model.trial) is None:
             return f"A fit will know only these pairs. `f` fits {method}, and `l` another method."
         good = model.is_good(trial)
-        if trial.has_features and not (good and trial.fit.status is Status.CONVERGED):
+        if (
+            trial.has_features
+            and not model.world.simulator
+            and not (good and trial.fit.status is Status.CONVERGED)
+        ):
             return "`>` fits again with more features. `space` replays the iterations."
+        if not good and model.world.simulator:
+            return "`P` gets more data, `>` more features, and `m` the next method."
         if not good and trial.fit.coverage < 1:
             return f"The data covers {np.floor(100 * trial.fit.coverage):.0f}% of the pairs. `P` gets other data."
         return "`space` replays the iterations. `m` fits the next method, `<` other features."
@@ -104,14 +113,14 @@ class OfflineLab(LabScreen[OfflineModel]):
         model = self.model
         if (trial := model.trial) is None:
             return [(model.level.description or self.ABOUT, "muted")]
-        stage, best = trial.stage, model.solution.start_value
+        stage, best = trial.stage, model.best
         with np.errstate(all="ignore"):
             promised = model.world.start_value(stage.knowledge.values)
         promise = f"promises {number(promised)}" if np.isfinite(promised) else "lacks a start"
-        earns = value_words(model.world, stage.greedy_value, stage.never_ends)
-        words = (
-            f"{trial.name} {promise}. Its policy really earns {earns}, and the best {number(best)}."
-        )
+        earns, goal = stage.greedy.words(model.world), "" if best is None else number(best)
+        words = f"{trial.name} {promise}. Its policy really earns {earns}, and the best {goal}."
+        if found := stage.greedy.estimate:
+            words = f"{trial.name} scores {earns}, over {found.steps.runs:,} simulated episodes."
         if stage.iteration.number < trial.fit.iterations:
             return [
                 (words, "text bold"),
@@ -158,7 +167,7 @@ class OfflineLab(LabScreen[OfflineModel]):
         def change() -> None:
             model.method = model.method if model.entrants[model.method].learner.fit else 0
             settings = active(model.entrants[model.method].settings)
-            if size := next((name for name in ("degree", "centres") if name in settings), None):
+            if size := next((name for name in SIZE_SETTINGS.values() if name in settings), None):
                 model.retune({size: SETTINGS[size].parse(settings[size] + by)})
             else:
                 linear = {"regressor": "linear"} if "regressor" in settings else {}
@@ -172,19 +181,22 @@ class OfflineLab(LabScreen[OfflineModel]):
         def choose(answer: tuple[int, list[Entrant]]) -> None:
             model.method, model.entrants = answer
 
-        dialog = MethodDialog("Method and settings", model.entrants, model.method, "fit")
+        dialog = MethodDialog(
+            "Method and settings", model.entrants, model.method, "fit", model.world
+        )
         self.ask(dialog, lambda answer: self.action_fit(partial(choose, answer)))
 
     def action_choose(self, by: int) -> None:
         self._look("Turning", partial(self.model.choose, by))
 
     def action_feature(self, by: int) -> None:
-        self.view = views.FEATURE
+        self.view = FEATURE
         self.model.work("Drawing the feature", partial(self.model.show_feature, by))
         self.reveal(WEIGHTS)
 
     def action_data(self) -> None:
         missing = lacking(self.controls)
+        missing |= {"optimal": "there is no exact answer"} if self.model.world.simulator else {}
         needs = {"moves": "yours", "play": "greedy"}
         missing |= {
             source: missing[policy] for source, policy in needs.items() if policy in missing
@@ -218,22 +230,24 @@ class OfflineLab(LabScreen[OfflineModel]):
         model, controls = self.model, self.controls
 
         def get(task: str, job: Callable[[], object]) -> None:
-            self.view = views.COVERAGE
+            self.view = COVERAGE
             self.model.work(task, job)
 
         if source == "file":
             ask = Ask("Open which CSV file?", self._file_name, _existing)
             self.ask(ask, lambda path: get("Reading", partial(model.load, path)))
         elif source in POLICIES:
-            ask = Ask("Collect how many steps?", str(STEPS), whole_number(1, MOST_STEPS))
+            ask = Ask(
+                "Collect how many steps?", str(model.usual_steps), whole_number(1, MOST_STEPS)
+            )
             self.ask(ask, lambda n: get("Collecting", partial(model.collect, source, n, controls)))
         elif controls:
             get("Gathering", partial(model.take_play, controls, source == "moves"))
 
     def _look(self, task: str, job: Callable[[], object]) -> None:
         """Do it with a fit on the board."""
-        if self.view in (views.COVERAGE, views.FEATURE):
-            self.view = views.FITTED
+        if self.view in (COVERAGE, FEATURE):
+            self.view = FITTED
         self.model.work(task, job)
 
 

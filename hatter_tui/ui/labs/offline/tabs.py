@@ -5,7 +5,7 @@ import numpy as np
 from hatter_tui.learners.offline.fit import Status
 from hatter_tui.text.braille import Series
 from hatter_tui.text.chart import log_chart
-from hatter_tui.text.lines import Line, bar, clipped, notice, window
+from hatter_tui.text.lines import Line, bar, clipped, notice, window, wrapped
 from hatter_tui.text.numbers import counted, figure
 from hatter_tui.text.tables import styled, table
 from hatter_tui.ui.labs.drawing import lab_tab, number_table, profile, state_table
@@ -24,6 +24,14 @@ def _data(model: OfflineModel, state: int, width: int, height: int) -> list[Line
         [(f" {counted(len(data.steps.state), 'step')} · {counted(endings, 'ending')}", "muted")],
         [(share, "text"), *bar(covered / pairs, max(0, width - len(share) - 1), "honey")],
     ]
+    if world.is_continuous:
+        counts = zip(world.action_names[0], data.counts.sum(axis=0).tolist(), strict=True)
+        lines[2] = [
+            (f" They lie in {data.counts.any(axis=1).mean():.0%} of the map's cells", "text")
+        ]
+        return lines + wrapped(
+            " " + ", ".join(f"{n:,} {name}" for name, n in counts), "muted", width
+        )
     tries = state_table(model, "tries", data.tries, (width, height - 3), digits=0)
     return [clipped(line, width) for line in lines] + tries
 
@@ -32,9 +40,10 @@ def _fits(model: OfflineModel, state: int, width: int, height: int) -> list[Line
     trials, chosen = model.trials, model.trial
     if not trials:
         return notice("Fits of the same data line up here.", width, height)
-    roomy, best = width >= 50, model.solution.start_value
+    roomy, best = width >= 50, model.best
+    simulated = bool(model.world.simulator)
 
-    rows = [styled("muted", " fit", "status", "iter.", "true value")]
+    rows = [styled("muted", " fit", "status", "iter.", "simulated" if simulated else "true value")]
     for at in window(trials.index(chosen) if chosen in trials else 0, height - 2, len(trials)):
         trial, fit = trials[at], trials[at].fit
         status = "at limit" if fit.status is Status.LIMIT else fit.status
@@ -44,12 +53,24 @@ def _fits(model: OfflineModel, state: int, width: int, height: int) -> list[Line
                 (status, "mint" if fit.status is Status.CONVERGED else "rose bold"),
                 (f"{fit.iterations:,}", "muted"),
                 (
-                    figure(trial.greedy_value, 8),
+                    figure(
+                        trial.greedy.shown,
+                        8,
+                        0 if simulated and abs(trial.greedy.shown) > 99 else 2,
+                    ),
                     "mint bold" if model.is_good(trial) else "rose bold",
                 ),
             ]
         )
-    rows.append(styled("lilac", " best possible", "", "", figure(best, 8)))
+    rows.append(
+        styled(
+            "lilac",
+            " goal" if simulated else " best possible",
+            "",
+            "",
+            figure(best, 8, 0 if simulated else 2),
+        )
+    )
     widths = [15 + roomy, 11, 7 * roomy]
     return table(rows, [*widths, min(13, width - sum(widths))], words=(0, 1))
 
@@ -86,6 +107,8 @@ def _changes(model: OfflineModel, state: int, width: int, height: int) -> list[L
 
 DATA = lab_tab("Data", "Data", _data)
 FITS = lab_tab("Fits", "Fits of this data", _fits)
-SHAPE = lab_tab("Shape", "Fitted V beside V*", _shape)
+SHAPE = lab_tab("Shape", "Fitted V beside V*", _shape)._replace(
+    when=lambda m: not m.world.simulator
+)
 WEIGHTS = lab_tab("Weights", "Weights", _weights)
 CHANGES = lab_tab("Change", "Largest change in each iteration", _changes)

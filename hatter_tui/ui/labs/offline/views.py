@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from hatter_tui.ui.boards.level_screen import View
-from hatter_tui.ui.kinds.scene import Figures, Scene
+from hatter_tui.ui.kinds.scene import Figures, Scene, samples_in
 from hatter_tui.ui.labs.drawing import error_scene, exact_view
 from hatter_tui.ui.labs.offline.model import FitResult, OfflineModel
 from hatter_tui.world import Ints
@@ -20,6 +20,9 @@ def _coverage(model: OfflineModel) -> tuple[str, Scene]:
         total = np.nansum(counts, axis=1)
         return Figures(np.where(total, total, np.nan), counts > 0, counts)
 
+    if model.world.is_continuous:
+        dots = samples_in(data.steps.points, data.steps.next_state == model.world.end)
+        return "a dot for each step; red ones ended", Scene(model.level, samples=dots)
     about = "steps from each state, and the actions tried"
     return about, Scene(model.level, None, figures, 0, "visits")
 
@@ -52,7 +55,7 @@ def _error(model: OfflineModel) -> tuple[str, Scene]:
     return _which(trial), error_scene(model, trial.stage.knowledge.values, model.solution.values)
 
 
-COVERAGE, FITTED, FEATURE = range(3)
+COVERAGE, FITTED, FEATURE, INEXACT = range(4)  # the rest need a table of outcomes
 VIEWS = (
     View("coverage", _coverage),
     View("fit", _fitted),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import cast
 
 import numpy as np
 
@@ -69,7 +70,7 @@ class PredictionModel(LabModel):
         self.follow("random", None)
 
     def follow(self, name: str, controls: Controls | None) -> None:
-        policy = policy_of(name, self.world, controls, self.progress)
+        policy = cast(Floats, policy_of(name, self.world, controls, self.progress))
         exact = evaluate(self.world, policy, self.progress)
         runs = self._runs(policy, self.entrants)
         self.now = Estimation(name, policy, exact, never_ends(self.world, policy), runs)
@@ -77,7 +78,7 @@ class PredictionModel(LabModel):
     def catch_up(self, controls: Controls) -> None:
         name = self.now.policy_name
         if name in FROM_THE_GAME:
-            policy = policy_of(name, self.world, controls, self.progress)
+            policy = cast(Floats, policy_of(name, self.world, controls, self.progress))
             if not np.array_equal(policy, self.now.policy):
                 self.follow(name, controls)
 

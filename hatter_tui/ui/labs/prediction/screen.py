@@ -162,7 +162,12 @@ class PredictionLab(LabScreen[PredictionModel]):
             if entrants != model.entrants:
                 self.model.work("Beginning again", partial(model.begin, entrants, model.seed))
 
-        self.ask(MethodDialog("Method and settings", model.entrants, model.shown, "apply"), apply)
+        self.ask(
+            MethodDialog(
+                "Method and settings", model.entrants, model.shown, "apply", self.model.world
+            ),
+            apply,
+        )
 
     def action_reset(self, seeds_on: int) -> None:
         model = self.model

@@ -1,0 +1,80 @@
+"""What a policy is worth: exactly where the world has a table, and else by simulation."""
+
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from hatter_tui.engine.history import History
+from hatter_tui.engine.run import Run
+from hatter_tui.experiments.statistics import RunningStats
+from hatter_tui.jit import Compile
+from hatter_tui.learners.policies import Policy
+from hatter_tui.learners.prediction import FOLLOWER
+from hatter_tui.solvers.evaluation import policy_value
+from hatter_tui.text.numbers import value_words
+from hatter_tui.threads import Progress, do_nothing
+from hatter_tui.world import Floats, World
+
+FEWEST, MOST = 20, 2_000  # episodes
+# Past the fewest, it stops after so many steps. Another's simulator is a hundred times slower.
+STEPS, SLOW_STEPS = 300_000, 4_000
+LONGEST = 100_000  # steps of one episode
+SEED = 2**61 + 1  # which no run that learned can have had
+
+
+class ScoreEstimate(NamedTuple):
+    """Over the episodes that were simulated."""
+
+    steps: RunningStats
+    score: RunningStats  # the plain return
+    value: RunningStats  # the discounted one
+    by_steps: bool  # the level is scored by them
+
+    @property
+    def scored(self) -> RunningStats:
+        return self.steps if self.by_steps else self.score
+
+    def words(self) -> str:
+        mean, margin = float(self.scored.mean), float(self.scored.margin)
+        digits = 0 if abs(mean) >= 100 else 1 if abs(mean) >= 10 else 2
+        return f"{mean:,.{digits}f} ± {margin:,.{digits}f}" + " steps" * self.by_steps
+
+
+class Judgement(NamedTuple):
+    value: float  # of the start, discounted
+    never_ends: bool  # it may go round for ever; or, if simulated, no episode ended
+    estimate: ScoreEstimate | None = None
+
+    @property
+    def shown(self) -> float:
+        """The number to rank by: in a simulated world, the mean score."""
+        return float(self.estimate.scored.mean) if self.estimate else self.value
+
+    def words(self, world: World, digits: int = 2) -> str:
+        if self.estimate:
+            return self.estimate.words()
+        return value_words(world, self.value, self.never_ends, digits)
+
+
+def judge(
+    world: World, policy: Policy, progress: Progress | None = None, steps: int = STEPS
+) -> Judgement:
+    """A simulation has the same luck every time. Fewer `steps` are quicker, and less sure."""
+    if world.simulator is None:
+        return Judgement(*policy_value(world, cast(Floats, policy), progress))
+    run = Run(world, FOLLOWER, seed=SEED, policy=policy, compile=Compile.AT_ONCE)
+    history = History(world, limit := min(world.max_steps, LONGEST))
+    budget, found, endings = steps if world.is_repeatable else SLOW_STEPS, [], 0
+    while run.episodes < FEWEST or (run.episodes < MOST and run.steps < budget):
+        (progress or do_nothing)(min(run.episodes / FEWEST, run.steps / budget))
+        since, episodes = run.steps, run.episodes
+        while run.episodes == episodes:
+            run.advance(episodes=1, log=history.log, max_steps=limit)
+        rewards = history.log.reward.take(np.arange(since, run.steps), mode="wrap")
+        found.append(
+            (len(rewards), rewards.sum(), rewards @ world.gamma ** np.arange(len(rewards)))
+        )
+        endings += world.next_state[run.position.last_outcome] == world.end
+    lengths, scores, values = (RunningStats.of(each) for each in np.array(found).T)
+    estimate = ScoreEstimate(lengths, scores, values, world.scored_by_steps)
+    return Judgement(float(values.mean), not endings, estimate)

@@ -1,0 +1,1 @@
+"""Kinds of world that have a simulator in place of a table."""

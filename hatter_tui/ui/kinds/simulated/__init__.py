@@ -1,0 +1,1 @@
+"""How simulated worlds are drawn and played."""
