@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.report import LEVELS, Bench, Row
+from benchmarks.report import CONTINUOUS, LEVELS, Bench, Row
 from benchmarks.terminal import FRAME_END, Terminal
 from hatter_tui.learners.registry import REGISTRY
 
@@ -17,10 +17,11 @@ HEADLESS = """
 import sys, time
 from hatter_tui.jit import Compile
 from hatter_tui.engine.run import Run
-from hatter_tui.learners.registry import DEFAULT_LEARNER as learner, resolve
+from hatter_tui.learners.registry import resolve
 from hatter_tui.levels.load import load_level
 level = load_level(sys.argv[1])
-run = Run(level.world, learner, resolve(learner, None, level.settings), compile=Compile.AT_ONCE)
+settings = resolve(level.learner, None, level.settings)
+run = Run(level.world, level.learner, settings, compile=Compile.AT_ONCE)
 run.play(steps=5_000_000)
 before, began = run.steps, time.perf_counter()
 while time.perf_counter() - began < 2:
@@ -31,7 +32,7 @@ print((run.steps - before) / (time.perf_counter() - began))
 
 def rows(bench: Bench) -> Iterator[Row]:
     yield from first_frame(bench.folder)
-    for name in LEVELS:
+    for name in LEVELS + CONTINUOUS:
         yield from turbo(name, bench.level(name), bench.seconds)
     for learner in REGISTRY:
         with Terminal("play", "cliff", "--watch", "--learner", learner) as terminal:

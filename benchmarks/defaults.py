@@ -15,6 +15,8 @@ def rows(bench: Bench) -> Iterator[Row]:
     counts = []
     for key in (key for keys in GROUPS.values() for key in keys if key not in MEANT_TO_FAIL):
         level = api.load_level(key)
+        if level.world.simulator:  # which has no best to hold them against
+            continue
         best = api.solve(level).start_value
         for learner in LEARNERS:
             values = (api.train(level, learner, steps=STEPS, seed=n).greedy_value for n in SEEDS)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from benchmarks.worlds import write_level
 
 LEVELS = ("casino", "cliff", "slip100", "maze300", "grid1000")
+CONTINUOUS = ("pendulum", "mountain-car")
 HATTER = sys.executable, "-m", "hatter_tui"
 
 
@@ -32,7 +33,7 @@ class Bench(NamedTuple):
         path = self.folder / f"{name}.toml"
         return (
             name
-            if name == "casino"
+            if name in ("casino", *CONTINUOUS)
             else str(path if path.exists() else write_level(name, self.folder))
         )
 

@@ -31,7 +31,7 @@ _registered: set[FunctionType | str] = set()  # functions, and the names of meth
 _lock = threading.Lock()
 
 # Reference counting and calls between functions cost five times the work itself.
-_INLINED = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
+_INLINED = {"_nrt": False, "forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 PATIENCE = 0.25  # seconds of interpreting, after which the compiler is worth its wait
 
 
@@ -171,7 +171,7 @@ def _dispatcher(function: Any, builtin: bool, classes: list[type]) -> Any:
         return numba.njit(nogil=True)(entry)
     # numba names its cache after the function, and would miss edits to the ones that it calls.
     entry.__qualname__ = f"{function.__name__}_{_fingerprint(reached)}"
-    dispatcher = numba.njit(nogil=True)(entry)
+    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True)(entry)
     with suppress(RuntimeError):  # no folder can be written, so each process compiles anew
         dispatcher._cache = _forgiving_cache()(entry)
     return dispatcher

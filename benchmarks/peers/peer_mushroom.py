@@ -1,9 +1,10 @@
-"""MushroomRL's LSPI on the cliff samples. Prints its CPU seconds and the value of the start.
+"""MushroomRL's LSPI. Prints its CPU seconds and the value of the start.
 
-Usage: peer_mushroom.py GAMMA
+Usage: peer_mushroom.py cliff GAMMA, or peer_mushroom.py pendulum GAMMA SAMPLES.npz
 """
 
 import sys
+from collections.abc import Callable
 
 import common
 import numpy as np
@@ -14,27 +15,44 @@ from mushroom_rl.policy import EpsGreedy
 from mushroom_rl.utils.parameters import Parameter
 from mushroom_rl.utils.spaces import Discrete
 
+# It bootstraps from a final state unless that has no features, so here none has.
 CELLS, START, GOAL = 48, 36, 47
+ONE_HOT = np.eye(CELLS) * (np.arange(CELLS) != GOAL)
+CENTRES = np.array([(x * np.pi / 4, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
 
 
-def lspi(steps: list[tuple], gamma: float) -> float:
-    one_hot = np.eye(CELLS)
-    one_hot[GOAL] = 0  # it bootstraps from a final state unless that has no features
+def one_hot(state: np.ndarray) -> np.ndarray:
+    return ONE_HOT[int(state[0])]
+
+
+def bumps(state: np.ndarray) -> np.ndarray:
+    """All at once, which is quicker than its own GaussianRBF."""
+    phi = np.ones(10)
+    phi[1:] = np.exp(-0.5 * ((state - CENTRES) ** 2).sum(axis=1))
+    return phi * (abs(state[0]) <= np.pi / 2)
+
+
+def lspi(steps: list[tuple], gamma: float, phi: Callable, start: np.ndarray, width: int) -> float:
+    size = len(phi(start))
     agent = LSPI(
-        MDPInfo(Discrete(CELLS), Discrete(4), gamma, np.inf),
+        MDPInfo(Discrete(size), Discrete(width), gamma, np.inf),
         EpsGreedy(Parameter(0.0)),
-        {"input_shape": (CELLS,), "output_shape": (4,), "n_actions": 4},
+        {"input_shape": (size,), "output_shape": (width,), "n_actions": width},
         epsilon=1e-6,
-        features=Features(n_outputs=CELLS, function=lambda state: one_hot[int(state[0])]),
+        features=Features(n_outputs=size, function=phi),
     )
     agent.fit(steps)
-    return float(agent.approximator.predict(one_hot[[START]]).max())
+    return float(agent.approximator.predict(phi(start)[None]).max())
 
 
 if __name__ == "__main__":
     np.random.seed(0)
+    if sys.argv[1] == "cliff":
+        samples, problem = common.cliff_samples(), (one_hot, np.array([START]), 4)
+    else:
+        samples, problem = np.load(sys.argv[3]).values(), (bumps, np.zeros(2), 3)
     steps = [
-        (np.array([state]), np.array([action]), reward, np.array([after]), done, done)
-        for state, action, reward, after, done in zip(*common.cliff_samples(), strict=True)
+        (np.atleast_1d(state), np.array([action]), reward, np.atleast_1d(after), done, done)
+        for state, action, reward, after, done in zip(*samples, strict=True)
     ]
-    print(*common.timed(lambda: lspi(steps, float(sys.argv[1]))))
+    print(*common.timed(lambda: lspi(steps, float(sys.argv[2]), *problem)))
