@@ -28,7 +28,7 @@ def main(parts: tuple[str, ...], **options: object) -> None:
                 value = f"{row.value:,.0f}" if row.value >= 1000 else f"{row.value:.3g}"
                 target = row.target and f"target {row.target}"
                 click.echo(
-                    f"  {row.what:48}{row.level:13}{value:>9} {row.unit:14}{target}".rstrip()
+                    f"  {row.what:48}{row.level:15}{value:>9} {row.unit:14}{target}".rstrip()
                 )
 
 

@@ -1,4 +1,4 @@
-"""LSPI on raw samples of the cliff and the pendulum, counting and features included, beside MushroomRL."""
+"""LSPI on raw samples of the cliff and the pendulum, features included, beside MushroomRL."""
 
 import os
 import subprocess
@@ -20,24 +20,33 @@ PEER = Path(__file__).parent / "peers" / "peer_mushroom.py"
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    path = bench.folder / "falls.npz"
-    jobs = (
-        ("LSPI on 50,000 samples", "cliff", _cliff(), [GAMMA], "200"),
-        ("LSPI on 1,000 episodes", "pendulum", _pendulum(path), [0.95, path], "50"),
-    )
-    for what, level, (seconds, value), arguments, target in jobs:
-        yield Row(what, level, 1000 * seconds, "ms")
-        if bench.mushroom_python:
-            peer_seconds, peer_value = _peers(bench.mushroom_python, level, *arguments)
-            np.testing.assert_allclose(value, peer_value, atol=1e-4)
-            yield Row(f"{what}: MushroomRL", level, 1000 * peer_seconds, "ms")
-            yield Row(what, level, peer_seconds / seconds, "x MushroomRL", target)
+    what, ours = "LSPI on 50,000 samples", _cliff()
+    yield Row(what, "cliff", 1000 * ours[0], "ms")
+    yield from _beside(bench, what, ours, 1e-4, "200", "cliff", GAMMA)
+    for seed in range(3):  # the data decides how many iterations are needed
+        path = bench.folder / "falls.npz"
+        what, ours = f"LSPI on 1,000 episodes, seed {seed}", _pendulum(path, seed)
+        yield Row(what, "pendulum", 1000 * ours[0], "ms")
+        # Ours has a ridge, and stops while a thousandth of the samples may still change sides.
+        yield from _beside(bench, what, ours, 0.02, "50", "pendulum", 0.95, path)
+        yield from _beside(bench, what, ours, 0.02, "", "quick-pendulum", 0.95, path)
 
 
-def _pendulum(path: Path) -> tuple[float, float]:
+def _beside(
+    bench: Bench, what: str, ours: tuple[float, float], tolerance: float, target: str, *job: object
+) -> Iterator[Row]:
+    """`ours` is the seconds, and the value of the start. `job` is the peer's arguments."""
+    if bench.mushroom_python:
+        seconds, value = _peers(bench.mushroom_python, *job)
+        np.testing.assert_allclose(ours[1], value, atol=tolerance)
+        yield Row(f"{what}: MushroomRL", str(job[0]), 1000 * seconds, "ms")
+        yield Row(what, str(job[0]), seconds / ours[0], "x MushroomRL", target)
+
+
+def _pendulum(path: Path, seed: int) -> tuple[float, float]:
     """It leaves the samples at `path`, for the peer."""
     level = load_level("pendulum")
-    steps = api.collect(level, episodes=1000)
+    steps = api.collect(level, episodes=1000, seed=seed)
     before, after = steps.points.transpose(1, 0, 2)
     np.savez(path, before, steps.action, steps.reward, after, steps.next_state == level.world.end)
     seconds, fit = common.timed(lambda: api.fit(level, steps), runs=21)

@@ -1,6 +1,6 @@
 """MushroomRL's LSPI. Prints its CPU seconds and the value of the start.
 
-Usage: peer_mushroom.py cliff GAMMA, or peer_mushroom.py pendulum GAMMA SAMPLES.npz
+Usage: peer_mushroom.py cliff|pendulum|quick-pendulum GAMMA [SAMPLES.npz]
 """
 
 import sys
@@ -11,6 +11,7 @@ import numpy as np
 from mushroom_rl.algorithms.value import LSPI
 from mushroom_rl.core import MDPInfo
 from mushroom_rl.features import Features
+from mushroom_rl.features.basis import GaussianRBF, PolynomialBasis
 from mushroom_rl.policy import EpsGreedy
 from mushroom_rl.utils.parameters import Parameter
 from mushroom_rl.utils.spaces import Discrete
@@ -19,6 +20,7 @@ from mushroom_rl.utils.spaces import Discrete
 CELLS, START, GOAL = 48, 36, 47
 ONE_HOT = np.eye(CELLS) * (np.arange(CELLS) != GOAL)
 CENTRES = np.array([(x * np.pi / 4, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
+OWN_BUMPS = Features([PolynomialBasis(), *(GaussianRBF(each, 2.0) for each in CENTRES)])
 
 
 def one_hot(state: np.ndarray) -> np.ndarray:
@@ -26,7 +28,12 @@ def one_hot(state: np.ndarray) -> np.ndarray:
 
 
 def bumps(state: np.ndarray) -> np.ndarray:
-    """All at once, which is quicker than its own GaussianRBF."""
+    """As its own examples make them."""
+    return OWN_BUMPS(state) * (abs(state[0]) <= np.pi / 2)
+
+
+def quick_bumps(state: np.ndarray) -> np.ndarray:
+    """The same, all at once in NumPy."""
     phi = np.ones(10)
     phi[1:] = np.exp(-0.5 * ((state - CENTRES) ** 2).sum(axis=1))
     return phi * (abs(state[0]) <= np.pi / 2)
@@ -50,7 +57,8 @@ if __name__ == "__main__":
     if sys.argv[1] == "cliff":
         samples, problem = common.cliff_samples(), (one_hot, np.array([START]), 4)
     else:
-        samples, problem = np.load(sys.argv[3]).values(), (bumps, np.zeros(2), 3)
+        phi = quick_bumps if sys.argv[1] == "quick-pendulum" else bumps
+        samples, problem = np.load(sys.argv[3]).values(), (phi, np.zeros(2), 3)
     steps = [
         (np.atleast_1d(state), np.array([action]), reward, np.atleast_1d(after), done, done)
         for state, action, reward, after, done in zip(*samples, strict=True)

@@ -86,14 +86,22 @@ class Linear(NamedTuple):
         state = non_negative(state)
         row = non_negative(self.newest[0] + 1 if self.newest[0] + 1 < len(self.state) else 0)
         self.newest[0], self.state[row] = row, state
-        self.n_actions[row] = self.fixed.n_actions[state]
-        for axis in range(len(self.fixed.axes)):
-            own = len(self.fixed.variables) > 0
-            self.point[row, axis] = (
-                points[which, axis] if own else self.fixed.coordinates[state, axis]
-            )
-        self.refresh(q, row)
+        if self.is_simulated():
+            for axis in range(len(self.fixed.axes)):
+                self.point[row, axis] = points[which, axis]
+        else:
+            self.n_actions[row] = self.fixed.n_actions[state]
+            for axis in range(len(self.fixed.axes)):
+                self.point[row, axis] = self.fixed.coordinates[state, axis]
+        self.fill_row(q, row)
         return row
+
+    def is_simulated(self) -> bool:
+        """Each step then has a point of its own, and each state has every action."""
+        return len(self.fixed.variables) > 0
+
+    def has_action(self, row: int, action: int) -> bool:
+        return self.is_simulated() or bool(action < self.n_actions[row])
 
     def is_table(self) -> bool:
         return False
@@ -110,12 +118,13 @@ class Linear(NamedTuple):
 
     def refresh(self, q: Floats, row: int) -> None:
         if row < len(self.state):
-            self.features.activate(self.point, row, self.active, row & 1)
-            for action in range(len(self.columns)):
-                q[row, action] = self.estimate(row, action)
-            if self.n_actions[row] < len(self.columns):
-                for action in range(len(self.columns)):
-                    q[row, action] = q[row, action] if action < self.n_actions[row] else -math.inf
+            self.fill_row(q, row)
+
+    def fill_row(self, q: Floats, row: int) -> None:
+        self.features.activate(self.point, row, self.active, row & 1)
+        for action in range(len(self.columns)):
+            real = self.has_action(row, action)
+            q[row, action] = self.estimate(row, action) if real else -math.inf
 
     def estimate(self, row: int, action: int) -> float:
         """φ(s)ᵀw, as two sums that the processor makes side by side."""
@@ -131,7 +140,7 @@ class Linear(NamedTuple):
         for at in range(self.features.n_active()):
             feature, phi = self.features.feature(self.active, row & 1, at)
             self.by_action[action, feature] += step * phi
-        if action < self.n_actions[newest]:
+        if self.has_action(newest, action):
             q[newest, action] = self.estimate(newest, action)
         if row != newest:  # it will be reported, and then never read again
             q[row, action] += amount * self.gain(row)
@@ -193,6 +202,6 @@ def new_linear(world: World, held: LinearQ, rows: int, share: float) -> Linear:
         state=np.zeros(rows, np.uint32),
         point=np.zeros((rows, coordinates.shape[1])),
         newest=np.zeros(1, np.int64),
-        n_actions=np.ones(rows + 1, np.int32),
+        n_actions=np.append(np.full(rows, world.width, np.int32), np.int32(1)),
         fixed=Fixed(n_actions, coordinates, (0,) * coordinates.shape[1], (0,) * world.n_variables),
     )

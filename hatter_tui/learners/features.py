@@ -54,24 +54,24 @@ class Tiles(NamedTuple):
 
     axes: tuple[tuple[float, float], ...]  # by variable: its low end, and fine steps to a unit
     tilings: tuple[int, ...]  # its length is their number, which the compiler then knows
-    parts: (
-        Ints  # by variable, and then by fine step and tiling: what that adds to the tile's number
-    )
+    parts: Ints  # by variable, then by fine step and tiling: what that adds to a tile's number
     shape: Ints  # the tilings, and then the tiles along each variable
 
     def n_active(self) -> int:
         return len(self.tilings)
 
     def activate(self, points: Floats, row: int, active: Active, slot: int) -> None:
-        for axis in range(len(self.axes)):
-            low, scale = self.axes[axis]
-            fine = place_in(
-                self.parts.shape[1] // len(self.tilings), (points[row, axis] - low) * scale
-            )
-            first = fine * len(self.tilings)
+        for one in range(0, len(self.axes), 2):  # two variables at a time, for half the writes
+            other = min(one + 1, len(self.axes) - 1)
+            ones, others = self.first_part(points, row, one), self.first_part(points, row, other)
             for tiling in range(len(self.tilings)):
-                so_far = active.number[slot, tiling] if axis else np.uint32(0)
-                active.number[slot, tiling] = so_far + self.parts[axis, first + tiling]
+                so_far = active.number[slot, tiling] if one else np.uint32(0)
+                more = self.parts[other, others + tiling] if other != one else np.uint32(0)
+                active.number[slot, tiling] = so_far + self.parts[one, ones + tiling] + more
+
+    def first_part(self, points: Floats, row: int, axis: int) -> int:
+        (low, scale), fine_steps = self.axes[axis], self.parts.shape[1] // len(self.tilings)
+        return place_in(fine_steps, (points[row, axis] - low) * scale) * len(self.tilings)
 
     def feature(self, active: Active, slot: int, at: int) -> tuple[int, float]:
         return active.number[slot, at], 1.0
@@ -204,9 +204,8 @@ def _tiles(variables: Sequence[Variable], along: list[int], shape: list[int]) ->
     for axis, count in enumerate(along):
         fine = np.minimum(np.arange(parts.shape[1]), count * tilings - 1)[:, None]
         tile = (fine + tiling * (2 * axis + 1) % tilings) // tilings
-        parts[axis] = tile * math.prod(shape[axis + 2 :]) + (axis == 0) * tiling * math.prod(
-            shape[1:]
-        )
+        parts[axis] = tile * math.prod(shape[axis + 2 :])
+    parts[0] += (tiling * math.prod(shape[1:])).astype(np.uint32)
     scales = (_inverse_spans(variables) * along * tilings).tolist()
     axes = tuple((float(each.low), scale) for each, scale in zip(variables, scales, strict=True))
     return Tiles(axes, (0,) * tilings, parts.reshape(len(along), -1), np.array(shape))

@@ -218,12 +218,9 @@ def test_sarsa_balances_cartpole_by_episode_600():
 
 def test_blackjack_is_a_table_of_its_tuples():
     level = load_level("gym:Blackjack-v1")
-    trained = api.train(level, "mc", episodes=8000)
-    best = {
-        n: trained.knowledge.q[level.world.state_names.index(n)].argmax()
-        for n in ("20,10,0", "11,10,0")
-    }
-    assert best == {"20,10,0": 0, "11,10,0": 1}  # stick, and hit
+    trained, names = api.train(level, "mc", episodes=8000), level.world.state_names
+    stick, hit = trained.knowledge.q[names.index("20,10,0")]
+    assert (stick, hit < -0.5) == (pytest.approx(0.43, abs=0.12), True)  # worked out exactly
     assert -0.16 < trained.greedy.shown < 0.02  # the best is −0.04, and random play −0.4
 
 

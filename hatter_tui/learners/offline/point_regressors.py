@@ -51,7 +51,7 @@ class OnPoints(Regressor):
         self._of_cells = active_at(features, model.world.coordinates)
 
     def next_q(self) -> Floats:
-        return np.ascontiguousarray((self.next_phi @ self.weights).T)
+        return np.ascontiguousarray(self.weights.T @ self.next_phi.T)
 
     def snapshot(self) -> tuple[Floats, Floats]:
         return np.nan_to_num(weighted_sums(self._of_cells, self.weights)), self.weights.copy()
@@ -90,8 +90,8 @@ class PointLinear(OnPoints, LeastSquares):
                 f"This data would fit {size:,} weights, and the limit is {most:,}. "
                 "Choose fewer features, or fqi with trees."
             )
-        self._phi = [phi[:, own].T for phi, own in zip(by_action, self._own, strict=True)]
-        self._next_phi = [[self.next_phi[rows][:, own] for own in self._own] for rows in model.rows]
+        pairs = zip(by_action, self._own, strict=True)
+        self._phi = [(phi if self._dense else phi[:, own]).T for phi, own in pairs]
         self._edges = np.cumsum([len(own) for own in self._own])[:-1]
 
     def _joined(self, blocks: list[list[Any]]) -> Any:
@@ -119,13 +119,18 @@ class PointLinear(OnPoints, LeastSquares):
         return self._sum_phi_phi
 
     def sum_phi_next_phi(self, policy: Floats) -> Any:
-        chances, model = policy * self.model.goes_on, self.model
-        return self._joined(
-            [
-                [(phi * chances[b, rows]) @ each for b, each in enumerate(next_phi)]
-                for phi, next_phi, rows in zip(self._phi, self._next_phi, model.rows, strict=True)
-            ]
-        )
+        chances, actions = policy * self.model.goes_on, range(len(policy))
+        return self._joined([[self._block(a, b, chances[b]) for b in actions] for a in actions])
+
+    def _block(self, action: int, next_action: int, chances: Floats) -> Any:
+        """Over the samples of one action after which the policy may take another."""
+        rows = self.model.rows[action]
+        some = rows.start + np.flatnonzero(chances[rows] > 0)
+        if not self._dense:
+            phi = self.phi[some][:, self._own[action]].T * chances[some]
+            return phi @ self.next_phi[some][:, self._own[next_action]]
+        phi, weights = self.phi.take(some, axis=0).T, chances[some]
+        return (phi if (weights == 1).all() else phi * weights) @ self.next_phi.take(some, axis=0)
 
     def rewards(self) -> Floats:
         """w is measured from the `first` weights, so rewards are from what those foretell."""
