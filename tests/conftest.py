@@ -1,9 +1,11 @@
+import gc
 import os
 
 import pytest
 from hypothesis import settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the test workers already fill the cores
+gc.set_threshold(50_000)  # as the commands and the app have it
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")

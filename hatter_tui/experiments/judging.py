@@ -4,7 +4,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from hatter_tui.engine.history import History
+from hatter_tui.engine.experience import new_log
 from hatter_tui.engine.run import Run
 from hatter_tui.experiments.statistics import RunningStats
 from hatter_tui.jit import Compile
@@ -13,12 +13,13 @@ from hatter_tui.learners.prediction import FOLLOWER
 from hatter_tui.solvers.evaluation import policy_value
 from hatter_tui.text.numbers import value_words
 from hatter_tui.threads import Progress, do_nothing
-from hatter_tui.world import Floats, World
+from hatter_tui.world import Floats, Ints, World
 
 FEWEST, MOST = 20, 2_000  # episodes
 # Past the fewest, it stops after so many steps. Another's simulator is a hundred times slower.
 STEPS, SLOW_STEPS = 300_000, 4_000
 LONGEST = 100_000  # steps of one episode
+SLICE = 20_000  # steps
 SEED = 2**61 + 1  # which no run that learned can have had
 
 
@@ -63,18 +64,34 @@ def judge(
     if world.simulator is None:
         return Judgement(*policy_value(world, cast(Floats, policy), progress))
     run = Run(world, FOLLOWER, seed=SEED, policy=policy, compile=Compile.AT_ONCE)
-    history = History(world, limit := min(world.max_steps, LONGEST))
-    budget, found, endings = steps if world.is_repeatable else SLOW_STEPS, [], 0
-    while run.episodes < FEWEST or (run.episodes < MOST and run.steps < budget):
-        (progress or do_nothing)(min(run.episodes / FEWEST, run.steps / budget))
-        since, episodes = run.steps, run.episodes
-        while run.episodes == episodes:
-            run.advance(episodes=1, log=history.log, max_steps=limit)
-        rewards = history.log.reward.take(np.arange(since, run.steps), mode="wrap")
-        found.append(
-            (len(rewards), rewards.sum(), rewards @ world.gamma ** np.arange(len(rewards)))
-        )
-        endings += world.next_state[run.position.last_outcome] == world.end
-    lengths, scores, values = (RunningStats.of(each) for each in np.array(found).T)
-    estimate = ScoreEstimate(lengths, scores, values, world.scored_by_steps)
-    return Judgement(float(values.mean), not endings, estimate)
+    budget = steps if world.is_repeatable else SLOW_STEPS
+    lengths, rewards, ends = _simulate(run, budget, progress or do_nothing)
+    firsts = np.cumsum(lengths) - lengths
+    age = np.arange(len(rewards)) - np.repeat(firsts, lengths)  # of each step, in its episode
+    discounts = (world.gamma ** np.arange(lengths.max()))[age]
+    scores, values = (np.add.reduceat(each, firsts) for each in (rewards, rewards * discounts))
+    by_steps, by_score, by_value = map(RunningStats.of, (lengths.astype(float), scores, values))
+    estimate = ScoreEstimate(by_steps, by_score, by_value, world.scored_by_steps)
+    return Judgement(float(values.mean()), not ends, estimate)
+
+
+def _simulate(run: Run, budget: int, progress: Progress) -> tuple[Ints, Floats, bool]:
+    """Whole episodes: their lengths, the reward of each step, and whether any of them ended."""
+    world, log = run.world, new_log(run.world, SLICE)
+    lengths: list[Floats] = []
+    rewards: list[Floats] = []
+    ends = False
+    while True:
+        progress(min(run.episodes / FEWEST, run.steps / budget, 1.0))
+        if run.steps < budget:
+            steps, episodes = min(SLICE, budget - run.steps), MOST - run.episodes
+        else:
+            unfinished = min(run.position.episode_steps, 1)
+            steps, episodes = SLICE, max(FEWEST - run.episodes, unfinished)
+        if episodes <= 0:
+            return np.concatenate(lengths).astype(np.int64), np.concatenate(rewards), ends
+        log.written[0] = 0
+        run.advance(steps, episodes, log=log, max_steps=LONGEST)
+        lengths.append(run.lengths)
+        rewards.append(log.reward[: log.written[0]].copy())
+        ends |= bool((world.next_state[log.outcome[: log.written[0]]] == world.end).any())

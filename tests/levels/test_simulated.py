@@ -220,24 +220,25 @@ def test_blackjack_is_a_table_of_its_tuples():
     level = load_level("gym:Blackjack-v1")
     trained, names = api.train(level, "mc", episodes=8000), level.world.state_names
     stick, hit = trained.knowledge.q[names.index("20,10,0")]
-    assert (stick, hit < -0.5) == (pytest.approx(0.43, abs=0.12), True)  # worked out exactly
+    assert (stick, hit < -0.5) == (pytest.approx(0.43, abs=0.12), True)  # a 20 against a ten
     assert -0.16 < trained.greedy.shown < 0.02  # the best is −0.04, and random play −0.4
 
 
 class Faulty(gymnasium.Env):
     """It cuts itself off at the third step, counts its actions from 5, and can be made to fail."""
 
-    observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (1,))
+    # Its spaces are as large as CartPole's, so that the two share a compiled loop.
+    observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (4,))
     action_space = gymnasium.spaces.Discrete(2, start=5)
     broken = False
 
     def reset(self, *, seed=None, options=None):
         self.steps = 0
-        return np.zeros(1), {}
+        return np.zeros(4), {}
 
     def step(self, action):
         self.steps += 1
-        return np.array([np.nan if self.broken else self.steps]), action, False, self.steps == 3, {}
+        return np.full(4, np.nan if self.broken else self.steps), action, False, self.steps == 3, {}
 
 
 @pytest.mark.parametrize("mode", [Compile.NEVER, Compile.AT_ONCE])
@@ -245,7 +246,7 @@ def test_a_simulators_own_cut_and_its_errors_come_through(mode, monkeypatch):
     monkeypatch.setitem(
         gymnasium.registry, "Faulty-v0", gymnasium.envs.registration.EnvSpec("Faulty-v0", Faulty)
     )
-    played = Run(load_level("gym:Faulty-v0").world, "sarsa", {"features": "bins"}, compile=mode)
+    played = Run(load_level("gym:Faulty-v0").world, "sarsa", {"features": "tiles"}, compile=mode)
     assert set(played.play(episodes=30)) <= {15, 16, 17, 18}
     assert played.steps == 90
     monkeypatch.setattr(Faulty, "broken", True)
