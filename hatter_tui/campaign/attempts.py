@@ -106,7 +106,7 @@ class ScoredStars(Stars):
 
     def standing(self) -> str:
         word = self.stop.level.tea_word.title()
-        return f"{word} {number(self.score)} · {number(self.stop.par)} wins"
+        return f"{word} {number(self.score)} · goal {number(self.stop.par)}"
 
     def move(self, action: int) -> None:
         if self.verdict or action >= self.stop.level.world.width:

@@ -13,6 +13,7 @@ from hatter_tui.settings import SETTINGS
 from hatter_tui.settings.schedule import rate
 from hatter_tui.text.numbers import counted, number
 
+PLAIN_WIDTH = 78  # of a sentence, so that it fits 80 columns
 _WHY = {
     actors.GREEDY: "its best guess, greedy",
     actors.EXPLORING: "exploring",
@@ -98,7 +99,10 @@ def _plainly(run: Run, pair: tuple[int, int], report: list[float]) -> str:
     )
     because = f"It got {reward}" + f" and expects {later} more" * run.learner.bootstraps
     change = f"nudges {what} from {old} to {new}" if new != old else f"leaves {what} at {new}"
-    return f"{because}, so it {change}." if run.learner.builtin else f"It {change}."
+    if not run.learner.builtin:
+        return f"It {change}."
+    words = f"{because}, so it {change}."
+    return words if len(words) <= PLAIN_WIDTH else f"{because}, so {what} goes {old} → {new}."
 
 
 def _note(run: Run) -> str:

@@ -56,9 +56,9 @@ class Level:
         """Where the aim is to last, a person need not last as long as a learner."""
         return int(self.layout.stars[-1]) if self.world.scored_by_steps else None
 
-    def stars_for(self, score: float) -> int:
+    def stars_for(self, score: float) -> int | None:
         """Where there is no exact answer to judge the moves by."""
-        return sum(score >= each for each in self.layout.stars)
+        return sum(score >= each for each in self.layout.stars) if self.layout.stars else None
 
     def state_label(self, state: int, point: Sequence[float] = ()) -> str:
         if self.world.simulator:

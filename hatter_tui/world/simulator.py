@@ -77,7 +77,7 @@ class Simulator:
     def describe(self, point: Sequence[float]) -> str:
         """Each variable to about a hundredth of its range."""
         return " ".join(
-            f"{each.label}={value + 0.0:.{self.decimals(each)}f}"
+            f"{each.label}={value:z.{self.decimals(each)}f}"
             for each, value in zip(self.variables, point, strict=True)
         )
 

@@ -110,7 +110,7 @@ def train(job: Job) -> Iterator[Frame]:
         pairs = zip(page.cast, groups, strict=True)
         series = [Series(part.label, episodes, seeds.returns(done)) for part, seeds in pairs]
         pictures = [_known(page, seeds.first) for seeds in groups]
-        return Frame(pictures, pause, done / stages[-1], series, par)
+        return Frame(pictures, pause, done / stages[-1], series * (len(episodes) > 1), par)
 
     for _ in range(page.options["watch"] if job.watched else 0):
         for seeds in groups:

@@ -35,6 +35,7 @@ _FAMILIES = {
     "Acrobot": (_ACROBOT, "left none right", (4, 5), ""),
     "Blackjack": ("sum dealer ace", "stick hit", (0, 1), ""),
 }
+_SYMBOLS = {"theta": "θ", "omega": "ω", "omega_1": "ω1", "omega_2": "ω2"}
 
 
 class GymPhysics(NamedTuple):
@@ -144,7 +145,8 @@ def _variable(
     margin = float(np.ptp(seen)) / 10 or 1.0
     low = low if low > -UNBOUNDED else float(seen.min()) - margin
     high = high if high < UNBOUNDED else float(seen.max()) + margin
-    return Variable(name, low, high if high > low else low + 1, cells or 1, usual)
+    symbol = _SYMBOLS.get(name, "")
+    return Variable(name, low, high if high > low else low + 1, cells or 1, usual, symbol)
 
 
 def simulator_level(spec: Any, env: Any, source: Source) -> Level:

@@ -44,8 +44,10 @@ def rising(count: int, expects: str) -> ValueType:
 
 
 def action_sign(names: Sequence[str], action: int, plain: bool = False) -> str:
-    """One character."""
-    return _SIGNS.get(names[action], 2 * np.base_repr((action + 1) % 36, 36))[plain]
+    """One character: an arrow, or else its initial, or else the key that takes it."""
+    name = names[action]
+    other = name[0] if name.isalpha() else np.base_repr((action + 1) % 36, 36)
+    return _SIGNS.get(name, 2 * other)[plain]
 
 
 def draw_policy(level: Level, chosen: Bools, values: Floats | None, width: int, plain: bool) -> str:

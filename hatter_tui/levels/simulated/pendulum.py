@@ -28,7 +28,7 @@ KEYS: Table = {
     "noise": Field(number(0, 10_000), "The most that chance adds to any push, or takes.", 10.0),
     "step": Field(number(0.001, 0.5), "The seconds in one step.", 0.1),
     "wobble": Field(number(0, 1.5), "The angle and its rate start within this of 0.", 0.2),
-    **playing_keys(2.5, [15, 40, 100], "The steps that a person must last"),
+    **playing_keys(2, [15, 40, 100], "The steps that a person must last"),
 }
 
 

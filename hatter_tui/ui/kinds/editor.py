@@ -35,7 +35,7 @@ class Rule(NamedTuple):
 
 
 class KindEditor:
-    """As it stands here, it serves a text in which no kind can be made out."""
+    """As it stands here, it serves a level that is edited as text, or one of no clear kind."""
 
     # Three groups, the most useful first. Their actions are methods of the screen's `tool`.
     KEYS: ClassVar[Sequence[Sequence[Command]]] = (), (), ()
@@ -68,7 +68,8 @@ class KindEditor:
 
     def scene(self, size: Size, with_cursor: bool) -> tuple[str, Scene | None]:
         """The board, and words for its title. It may be of an earlier text."""
-        return "", None
+        found = self.model.current
+        return "", Scene(found.level) if found and found.level else None
 
     def rows(self) -> Rows:
         """The list at the side."""

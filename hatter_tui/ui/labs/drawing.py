@@ -43,7 +43,7 @@ def number_table(
     digits: int = 2,
 ) -> list[Line]:
     """A row of `numbers` for each name. A column has the style of its head."""
-    margin = min(max(map(len, (corner, *names))) + 2, max(width // 3, width - 9 * len(heads)))
+    margin = min(max(map(len, (corner, *names))) + 2, max(width // 3, width - 7 * len(heads)))
     heads = heads[: max(1, (width - margin) // 6)]
     wide, rows = min((width - margin) // len(heads), 12), [[row_label(corner, False), *heads]]
     for row, (name, values) in enumerate(zip(names, numbers.tolist(), strict=True)):

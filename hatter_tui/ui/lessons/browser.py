@@ -57,7 +57,7 @@ class LessonBrowser(Browser[Entry, Lesson]):
 
         def label(entry: Entry) -> str:
             number = entries.index(entry) + 1 if entry.builtin else " "
-            return f" {'✓' if is_finished(entry.path) else number} {entry.name}"
+            return f" {'✓' if is_finished(entry.path) else number:>2} {entry.name}"
 
         self.fill_groups(entries, label, at)
 

@@ -31,7 +31,9 @@ def _paint(session: Session, area: Area) -> list[Line]:
     heads = ["", "", "A", *[""] * (len(unknowns) - 1), "", "w", "", "b"]
     rows = [styled("muted", *heads)]
     for (feature, action), row, total in zip(unknowns, a.tolist(), b.tolist(), strict=True):
-        name = f"{session.presenter.move_sign(0, action)}:{fit.feature_names[feature]}"
+        name = fit.feature_names[feature]
+        name = name if tabular or len(name) <= NAME - 2 else f"φ{feature + 1}"
+        name = f"{session.presenter.move_sign(0, action)}:{name}"
         cells = [
             (figure(each, CELL - 1, _digits(each)), "text" if each else "faint") for each in row
         ]

@@ -96,10 +96,11 @@ def _scores(session: Session, width: int) -> list[Line]:
     rows = [
         row(title, style, bests[name], game.score(name).lately) for name, title, style in players
     ]
+    has_par = session.par is not None or not game.level.world.simulator  # or it is being solved
     rows = [
         styled("muted", "", "best", "mean"),
         *rows[:2],
-        row(session.par_word, "muted", None, session.par),
+        *[row(session.par_word, "muted", None, session.par)] * has_par,
         *rows[2:],
     ]
     lines = table(rows, (width - 2 * wide, wide, wide))

@@ -13,7 +13,7 @@ from hatter_tui.ui.kinds.scene import Figures, Scene
 from hatter_tui.world import Floats, Ints
 from hatter_tui.world.simulator import Variable
 
-AXIS = 6  # columns for the scale
+AXIS = 7  # columns for the scale
 SPACING = 3  # columns between two signs of the greedy action
 
 
@@ -83,7 +83,7 @@ class StateMap:
         canvas.put(AXIS, height, low, "muted")
         canvas.put(AXIS + width - len(high), height, high, "muted")
         if span:
-            least, most = (figure(each, 6, 2 if abs(each) < 10 else 0) for each in span)
+            least, most = (figure(each, 6, 2 * bool(abs(each) < 10 and each % 1)) for each in span)
             x = AXIS + max(0, (width - STEPS - len(least + most) - 2) // 2)
             canvas.put(x, height + 1, least, "muted")
             for step in range(STEPS):
@@ -92,9 +92,9 @@ class StateMap:
 
     def _ends(self, variable: Variable) -> tuple[str, str]:
         inset = 0.5 * self._layout.simulator.discrete
-        return number(round(variable.low + inset, 2))[:5], number(round(variable.high - inset, 2))[
-            :5
-        ]
+        ends = variable.low + inset, variable.high - inset
+        low, high = (number(round(each, 2 if abs(each) < 10 else 0))[: AXIS - 1] for each in ends)
+        return low, high
 
     def _shares(self, points: Floats) -> tuple[Floats, Floats]:
         """How far across and down each lies."""
