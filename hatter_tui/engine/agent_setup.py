@@ -93,6 +93,22 @@ def take_q(agent: Agent, world: World, q: Floats, known: Bools) -> None:
     held.restore(agent.q)
 
 
+def take_initial_q(
+    agent: Agent, world: World, learner: Learner, before: Settings, settings: Settings
+) -> None:
+    """Give a new `initial_q` to the pairs, or the weights, that have not been updated."""
+    if isinstance(held := agent.approximator, Linear):
+        first = even_weights(held.features, world.width, before["initial_q"])
+        wanted = even_weights(held.features, world.width, settings["initial_q"])
+        np.copyto(held.weights, wanted, where=held.weights == first)
+        held.restore(agent.q)
+        return
+    fresh, untried = arrays_of(new_agent(world, learner, settings, 0, None)), agent.updates == 0
+    for name, table in arrays_of(agent).items():
+        if table.shape == agent.q.shape and table.dtype == np.float64:
+            table[untried] = fresh[name][untried]
+
+
 def retuned(agent: Agent, learner: Learner, settings: Settings, memory: Any) -> Agent:
     """The same agent with other settings, and a `memory` made for them, which it fills."""
     before = dict(arrays_in(agent.memory))

@@ -95,10 +95,8 @@ class Reader:
         if fit:
             q, tried = fit.q[rows], fit.known[rows]
         elif isinstance(held := agent.approximator, Linear):
-            q, first = (
-                self.weighted(LinearQ(held.features, held.weights), rows),
-                settings.get("initial_q", 0.0),
-            )
+            q = self.weighted(LinearQ(held.features, held.weights), rows)
+            first = settings.get("initial_q", 0.0)
             moved = ~(np.abs(q - first) <= TIE * abs(first))
             tried = real & moved.any(axis=1, keepdims=True)  # by an update here, or nearby
             bound = RUNAWAY * (abs(first) + self._largest_return)

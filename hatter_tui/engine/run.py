@@ -16,6 +16,7 @@ from hatter_tui.engine.agent_setup import (
     new_agent,
     retuned,
     same_shapes,
+    take_initial_q,
     take_q,
 )
 from hatter_tui.engine.experience import Experience, Log, new_log
@@ -27,7 +28,7 @@ from hatter_tui.jit import Compile, layout_of
 from hatter_tui.learners import actors
 from hatter_tui.learners.agent import STATE, Agent, Step
 from hatter_tui.learners.approximators import Linear
-from hatter_tui.learners.features import LinearQ, active_at, even_weights
+from hatter_tui.learners.features import LinearQ, active_at
 from hatter_tui.learners.learner import Future, Learner, Mark, Settings, Timing
 from hatter_tui.learners.policies import Policy
 from hatter_tui.learners.registry import active, check_suited, find_learner, parse_settings, resolve
@@ -220,10 +221,9 @@ class Run:
         """Go on from a place that it has not come to itself. Its count of steps stays its own."""
         self.break_off()
         self.position = position._replace(steps=self.steps, open=False)
+        points = np.array([position.point])
         with np.errstate(all="ignore"):
-            self.agent.approximator.observe(
-                self.agent.q, position.state, np.array([position.point]), 0
-            )
+            self.agent.approximator.observe(self.agent.q, position.state, points, 0)
 
     def configure(self, changes: Settings) -> None:
         """Change settings, keeping what was learned. A new `initial_q` goes to untried pairs."""
@@ -235,19 +235,8 @@ class Run:
         if not same_shapes(self.agent.memory, memory):
             self.break_off()
         agent = retuned(self.agent, self.learner, settings, memory)
-        if settings.get("initial_q") != self.settings.get("initial_q") and self.linear:
-            first, wanted = (
-                even_weights(self.linear.features, self.world.width, each["initial_q"])
-                for each in (self.settings, settings)
-            )
-            np.copyto(self.linear.weights, wanted, where=self.linear.weights == first)
-            self.linear.restore(agent.q)
-        elif settings.get("initial_q") != self.settings.get("initial_q"):
-            fresh = arrays_of(new_agent(self.world, self.learner, settings, 0, None))
-            untried = agent.updates == 0
-            for name, table in arrays_of(agent).items():
-                if table.shape == agent.q.shape and table.dtype == np.float64:
-                    table[untried] = fresh[name][untried]
+        if settings.get("initial_q") != self.settings.get("initial_q"):
+            take_initial_q(agent, self.world, self.learner, self.settings, settings)
         self.agent, self.settings, self._pace = agent, settings, {}
 
     def _holds_q_otherwise(self, settings: Settings) -> bool:
@@ -377,33 +366,20 @@ class Run:
         idle = {name: value for name, value in parsed.items() if name in self.learner.settings}
         return resolve(self.learner, active(parsed)) | idle
 
-    def _arguments(self, log: Log) -> tuple[Any, ...]:
-        return (
-            self.dynamics,
-            self.agent,
-            self.position[: len(NUMBER_TYPES)],
-            log,
-            np.zeros((0, 2)),
-            0,
-            NONE,
-        )
+    def _arguments(
+        self, log: Log, results: Floats | None = None, steps: int = 0, action: int = NONE
+    ) -> tuple[Any, ...]:
+        """Of the loop. With no `results` they serve only to compile it."""
+        numbers = self.position[: len(NUMBER_TYPES)]
+        results = np.zeros((0, 2)) if results is None else results
+        return self.dynamics, self.agent, numbers, log, results, steps, action
 
     def _step(self, compiled: bool, log: Log, results: Floats, steps: int, action: int) -> int:
         self.dynamics.points[AFTER] = self.position.point
-        arguments = (
-            self.dynamics,
-            self.agent,
-            self.position[: len(NUMBER_TYPES)],
-            log,
-            results,
-            steps,
-            action,
-        )
+        arguments = self._arguments(log, results, steps, action)
         call = partial(self.kernel.call, compiled, self._loops.play, arguments)
         numbers, finished = self._call(call, compiled)
-        plain = (
-            kind(each) for kind, each in zip(NUMBER_TYPES, numbers, strict=True)
-        )  # not NumPy's
+        plain = (kind(each) for kind, each in zip(NUMBER_TYPES, numbers, strict=True))
         self.position = Position._make((*plain, self._point(AFTER), self._point(BEFORE)))
         self._check_simulator()
         return int(finished)

@@ -159,7 +159,7 @@ def _learned(
 ) -> dict[str, float]:
     level, episodes = job.page.level, job.page.options["episodes"]
     returns = seeds.returns(episodes)
-    values = np.array([each.shown for each in greedy])
+    values, linear = np.array([each.shown for each in greedy]), seeds.first.linear
     return {
         "mean": returns.mean(),
         "lately": returns[-max(1, episodes // 5) :].mean(),
@@ -169,9 +169,7 @@ def _learned(
         "optimal": np.isclose(values, best, rtol=1e-6).mean(),
         "best": best,
         "coverage": seeds.first.knowledge().tried.any(axis=1).mean(),
-        "weights": linear.weights.size
-        if (linear := seeds.first.linear)
-        else int(level.world.n_actions.sum()),
+        "weights": linear.weights.size if linear else int(level.world.n_actions.sum()),
     }
 
 

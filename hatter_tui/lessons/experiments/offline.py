@@ -78,7 +78,6 @@ def fit(job: Job, plays: Sequence[Play]) -> Iterator[Frame]:
 
 def _best_episode(world: World, data: Experience) -> float:
     over = np.flatnonzero((data.next_state == world.end) | data.cut)
-    totals = np.cumsum(np.ones(len(data.reward)) if world.scored_by_steps else data.reward)[
-        over if len(over) else [-1]
-    ]
+    gains = np.ones(len(data.reward)) if world.scored_by_steps else data.reward
+    totals = np.cumsum(gains)[over if len(over) else [-1]]
     return float(np.diff(totals, prepend=0.0).max())

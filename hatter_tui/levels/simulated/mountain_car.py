@@ -47,10 +47,8 @@ class MountainCar(NamedTuple):
     ahead: Floats
 
     def begin(self, points: Floats, rng: Generator) -> None:
-        points[AFTER, 0], points[AFTER, 1] = (
-            self.first + (self.last - self.first) * rng.random(),
-            0.0,
-        )
+        points[AFTER, 0] = self.first + (self.last - self.first) * rng.random()
+        points[AFTER, 1] = 0.0
 
     def advance(self, points: Floats, action: int, rng: Generator) -> tuple[float, bool]:
         x, v = points[BEFORE, 0], points[BEFORE, 1]

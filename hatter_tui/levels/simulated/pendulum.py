@@ -49,12 +49,8 @@ class Pendulum(NamedTuple):
             points[AFTER, axis] = self.wobble * (2 * rng.random() - 1)
 
     def acceleration(self, theta: float, omega: float, u: float) -> float:
-        g, m, length, k = (
-            self.gravity,
-            self.pole_mass,
-            self.length,
-            1 / (self.pole_mass + self.cart_mass),
-        )
+        g, m, length = self.gravity, self.pole_mass, self.length
+        k = 1 / (m + self.cart_mass)
         sin, cos = math.sin(theta), math.cos(theta)
         turning = g * sin - k * m * length * omega * omega * sin * cos - k * u * cos
         return turning / (4 * length / 3 - k * m * length * cos * cos)

@@ -67,11 +67,7 @@ class SimulatedPainter(Painter):
         canvas = PICTURES.get(layout.picture, gauges)(moment, columns, max(1, rows))
         if layout.picture and rows > 7:
             readings = layout.simulator.describe(point.tolist()).split()
+            x = 1 if layout.picture == "trolley" else columns // 4  # clear of the hill
             for y, reading in enumerate(readings):
-                canvas.put(
-                    1 if layout.picture == "trolley" else columns // 4,
-                    y,
-                    reading.replace("=", " "),
-                    "muted",
-                )
+                canvas.put(x, y, reading.replace("=", " "), "muted")
         return canvas
