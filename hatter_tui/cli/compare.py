@@ -149,20 +149,10 @@ def _as_json(world: World, each: Standing) -> dict[str, Any]:
 
 def _for_people(title: str, standings: list[Standing], world: World, episodes: int) -> str:
 
-    scored, measure = (
-        world.score_word.title(),
-        world.value_word,
-    )
+    scored, measure, last = world.score_word.title(), world.value_word, min(100, episodes)
     rows: list[tuple[str, ...]] = [
         ("", f"{scored} while", "", "Greedy", "", "Never"),
-        (
-            "Learner",
-            "learning: all",
-            f"last {min(100, episodes)}",
-            f"{measure}: median",
-            "mean",
-            "ends",
-        ),
+        ("Learner", "learning: all", f"last {last}", f"{measure}: median", "mean", "ends"),
     ]
     for each in standings:
         returns = (with_margin(float(s.mean), float(s.margin)) for s in (each.overall, each.lately))

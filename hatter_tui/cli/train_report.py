@@ -18,10 +18,7 @@ MOST_ROWS = 10
 
 def describe_training(level: Level, entrant: Entrant, results: Iterable[Trained]) -> str:
     world, first, values, endless = level.world, None, [], 0
-    scored, greedy = (
-        world.score_word.title(),
-        world.value_word,
-    )
+    scored, greedy = world.score_word.title(), world.value_word
     rows = [("Seed", "Steps", "Episodes", f"{scored}, last 100", f"Greedy {greedy}")]
     for run in results:
         first = first or run

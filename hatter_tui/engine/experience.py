@@ -48,6 +48,8 @@ class Experience(NamedTuple):
             and np.isfinite(points).all()
         ):
             raise HatterError("The experience has a step that this level cannot have.")
+        if world.simulator and (world.simulator.cells_of(points[:, BEFORE]) != state).any():
+            raise HatterError("The experience is of another level: its points lie in other cells.")
         cut |= breaks_in(state, next_state, points)
         return Experience(state, action, reward, next_state, cut).with_points(points)
 

@@ -112,9 +112,8 @@ def read_experience(path: Path | str, level: AnyLevel) -> Experience:
         with path.open(encoding="utf-8-sig", newline="") as stream:
             lines = _lines(stream, path)
             reader = _PointReader if level.world.simulator else _StateReader
-            return reader(path, level, _find_header(lines, path, columns_of(level.world))).read(
-                lines
-            )
+            header = _find_header(lines, path, columns_of(level.world))
+            return reader(path, level, header).read(lines)
     except OSError as error:
         raise HatterError(f"Cannot read {path}: {error.strerror or error}.") from error
     except UnicodeDecodeError as error:
@@ -161,10 +160,7 @@ class _RowReader:
         self.numbers, self.actions = Numbers(), cache(Names)
         self.doubts: dict[str, tuple[str, array[int]]] = {}  # by mark: the first, and all rows
         self.reward_at = header.titles.index("reward")
-        self.steps, self.paid = (
-            array("i"),
-            array("d"),
-        )  # the whole numbers of each row, and the rest
+        self.steps, self.paid = array("i"), array("d")  # each row's whole numbers, and the rest
 
     def _take(self, rows: Any) -> Iterator[HatterError]:
         """Keeps each row, or yields its mistake."""
@@ -337,16 +333,13 @@ class _PointReader(_RowReader):
         (action, ended), table = steps.reshape(-1, 2).T.copy(), numbers.reshape(-1, 2 * count + 1)
         points = np.stack([table[:, :count], table[:, count + 1 :]], axis=1)
         state, after = world.simulator.cells_of(points).T
-        if (
-            world.simulator.discrete
-            and (wrong := (world.coordinates[state] != points[:, BEFORE]).any(axis=1)).any()
-        ):
+        wrong = (world.coordinates[state] != points[:, BEFORE]).any(axis=1)
+        if world.simulator.discrete and wrong.any():
             point = world.simulator.describe(points[wrong.argmax(), BEFORE].tolist())
             raise HatterError(
                 f"{self.path}: step {wrong.argmax() + 1:,} is in no state of the level: {point}."
             )
         after = np.where(ended, world.end, after)
         cut = breaks_in(state, after, points) & (after != world.end)
-        return Experience(state.copy(), action, table[:, count].copy(), after, cut).with_points(
-            points
-        )
+        found = Experience(state.copy(), action, table[:, count].copy(), after, cut)
+        return found.with_points(points)

@@ -38,9 +38,7 @@ class Evaluation(NamedTuple):
     tried: int  # pairs
     route: Route = Route()
     leading_out: int = 0  # states from which its arrows can lead to an ending. 0 in a large world
-    estimate: ScoreEstimate | None = (
-        None  # in a simulated world, whose mean score `greedy_value` is
-    )
+    estimate: ScoreEstimate | None = None  # if simulated. `greedy_value` is then its mean score
 
 
 def q_error(knowledge: Knowledge, best_q: Floats) -> Floats:

@@ -38,11 +38,8 @@ def explain(level: Level, run: Run, given: str = "yours") -> Explanation:
         return Explanation("", run.learner.rule, "", "", None)
     action = level.world.action_names[position.last_state][position.last_action]
     why = ", ".join([_why(run, given), *level.layout.happenings(position.last_outcome)])
-    where, origin = (
-        level.layout.words.at,
-        level.state_label(position.last_state, position.last_point),
-    )
-    move = f"{action} {where} {origin} ({why}), paid {number(position.last_reward)}"
+    where = f"{level.layout.words.at} {level.state_label(position.last_state, position.last_point)}"
+    move = f"{action} {where} ({why}), paid {number(position.last_reward)}"
     if report[STATE] < 0:
         return Explanation(move, run.learner.rule, "", _note(run), None)
     pair = int(report[STATE]), int(report[ACTION])
@@ -67,12 +64,8 @@ def _why(run: Run, given: str) -> str:
         return given
     visits = run.agent.visits[position.last_state]
     first_try = visits[position.last_action] == 1 and visits.sum() > 1
-    if (
-        position.last_why == actors.GREEDY
-        and first_try
-        and run.agent.actor != actors.FIXED
-        and not run.linear
-    ):
+    by_table = run.agent.actor != actors.FIXED and not run.linear
+    if position.last_why == actors.GREEDY and first_try and by_table:
         return "untried, so it still looks best"
     return _WHY[position.last_why]
 

@@ -71,9 +71,8 @@ class Game:
     ) -> None:
         level = as_level(level)
         self.level, self.seed, self.compile = level, seed, compile
-        self.run = self._new_run(
-            find_learner(learner or level.learner), settings
-        )  # the chosen learner's
+        chosen = find_learner(learner or level.learner)
+        self.run = self._new_run(chosen, settings)  # the chosen learner's
         self.runs = {self.run.learner.name: self.run}
         self.left_at: dict[str, int] = {}  # the step at which each other learner stopped watching
         self.scores: dict[str, Score] = {}  # by player

@@ -16,13 +16,14 @@ if TYPE_CHECKING:
 CAPACITY, DISCRETE_CAPACITY = 20_000, 200_000
 MOST_IN_A_CELL = 8  # for each action
 SEARCH = 16  # slots that are looked at, for one to give up
-SIZE, NEXT = range(2)
+SIZE, NEXT, INHERITED = range(3)
 
 
 class SampleStore(NamedTuple):
     """Good play keeps to a few cells, and its steps would crowd out the failures that a fit needs.
 
     So a cell has a share, and a sample gives way only to one of a cell that has fewer.
+    After an edit of the physics, each old sample stands in until its pair is tried again.
     """
 
     state: Ints
@@ -30,8 +31,8 @@ class SampleStore(NamedTuple):
     reward: Floats
     next_state: Ints
     points: Floats  # before and after, where states are continuous
-    kept: Ints  # by pair
-    extent: Ints  # SIZE, and the NEXT slot to look at
+    kept: Ints  # by pair, not counting the inherited
+    extent: Ints  # SIZE, the NEXT slot to look at, and how many of the first are INHERITED
     most: int  # for one pair
 
     def is_valid(self, world: World) -> bool:
@@ -44,8 +45,22 @@ class SampleStore(NamedTuple):
         )
 
     def carry(self, old: "SampleStore", matching: Matching) -> None:
-        for new, before in zip(self[:-1], old[:-1], strict=True) if matching.same_physics else ():
-            new[...] = before
+        world = matching.new
+        if matching.same_physics:
+            for new, before in zip(self[:-1], old[:-1], strict=True):
+                new[...] = before
+        elif matching.same_variables and world.simulator and world.is_continuous:
+            slots = old.in_use()
+            for new, before in zip(self[:5], old[:5], strict=True):
+                new[: len(slots)] = before[slots]
+            self.state[:], onward = world.simulator.cells_of(self.points).T
+            self.next_state[:] = np.where(self.next_state == matching.old.end, world.end, onward)
+            self.extent[SIZE] = self.extent[INHERITED] = len(slots)
+
+    def in_use(self) -> Ints:
+        slots = np.arange(self.extent[SIZE])
+        tried_again = self.kept[self.state[slots], self.action[slots]] > 0
+        return np.asarray(slots[(slots >= self.extent[INHERITED]) | ~tried_again])
 
     def by_pair(self, world: World) -> Ints:
         return self.kept
@@ -53,13 +68,14 @@ class SampleStore(NamedTuple):
     def samples(self, world: World) -> "Samples | PointSamples":
         from hatter_tui.learners.offline.samples import samples_of
 
-        columns: list[Any] = [each[: self.extent[SIZE]].copy() for each in self[:5]]
+        slots = self.in_use()
+        columns: list[Any] = [each[slots] for each in self[:5]]
         return samples_of(world, *columns)
 
     def taken(self) -> tuple[Floats, Bools]:
         """The points of its samples, and which of them ended an episode."""
-        size = self.extent[SIZE]
-        return self.points[:size], self.next_state[:size] == len(self.kept)
+        slots = self.in_use()
+        return self.points[slots], self.next_state[slots] == len(self.kept)
 
     def keep(self, agent: Agent, step: Step) -> None:
         held, action = agent.approximator, step.action
@@ -81,6 +97,9 @@ class SampleStore(NamedTuple):
         if self.extent[SIZE] < len(self.state):
             self.extent[SIZE] += 1
             return int(self.extent[SIZE] - 1)
+        if self.extent[INHERITED]:
+            self.extent[INHERITED] -= 1
+            return int(self.extent[INHERITED])
         for _ in range(SEARCH):
             slot = self.extent[NEXT] = (self.extent[NEXT] + 1) % len(self.state)
             if self.kept[self.state[slot], self.action[slot]] > alike + 1:
@@ -105,6 +124,6 @@ def new_store(world: World) -> SampleStore:
         np.zeros(size, np.uint32),
         np.zeros((size, 2, world.n_variables * continuous)),
         np.zeros(world.real.shape, np.int64),
-        np.zeros(2, np.int64),
+        np.zeros(3, np.int64),
         most,
     )

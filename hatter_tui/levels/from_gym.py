@@ -133,4 +133,6 @@ def _registered(wanted: str, registry: dict[str, Any]) -> Any:
     if versions:
         return max(versions, key=lambda spec: spec.version or 0)
     hint = did_you_mean(wanted[:100], registry)
+    if ":" in wanted:
+        hint = " An id cannot name a module here. From Python, import it and then load the id."
     raise HatterError(printable(f'Gymnasium has no environment "{wanted[:100]}".{hint}'))

@@ -5,8 +5,10 @@ generator.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
+from hatter_tui.files import BUILTIN_LEVELS
 from hatter_tui.levels.grid.generators import maze, starter
 from hatter_tui.levels.rooms.generators import STARTER, deal_casino
 
@@ -15,6 +17,10 @@ class Template(NamedTuple):
     about: str
     write: Callable[[tuple[int, int] | None, int], str]  # from a width and height, and a seed
     sized: bool = False
+
+
+def _copy(name: str, *_: object) -> str:
+    return (BUILTIN_LEVELS / f"{name}.toml").read_text("utf-8")
 
 
 TEMPLATES = {
@@ -28,4 +34,6 @@ TEMPLATES = {
     "casino": Template(
         "A fresh deal, where the fullest cup is not the best.", lambda _, seed: deal_casino(seed)
     ),
+    "pendulum": Template("The tea trolley, with physics to change.", partial(_copy, "pendulum")),
+    "mountain-car": Template("The hill, with physics to change.", partial(_copy, "mountain-car")),
 }

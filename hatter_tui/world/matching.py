@@ -12,16 +12,23 @@ GONE = -1
 
 
 class Matching:
-    """Gives each old number its new one, or `GONE`. States and actions match by name."""
+    """Gives each old number its new one, or `GONE`. States and actions match by name.
+
+    The cells of a simulated world match by place.
+    """
 
     def __init__(self, old: World, new: World) -> None:
         self.old, self.new = old, new
-        numbers = {name: state for state, name in enumerate(new.state_names)}
-        self.state = np.array([*(numbers.get(name, GONE) for name in old.state_names), new.end])
         # A point means the same in both, and so do features of it.
         self.same_variables = _variable_names(old) == _variable_names(new)
         if not self.same_variables:
-            self.state[:-1] = GONE
+            states: Any = [GONE] * old.n_states
+        elif new.simulator:
+            states = new.simulator.cells_of(old.coordinates)
+        else:
+            numbers = {name: state for state, name in enumerate(new.state_names)}
+            states = [numbers.get(name, GONE) for name in old.state_names]
+        self.state = np.append(states, new.end)
         self.action = np.full((old.n_states, old.width), GONE)
         rows: dict[tuple[int, int], tuple[Any, Any, list[int]]] = {}
         for state in np.flatnonzero(self.state[:-1] != GONE).tolist():

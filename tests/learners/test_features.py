@@ -254,13 +254,31 @@ def test_rewind_is_exact_across_a_change_of_features(learner):
 
 def test_other_features_and_an_edited_level_keep_what_was_learned():
     game = Game("mountain-car", compile=Compile.AT_ONCE)
-    game.drive(steps=40_000)
+    game.drive(steps=100_000)
     game.restart()
     before = game.run.knowledge().q
     game.change_level(level_of("[mountain-car]\nforce = 0.0011"))
     np.testing.assert_equal(game.run.knowledge().q, before)
+    game.change_level(level_of("[mountain-car]\ngoal = 0.49\ntop_speed = 0.071"))
+    assert game.drive(episodes=5).mean() > -200  # from nothing, over 500 steps each
+    before = game.run.knowledge().q
     game.run.configure({"features": "bins", "bins": 48})
     assert np.nanmax(abs(game.run.knowledge().q - before)) < 0.01
+
+
+def test_after_an_edit_old_samples_stand_in_until_their_pair_is_tried_again():
+    game = Game(PENDULUM, compile=Compile.AT_ONCE)
+    game.drive(steps=20_000)
+    old = game.run.agent.memory.taken()[0]
+    game.change_level(level_of("[pendulum]\ngravity = 9.7"))
+    store = game.run.agent.memory
+    np.testing.assert_equal(store.taken()[0], old)
+    game.restart()
+    assert game.drive(episodes=2).tolist() == [0, 0]  # it still never falls
+    fresh = store.in_use() >= len(old)
+    state, action = store.state[store.in_use()], store.action[store.in_use()]
+    assert 0 < fresh.mean() < 1
+    assert np.array_equal(store.kept[state, action] > 0, fresh)
 
 
 def test_a_person_wins_the_pendulum_long_before_a_learner_would():

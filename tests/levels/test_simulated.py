@@ -210,6 +210,15 @@ def test_a_wrong_point_is_named_by_its_line(row, words, tmp_path):
         api.read_experience(path, PENDULUM)
 
 
+def test_data_of_another_level_is_refused_and_other_units_are_noticed(tmp_path):
+    steps, path = api.collect(PENDULUM, episodes=20), tmp_path / "degrees.csv"
+    with pytest.raises(HatterError, match="another level"):
+        api.fit(CAR, steps)
+    api.write_experience(path, PENDULUM, steps.with_points(np.degrees(steps.points)))
+    assert "theta lies outside -1.57 to 1.57: check its units" in api.fit(PENDULUM, path).note
+    assert "units" not in api.fit(PENDULUM, steps).note
+
+
 def test_sarsa_balances_cartpole_by_episode_600():
     [found] = run_json("train", "gym:CartPole-v1", "--learner", "sarsa", "--episodes", 600)["runs"]
     assert np.mean(found["returns"][-100:]) > 150
@@ -252,6 +261,14 @@ def test_a_simulators_own_cut_and_its_errors_come_through(mode, monkeypatch):
     monkeypatch.setattr(Faulty, "broken", True)
     with pytest.raises(HatterError, match=r"Faulty-v0 failed: .* not finite"):
         played.play(5)
+
+
+def test_a_whole_number_outside_its_space_is_refused(monkeypatch):
+    spec = gymnasium.envs.registration.EnvSpec("Faulty-v0", Faulty)
+    monkeypatch.setitem(gymnasium.registry, "Faulty-v0", spec)
+    monkeypatch.setattr(Faulty, "observation_space", gymnasium.spaces.MultiDiscrete([3] * 4))
+    with pytest.raises(HatterError, match="outside its observation_space"):
+        load_level("gym:Faulty-v0")
 
 
 def test_a_simulator_has_no_rewind_and_its_save_goes_on_from_a_new_episode(tmp_path):

@@ -5,6 +5,7 @@ import numpy as np
 from hatter_tui.learners.offline.samples import PointSamples
 from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.world import Floats, Ints, World
+from hatter_tui.world.simulator import BEFORE
 
 # Features cannot tell whether a policy ever ends, and at γ = 1 one that does not has no value.
 HIGHEST_GAMMA = 0.99
@@ -85,4 +86,12 @@ class PointModel(BatchModel):
 
     def remarks(self) -> str:
         discounted = self.gamma != self.world.gamma
-        return f" At γ = 1 features may have no answer, so it used {self.gamma}." * discounted
+        words = f" At γ = 1 features may have no answer, so it used {self.gamma}." * discounted
+        assert self.world.simulator
+        for each, values in zip(
+            self.world.simulator.variables, self.points[:, BEFORE].T, strict=True
+        ):
+            if 2 * np.count_nonzero((values < each.low) | (values > each.high)) > len(values):
+                span = f"{each.low:.3g} to {each.high:.3g}"
+                words += f" Most of the data's {each.name} lies outside {span}: check its units."
+        return words

@@ -62,7 +62,9 @@ class _Player:
 
     def __init__(self, spec: Any) -> None:
         self.env, self._name = make_quietly(spec), spec.id
-        self.note, self.seen = np.zeros(4), np.zeros(len(_ranges(self.env.observation_space, spec)))
+        ranges = _ranges(self.env.observation_space, spec)
+        self.note, self.seen = np.zeros(4), np.zeros(len(ranges))
+        self._whole = [(at, low, high) for at, (low, high, whole) in enumerate(ranges) if whole]
         self._first, self.error = int(self.env.action_space.start), cast(BaseException | None, None)
 
     def play(self, action: int) -> None:
@@ -80,6 +82,9 @@ class _Player:
         numbers = np.hstack(seen) if isinstance(seen, tuple) else np.ravel(seen)
         if not abs(float(results[0])) + sum(map(abs, numbers.tolist())) < LARGEST:
             raise ValueError(f"a reward or an observation is not finite, or is past {LARGEST:g}")
+        for at, low, high in self._whole if not results[1] else ():
+            if not low <= numbers[at] <= high:
+                raise ValueError(f"it gave {seen}, which is outside its observation_space")
         self.seen[:], self.note[REWARD:] = numbers, results
 
     def check(self) -> None:

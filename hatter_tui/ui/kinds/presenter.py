@@ -83,6 +83,10 @@ class Presenter:
         """The level's own, or else one that follows from its rules."""
         return f"Aim: {self.level.aim or self.usual_aim()}"
 
+    def off_the_board(self, state: int) -> str:
+        """The variables that a map does not show, at the values for which it is drawn."""
+        return ""
+
     def usual_aim(self) -> str:
         return f"earn the most tea in {self.world.max_steps:,} steps."
 

@@ -82,11 +82,8 @@ def _samples(session: Session) -> tuple[str, Scene]:
         whose, (points, ended) = "that it fits", memory.taken()
     else:
         moves, world = session.snapshot.moves, game.level.world
-        whose, points, ended = (
-            "most recent",
-            points_of(moves),
-            world.next_state[moves["outcome"]] == world.end,
-        )
+        whose, points = "most recent", points_of(moves)
+        ended = world.next_state[moves["outcome"]] == world.end
     about = f"the {counted(len(points), 'step')} {whose}; red ones ended"
     return about, Scene(game.level, samples=samples_in(points, ended))
 
@@ -124,6 +121,8 @@ def scene_of(session: Session, view: View) -> tuple[str, Scene]:
     title = view.title(
         "cards face up" if session.peeking and session.presenter.has_cards else about
     )
+    if scene.figures and (fixed := session.presenter.off_the_board(position.state)):
+        title = f"{view.title('')} · where {fixed}"
     if session.view is None and not (scene.figures or session.peeking):
         title = "Board"
     elif marked and session.is_followable and not scene.per_action:

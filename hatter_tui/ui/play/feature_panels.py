@@ -18,35 +18,16 @@ def _q_here(session: Session, area: Area) -> list[Line]:
     q, names = here.q, level.world.action_names[session.state]
     finite = q[np.isfinite(q)]
     low, high = (finite.min(), finite.max()) if len(finite) else (0.0, 0.0)
-    lines: list[Line] = [
-        [
-            (
-                clip(f" at {level.state_label(session.state, session.snapshot.point)}", area.width),
-                "muted",
-            )
-        ]
-    ]
+    place = level.state_label(session.state, session.snapshot.point)
+    lines: list[Line] = [[(clip(f" at {place}", area.width), "muted")]]
     margin, digits = min(max(map(len, names)) + 2, 10), 3 if abs(high) < 10 else 2
+    length = min(30, max(0, area.width - margin - 10))
     for name, value in zip(names, q.tolist(), strict=True):
-        best = value == high > low
-        row = styled(
-            "mint bold" if best else "text",
-            f"{'▸' if best else ' '}{name}",
-            figure(value, 8, digits),
-        )
-        share = (
-            0.15 + 0.85 * (value - low) / (high - low)
-            if high > low and low <= value <= high
-            else 0.0
-        )
-        [cells] = table([row], [margin, 8])
-        lines.append(
-            [
-                *cells,
-                (" ", ""),
-                *bar(share, min(30, max(0, area.width - margin - 10)), "mint" if best else "lilac"),
-            ]
-        )
+        best, ranked = value == high > low, high > low and low <= value <= high
+        mark, style, color = ("▸", "mint bold", "mint") if best else (" ", "text", "lilac")
+        [cells] = table([styled(style, mark + name, figure(value, 8, digits))], [margin, 8])
+        share = 0.15 + 0.85 * (value - low) / (high - low) if ranked else 0.0
+        lines.append([*cells, (" ", ""), *bar(share, length, color)])
     words = "No table has room for every state. Each Q is a sum of features times weights."
     about = wrapped(words, "muted", area.width)
     return lines + about if len(lines + about) <= area.height else lines

@@ -38,14 +38,8 @@ def _status(session: Session, width: int) -> Line:
         whose = "learner: " if controls.driver is Driver.YOU else ""
         status.append((f" {whose}{speed} ", "muted/floor2"))
     elif session.presenter.pace:
-        clock = session.clock
-        mode = (
-            "turn by turn"
-            if clock.in_turns
-            else "real time"
-            if clock.running
-            else "a key starts the clock"
-        )
+        timed = "real time" if session.clock.running else "a key starts the clock"
+        mode = "turn by turn" if session.clock.in_turns else timed
         status.append((f" {mode} ", "muted/floor2"))
     if session.too_fast_to_read and controls.speed == TURBO and session.pace > 0:
         rate = f"{session.pace / 1e6:.1f} M" if session.pace > 1e6 else f"{session.pace:,.0f}"
@@ -76,7 +70,8 @@ def _second_line(session: Session, width: int) -> Line:
         if not session.shows_evaluation:
             said = [("x", "honey bold"), (" measures its plan ", "muted")]
         return spread(story_line(session.story(), " (l)"), said, width)
-    words = again(session) if session.own_finish else session.presenter.aim()
+    waiting = session.own_finish and not session.shows_next_start
+    words = again(session) if waiting else session.presenter.aim()
     if session.own_finish and deal_named(session.game.level.source.stem):
         words, said = (
             session.results.line(session.par),

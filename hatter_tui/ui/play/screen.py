@@ -281,10 +281,8 @@ class PlayScreen(Dashboard):
     def _move(self, action: int, key: str) -> None:
         session, yours = self.session, self.controls.driver is Driver.YOU
         session.cursor = session.cursor if session.inspecting else None  # a click only glances
-        if (
-            self._held.runs_on(key, yours and session.just_finished is not None)
-            and not self.presenter.pace
-        ):
+        held = self._held.runs_on(key, yours and session.just_finished is not None)
+        if held and not self.presenter.pace:
             return
         if yours:
             self.clock.press(action)

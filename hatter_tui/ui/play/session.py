@@ -208,14 +208,9 @@ class Session:
     @property
     def shows_next_start(self) -> bool:
         """In a simulated world, the person sees where an episode starts before they move."""
-        waiting = self.controls.driver is Driver.YOU and not (
-            self.showing or self.clock.shows_ending
-        )
-        return (
-            waiting
-            and bool(self.game.level.world.simulator)
-            and not self.game.position.episode_steps
-        )
+        if self.showing or self.clock.shows_ending or not self.game.level.world.simulator:
+            return False
+        return self.controls.driver is Driver.YOU and not self.game.position.episode_steps
 
     def fell(self, outcomes: Ints) -> int:
         return int(self.game.level.layout.is_fall(outcomes).sum())

@@ -56,6 +56,13 @@ class SimulatedPresenter(Presenter):
         about = "is the middle of this cell" * self.world.is_continuous
         return self.level.state_label(cards.state_at(spot) or 0), about, ""
 
+    def off_the_board(self, state: int) -> str:
+        pairs = enumerate(
+            zip(self._layout.simulator.variables, self.world.coordinates[state], strict=True)
+        )
+        fixed = (f"{each.label} {x:z.2g}" for at, (each, x) in pairs if at not in self._layout.axes)
+        return ", ".join(fixed)
+
     def usual_aim(self) -> str:
         return (
             f"earn the most tea before the episode ends, in {self.world.max_steps:,} steps at most."
