@@ -10,7 +10,7 @@ import numpy as np
 
 from hatter_tui.learners.actors import choose as choose_by_actor
 from hatter_tui.learners.actors import policy, state_visits
-from hatter_tui.learners.agent import ALPHA, NEW, OLD, Agent, Step, action_count, td_update
+from hatter_tui.learners.agent import ALPHA, NEW, OLD, Agent, Step, td_update
 from hatter_tui.learners.learner import Learner, Settings, new_table
 from hatter_tui.settings import SETTINGS
 from hatter_tui.settings.schedule import Schedule, counts_visits, rate
@@ -60,7 +60,7 @@ def update(agent: Agent, step: Step) -> None:
         policy(agent, state)
     chosen_by_pi[0] = False
     actor_step = rate(beta, agent.episodes[0], visit) * error
-    for action in range(action_count(agent, state)):
+    for action in range(agent.n_actions[state]):
         preference[state, action] += actor_step * ((action == step.action) - agent.pi[action])
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from hatter_tui.learners.agent import Agent, action_count, max_value
+from hatter_tui.learners.agent import Agent, max_value
 from hatter_tui.settings.schedule import counts_visits, rate
 from hatter_tui.world import Floats
 from hatter_tui.world.sampling import draw_below, non_negative
@@ -78,7 +78,7 @@ def _share_out(agent: Agent, count: int, epsilon: float, others_only: bool) -> N
 
 def policy(agent: Agent, state: int) -> None:
     """Write the actor's π(a|s) to `agent.pi`."""
-    pi, count, amount = agent.pi, action_count(agent, state), exploration(agent, state)
+    pi, count, amount = agent.pi, int(agent.n_actions[state]), exploration(agent, state)
     for action in range(count):
         pi[action] = agent.preferences[state, action]
     if agent.actor == FIXED:
@@ -119,7 +119,7 @@ def choose(agent: Agent, state: int) -> tuple[int, int]:
         return epsilon_greedy(agent, state, exploration(agent, state))
     policy(agent, state)
     chance, action = agent.rng.random(), 0
-    for candidate in range(action_count(agent, state)):
+    for candidate in range(agent.n_actions[state]):
         if chance >= 0 and agent.pi[candidate] > 0:
             action = candidate
         chance -= agent.pi[candidate]

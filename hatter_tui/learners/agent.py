@@ -49,11 +49,6 @@ class Step(NamedTuple):
     ended: bool
 
 
-def action_count(agent: Agent, state: int) -> int:
-    """With the `min`, the compiler knows that loops over them are short, and keeps them small."""
-    return min(int(agent.n_actions[state]), len(agent.columns))
-
-
 def max_value(agent: Agent, table: Floats, state: int) -> float:
     best: float = table[state, 0]
     for action in range(1, len(agent.columns)):

@@ -9,7 +9,7 @@ import numpy as np
 
 from hatter_tui.learners.actors import UNTRIED
 from hatter_tui.learners.actors import choose as choose_by_actor
-from hatter_tui.learners.agent import Agent, Step, action_count
+from hatter_tui.learners.agent import Agent, Step
 from hatter_tui.learners.learner import ACTING, FEATURES, Learner, Settings, Timing
 from hatter_tui.learners.sample_store import SampleStore, new_store
 from hatter_tui.world import Floats, Ints, World
@@ -72,11 +72,11 @@ def update(agent: Agent, step: Step) -> None:
 def choose(agent: Agent, state: int) -> tuple[int, int]:
     """An untried action first: a fit knows nothing of those, so nothing else would lead there."""
     untried = 0
-    for action in range(action_count(agent, state) if agent.memory.seeks_untried() else 0):
+    for action in range(agent.n_actions[state] if agent.memory.seeks_untried() else 0):
         untried += 0 if agent.updates[state, action] else 1
     if untried:
         skip = draw_below(untried, agent.rng)
-        for action in range(action_count(agent, state)):
+        for action in range(agent.n_actions[state]):
             if agent.updates[state, action] == 0:
                 if skip == 0:
                     return action, UNTRIED

@@ -10,7 +10,7 @@ import numpy as np
 
 from hatter_tui.learners import rollout
 from hatter_tui.learners.actors import PLANNED, best_action
-from hatter_tui.learners.agent import Agent, action_count
+from hatter_tui.learners.agent import Agent
 from hatter_tui.learners.learner import Future, Settings
 from hatter_tui.learners.memory import MOST_MARKS
 from hatter_tui.learners.rollout import Plans, new_plans, record_plan, roll_out
@@ -84,7 +84,7 @@ def add_node(tree: Tree, node: int, state: int, parent: int, sibling: int) -> No
 
 def uct_action(agent: Agent, tree: Tree, node: int, weight: float) -> int:
     """An untried action if there is one, else the one of highest upper confidence bound."""
-    count, total = action_count(agent, tree.state[node]), 0
+    count, total = int(agent.n_actions[tree.state[node]]), 0
     first = draw_below(count, agent.rng)
     for action in range(count):
         total += tree.tries[node, action]
@@ -140,7 +140,7 @@ def choose(agent: Agent, state: int) -> tuple[int, int]:
         mean += delta / fresh
         squares += delta * (gain - mean)
         deviation = math.sqrt(squares / fresh) if squares > 0 else 1.0
-    for action in range(action_count(agent, state)):
+    for action in range(agent.n_actions[state]):
         tries = tree.tries[ROOT, action]
         record_plan(agent, search.plans, state, action, tree.gain[ROOT, action], tries)
     return best_action(agent, agent.q, state), PLANNED

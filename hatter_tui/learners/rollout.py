@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hatter_tui.learners.actors import PLANNED, best_action, epsilon_greedy, exploration
-from hatter_tui.learners.agent import Agent, action_count, max_value, no_update
+from hatter_tui.learners.agent import Agent, max_value, no_update
 from hatter_tui.learners.learner import Future, Learner, Settings, Timing
 from hatter_tui.world import Floats, World
 from hatter_tui.world.arrays import Ints
@@ -96,7 +96,7 @@ def record_plan(
 def choose(agent: Agent, state: int) -> tuple[int, int]:
     plans: Plans = agent.memory
     paths = plans.scratch
-    count = action_count(agent, state)
+    count = int(agent.n_actions[state])
     tries = max(1, plans.simulations // count)
     gains = agent.pi  # every action is tried before any Q changes, so all meet the same policy
     for action in range(count):
