@@ -15,13 +15,9 @@ from hatter_tui.learners.registry import REGISTRY
 
 HEADLESS = """
 import sys, time
+from hatter_tui.api import Game
 from hatter_tui.jit import Compile
-from hatter_tui.engine.run import Run
-from hatter_tui.learners.registry import resolve
-from hatter_tui.levels.load import load_level
-level = load_level(sys.argv[1])
-settings = resolve(level.learner, None, level.settings)
-run = Run(level.world, level.learner, settings, compile=Compile.AT_ONCE)
+run = Game(sys.argv[1], compile=Compile.AT_ONCE).run
 run.play(steps=5_000_000)
 before, began = run.steps, time.perf_counter()
 while time.perf_counter() - began < 2:
