@@ -32,7 +32,7 @@ TEMPLATES = {
         sized=True,
     ),
     "casino": Template(
-        "A fresh deal, where the fullest cup is not the best.", lambda _, seed: deal_casino(seed)
+        "A deal where the fullest cup is not the best.", lambda _, seed: deal_casino(seed)
     ),
     "pendulum": Template("The tea trolley, with physics to change.", partial(_copy, "pendulum")),
     "mountain-car": Template("The hill, with physics to change.", partial(_copy, "mountain-car")),

@@ -143,11 +143,14 @@ class Picker(Browser[Entry, Level]):
             text = TEMPLATES[name].write(None, secrets.randbelow(10_000))
             self._edit(Draft(Source("toml", text, f"my-{name}"), origin=f"new {name}"))
 
-        words = "\n".join(f"{name:<8}{each.about}" for name, each in TEMPLATES.items())
         answers: dict[str, Answer] = {}
         for name in TEMPLATES:  # each has the first of its letters that is free
             answers[next(key for key in name if key not in answers)] = name, partial(create, name)
-        self.ask(Question("New level", words, "cancel", **answers))
+        rows = (
+            f"{key}  {name:<14}{TEMPLATES[name].about}"
+            for key, name in zip(answers, TEMPLATES, strict=True)
+        )
+        self.ask(Question("New level", "\n".join(rows), "cancel", **answers))
 
     def action_recover(self) -> None:
         self._look_again()

@@ -45,6 +45,8 @@ def banner(session: Session) -> Span | None:
     fell = session.fell(session.episode(1))
     won = finished.ended or session.game.level.world.scored_by_steps
     over = "Fallen!" if fell else "Tea is served!" if won else "Time is up!"
+    if finished.ended and not (fell or session.game.level.world.is_repeatable):
+        over = "It is over."  # another's simulator does not say whether an ending is a good one
     if finished.player == YOU:
         words = f"{over} You scored {number(finished.score)}{par}. {_result(session)}"
     elif finished.player == UNSCORED:

@@ -60,7 +60,7 @@ class SimulatedPresenter(Presenter):
         pairs = enumerate(
             zip(self._layout.simulator.variables, self.world.coordinates[state], strict=True)
         )
-        fixed = (f"{each.label} {x:z.2g}" for at, (each, x) in pairs if at not in self._layout.axes)
+        fixed = (f"{each.label}={x:z.2g}" for at, (each, x) in pairs if at not in self._layout.axes)
         return ", ".join(fixed)
 
     def usual_aim(self) -> str:
