@@ -1,5 +1,6 @@
 """Counts a solver's work, to report its progress and to compile only when that pays."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
@@ -12,7 +13,10 @@ R = TypeVar("R")
 
 # Work is counted in outcomes visited.
 WORTH_COMPILING = 600_000  # as long, interpreted, as loading the compiler
+WORTH_IN_ALL = 2_000_000  # as long as compiling from nothing
 SLICE = 20_000_000  # a few hundredths of a second, compiled
+
+_asked: defaultdict[object, float] = defaultdict(float)  # of each kernel, in this process
 
 
 class WorkMeter:
@@ -29,7 +33,8 @@ class WorkMeter:
         """The kernel, for one slice of about this much work. Each slice is a chance to cancel."""
         self.report()
         self.expect(work)
-        return kernel.pick(heavy=self._work > WORTH_COMPILING)
+        _asked[kernel] += work  # many small jobs, such as a learner's refits, are a long one too
+        return kernel.pick(heavy=self._work > WORTH_COMPILING or _asked[kernel] > WORTH_IN_ALL)
 
     def slice_for(self, kernel: Kernel[P, R]) -> int:
         """How much work to ask of a kernel whose whole job is of unknown length."""

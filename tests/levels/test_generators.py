@@ -61,7 +61,7 @@ def test_a_maze_depends_on_its_seed_alone():
     assert drawn(build(maze(9, 9, 1))) != drawn(build(maze(9, 9, 2)))
 
 
-@pytest.mark.parametrize("kind", ["grid", "rooms"])
+@pytest.mark.parametrize("kind", ["grid", "rooms", "pendulum", "mountain-car"])
 def test_a_starter_is_sound(kind):
     assert not find_warnings(build(TEMPLATES[kind].write(None, 0)))
 

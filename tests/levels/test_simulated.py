@@ -104,7 +104,7 @@ def test_lspi_balances_better_with_more_random_episodes(tmp_path):
 
 @pytest.mark.parametrize(
     "settings",
-    [{}, {"regressor": "trees"}, {"features": "tiles"}],
+    [{}, {"regressor": "trees"}, {"features": "bins"}, {"features": "tiles"}],
     ids=str,
 )
 def test_fitted_q_balances_too(settings):

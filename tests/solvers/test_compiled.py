@@ -6,6 +6,7 @@ import numpy as np
 from hatter_tui.jit import Kernel
 from hatter_tui.solvers.evaluation import evaluate, expected_score
 from hatter_tui.solvers.exact import METHODS, solve, warm_up
+from hatter_tui.solvers.work_meter import WorkMeter
 from hatter_tui.world.policies import uniform_over
 from tests.helpers import CASES
 from tests.solvers.worlds import case, random_world
@@ -57,3 +58,13 @@ print({"numba", "scipy"} & set(sys.modules))
 """
     command = [sys.executable, "-c", script, *(CASES / "solved").glob("*.toml")]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "set()\n"
+
+
+def test_many_small_jobs_are_worth_compiling():
+    kernel = Kernel(_double)
+    picked = [WorkMeter().pick(kernel, 100_000) is _double for _ in range(30)]
+    assert (picked[0], picked[-1]) == (True, False)
+
+
+def _double(x):
+    return 2 * x
