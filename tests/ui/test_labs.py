@@ -177,6 +177,7 @@ async def test_own_moves_are_saved_only_with_leave_to_replace_and_load_again(tmp
             await user.sees("Replace the file?")
             await press(user, reply)
         await user.sees("Saved 13 steps")
+        user.app.clear_notifications()  # which would cover what comes next, for five seconds
         assert read_experience(path, model.level).reward.tolist() == [-1] * 13
         await press(user, "P", "end", "enter")
         await answer(user, tmp_path / "missing.csv")
