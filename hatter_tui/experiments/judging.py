@@ -63,8 +63,9 @@ def judge(
     """A simulation has the same luck every time. Fewer `steps` are quicker, and less sure."""
     if world.simulator is None:
         return Judgement(*policy_value(world, cast(Floats, policy), progress))
-    run = Run(world, FOLLOWER, seed=SEED, policy=policy, compile=Compile.AT_ONCE)
-    budget = steps if world.is_repeatable else SLOW_STEPS
+    ours = world.is_repeatable  # another's simulator runs in Python, so compiling gains less
+    budget, mode = (steps, Compile.AT_ONCE) if ours else (SLOW_STEPS, Compile.WHEN_WORTH_IT)
+    run = Run(world, FOLLOWER, seed=SEED, policy=policy, compile=mode)
     lengths, rewards, ends = _simulate(run, budget, progress or do_nothing)
     firsts = np.cumsum(lengths) - lengths
     age = np.arange(len(rewards)) - np.repeat(firsts, lengths)  # of each step, in its episode
