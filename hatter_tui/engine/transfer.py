@@ -39,15 +39,15 @@ def _carry_q(old: Run, run: Run, matching: Matching) -> None:
         matching.carry_pairs(old.agent.q, run.agent.q)
     elif run.refitter:
         return  # it is fitted anew
+    elif old.linear and run.linear and variables_of(old.world) == variables_of(run.world):
+        if old.linear.weights.shape == run.linear.weights.shape:
+            run.linear.weights[:] = old.linear.weights
+            run.linear.restore(run.agent.q)
     elif old.linear and run.linear and run.world.simulator and matching.same_variables:
         # Features stretch with the variables' ranges, so the same weights are only a first guess.
         run.linear.weights[:] = old.linear.weights
         q = LinearQ(old.linear.features, old.linear.weights).at(run.world.coordinates)
         take_q(run.agent, run.world, q, run.world.real)
-    elif old.linear and run.linear and variables_of(old.world) == variables_of(run.world):
-        if old.linear.weights.shape == run.linear.weights.shape:
-            run.linear.weights[:] = old.linear.weights
-            run.linear.restore(run.agent.q)
     else:
         q = np.full(run.world.real.shape, np.nan)
         matching.carry_pairs(old.knowledge().q, q)

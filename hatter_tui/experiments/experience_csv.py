@@ -333,12 +333,13 @@ class _PointReader(_RowReader):
         (action, ended), table = steps.reshape(-1, 2).T.copy(), numbers.reshape(-1, 2 * count + 1)
         points = np.stack([table[:, :count], table[:, count + 1 :]], axis=1)
         state, after = world.simulator.cells_of(points).T
-        wrong = (world.coordinates[state] != points[:, BEFORE]).any(axis=1)
-        if world.simulator.discrete and wrong.any():
-            point = world.simulator.describe(points[wrong.argmax(), BEFORE].tolist())
-            raise HatterError(
-                f"{self.path}: step {wrong.argmax() + 1:,} is in no state of the level: {point}."
-            )
+        if world.simulator.discrete:
+            wrong = np.flatnonzero((world.coordinates[state] != points[:, BEFORE]).any(axis=1))
+            if len(wrong):
+                point = world.simulator.describe(points[wrong[0], BEFORE].tolist())
+                raise HatterError(
+                    f"{self.path}: step {wrong[0] + 1:,} is in no state of the level: {point}."
+                )
         after = np.where(ended, world.end, after)
         cut = breaks_in(state, after, points) & (after != world.end)
         found = Experience(state.copy(), action, table[:, count].copy(), after, cut)
