@@ -14,7 +14,8 @@ from hatter_tui.experiments import collecting, comparison, fitting, judging, pre
 from hatter_tui.experiments.entrants import Entrant, read_entrants
 from hatter_tui.experiments.experience_csv import read_experience, write_experience
 from hatter_tui.experiments.seeds import Budget, SeedBatch
-from hatter_tui.experiments.training import Trained, train_run
+from hatter_tui.experiments.training import train_run
+from hatter_tui.figures import results
 from hatter_tui.game.game import Game
 from hatter_tui.game.policies import policy_named
 from hatter_tui.game.saves.reading import load_game
@@ -60,8 +61,9 @@ __all__ = [
 AnyPolicy: TypeAlias = Floats | str | Path
 
 
-def solve(level: AnyLevel, method: str | None = None) -> exact.Solution:
-    return exact.solve(as_level(level).world, method)
+def solve(level: AnyLevel, method: str | None = None) -> results.Solved:
+    level = as_level(level)
+    return results.Solved(**vars(exact.solve(level.world, method)), level=level)
 
 
 def evaluate(level: AnyLevel, policy: AnyPolicy = "random") -> Floats:
@@ -79,16 +81,17 @@ def predict(
     runs: int = 1,
     seed: int = 0,
     **settings: Any,
-) -> prediction.Prediction:
+) -> results.Predicted:
     """V as `mc`, `td0` or `n-step-td` estimates it, and its error over time."""
-    world, learner = as_level(level).world, find_predictor(method)
+    level, learner = as_level(level), find_predictor(method)
+    world = level.world
     entrant = Entrant(learner.name, learner, resolve(learner, _named(settings)))
     followed = _table(policy, world)
     truth = evaluation.evaluate(world, followed)
     batch = SeedBatch(
         world, entrant, Budget(episodes=_some(episodes)), _seeds(seed, runs), followed
     )
-    return prediction.predict(batch, truth)
+    return results.Predicted(**vars(prediction.predict(batch, truth)), level=level, exact=truth)
 
 
 def train(
@@ -99,27 +102,34 @@ def train(
     steps: int | None = None,
     seed: int = 0,
     **settings: Any,
-) -> Trained:
+) -> results.Learned:
     level, learner = as_level(level), find_learner(learner)
     chosen = resolve(learner, _named(settings), level.settings)
-    return train_run(Run(level.world, learner, chosen, _seeds(seed, 1)[0]), Budget(steps, episodes))
+    run = Run(level.world, learner, chosen, _seeds(seed, 1)[0])
+    trained = train_run(run, Budget(steps, episodes))
+    return results.Learned(**vars(trained), level=level, label=learner.name)
 
 
 def compare(
     level: AnyLevel,
     learners: Sequence[str | Learner],
     *,
-    episodes: int = 500,
+    episodes: int | None = None,
+    steps: int | None = None,
+    measure: str | Sequence[str] = (),
+    first: int | None = None,
     runs: int = 100,
     seed: int = 0,
     **settings: Any,
-) -> list[comparison.Standing]:
+) -> results.Compared:
     """Learners are written as for `hatter compare`. A setting that is a list makes a sweep."""
     level = as_level(level)
     specs = [learners] if isinstance(learners, str | Learner) else learners
     entrants = read_entrants(specs, _named(settings), level.settings)
-    seeds = _seeds(seed, runs)
-    return list(comparison.compare(level.world, entrants, _some(episodes), seeds, whole=True))
+    episodes, steps, first = (None if n is None else _some(n) for n in (episodes, steps, first))
+    seeds, measures = _seeds(seed, runs), [measure] if isinstance(measure, str) else measure
+    plan = comparison.plan_for(level, seeds, episodes, steps, measures, whole=True, first=first)
+    return results.Compared(plan, comparison.compare(plan, entrants))
 
 
 def collect(

@@ -8,31 +8,41 @@ from typing import Any
 import click
 
 from hatter_tui.cli import options
-from hatter_tui.cli.charts import draw_curves, with_margin
-from hatter_tui.cli.level_reports import greedy_note, open_level
+from hatter_tui.cli.charts import curve_json, stats_json, sweep_json
+from hatter_tui.cli.compare_report import describe_comparison
+from hatter_tui.cli.level_reports import open_level
 from hatter_tui.cli.output import print_json, progress_bar
 from hatter_tui.errors import HatterError
-from hatter_tui.experiments.comparison import Standing, compare
+from hatter_tui.experiments.comparison import Plan, Standing, compare, plan_for
 from hatter_tui.experiments.entrants import Entrant, read_entrants, split_spec
 from hatter_tui.experiments.outputs import as_text, check_outputs, csv_file, table_kind
-from hatter_tui.experiments.plot_files import FIGURE, check_figure, write_figure
+from hatter_tui.experiments.sweeps import swept_setting
+from hatter_tui.figures.figure import FIGURE, check_figure
+from hatter_tui.figures.results import Look, comparison_figure
 from hatter_tui.learners.own_rule import is_rule_file, learner_from_command_line
 from hatter_tui.learners.registry import active
 from hatter_tui.levels.level import Level
-from hatter_tui.text.numbers import share_words, value_words
-from hatter_tui.text.tables import plain_table
-from hatter_tui.world import World
-
-COLUMNS = ("learner", "episode", "mean_return", "low", "high")
+from hatter_tui.levels.measures import MEASURES
+from hatter_tui.text.curves import Curves
 
 
 @click.command("compare")
 @click.argument("level_name", metavar="LEVEL")
 @click.argument("specs", metavar="LEARNER[:SETTING=VALUES]...", nargs=-1, required=True)
-@click.option("--episodes", type=options.POSITIVE, default=500, show_default=True, help="A run.")
+@click.option("--episodes", type=options.POSITIVE, help="In a run.  [default: usually 500]")
+@click.option("--steps", type=options.POSITIVE, help="In a run, in place of episodes.")
+@click.option(
+    "--measure",
+    "measures",
+    multiple=True,
+    metavar="NAME",
+    help=f"{', '.join(MEASURES)}. Give it again for another.  [default: the level's]",
+)
 @options.runs_option(100)
 @click.option("--csv", "csv_to", type=options.OUTPUT, help="Write the curves and bands here.")
-@click.option("--plot", "plot_to", type=options.OUTPUT, help="Draw them in a .png or .svg.")
+@options.plot_option
+@options.look_options
+@click.option("--first", type=options.POSITIVE, metavar="N", help="Also sum up each run's first N.")
 @options.force_flag
 @options.seed_option
 @options.gamma_option
@@ -41,10 +51,13 @@ COLUMNS = ("learner", "episode", "mean_return", "low", "high")
 def command(
     level_name: str,
     specs: tuple[str, ...],
-    episodes: int,
+    episodes: int | None,
+    steps: int | None,
+    measures: tuple[str, ...],
     runs: int,
     csv_to: Path | None,
     plot_to: Path | None,
+    first: int | None,
     force: bool,
     seed: int,
     gamma: float | None,
@@ -55,43 +68,36 @@ def command(
 
     Example: hatter compare cliff sarsa q-learning:alpha=0.1,0.5 --epsilon 0.1
     """
-
-    level = open_level(level_name, gamma, as_json)
+    level, look = open_level(level_name, gamma, as_json), Look(**options.look_in(flags))
+    seeds, whole = range(seed, seed + runs), as_json or bool(csv_to)
+    plan = plan_for(level, seeds, episodes, steps, measures, whole=whole, first=first)
     failed: dict[str, str] = {}
 
     def fail(label: str, error: HatterError) -> None:
         failed[label] = str(error)
 
     entrants = _entrants(specs, options.given(flags), level, fail)
-    if plot_to:
-        check_figure(plot_to)
-    check_outputs([(csv_to, table_kind(COLUMNS)), (plot_to, FIGURE)], force)
+    if look.against:
+        swept_setting(entrants, look.against)
+    if csv_to and len(plan.measures) > 1:
+        raise HatterError("--csv holds one measure. Give only one, or use --json.")
+    check_figure(plot_to, force)
+    check_outputs([(csv_to, table_kind(*_HEADERS)), (plot_to, FIGURE)], force)
     with progress_bar("Comparing") as progress:
-        seeds, whole = range(seed, seed + runs), as_json or bool(csv_to)
-        found = compare(
-            level.world, entrants, episodes, seeds, whole=whole, progress=progress, on_error=fail
-        )
-        standings = list(found)
+        standings = list(compare(plan, entrants, progress=progress, on_error=fail))
     if not standings:
         raise HatterError("\n".join(failed.values()))
-    about = f"mean of {runs:,} seeds, with 95% bands" if runs > 1 else f"seed {seed}"
-    title, scored = f"{level.name}: {about}", level.world.score_word
+    figure = comparison_figure(plan, standings, look)
     if csv_to:
-        _write_csv(csv_to, standings)
+        _write_csv(csv_to, plan, standings)
     if plot_to:
-        write_figure(
-            plot_to, title, [each.series for each in standings], f"{scored} while learning"
-        )
+        figure.save(plot_to, force=force)
+    charts = [part for part in figure.parts if isinstance(part, Curves)]
     if as_json:
-        header = {"level": level.name, "episodes": episodes, "seed": seed, "runs": runs}
-        header |= {"scored_by": scored} if level.world.simulator else {}
         errors = [{"label": label, "error": error} for label, error in failed.items()]
-        print_json(
-            header
-            | {"learners": [_as_json(level.world, each) for each in standings], "failed": errors}
-        )
+        print_json(_as_json(plan, standings) | sweep_json(charts[0]) | {"failed": errors})
     else:
-        click.echo(_for_people(title, standings, level.world, episodes))
+        click.echo(describe_comparison(plan, standings, charts))
     for note in (note for each in standings for note in each.notes):
         click.echo(note, err=True)
     if failed:
@@ -120,52 +126,49 @@ def _entrants(
     return read_entrants(sound, shared, level.settings, find) if sound else []
 
 
-def _write_csv(path: Path, standings: list[Standing]) -> None:
+def _header(unit: str, measure: str) -> tuple[str, ...]:
+    return "learner", unit, f"mean_{measure.replace('-', '_')}", "low", "high"
 
-    with csv_file(path, COLUMNS) as table:
+
+_HEADERS = [_header(unit, name) for name in MEASURES for unit in ("episode", "step")]
+
+
+def _write_csv(path: Path, plan: Plan, standings: list[Standing]) -> None:
+    with csv_file(path, _header(plan.unit, plan.measures[0].name)) as table:
         for each in standings:
-            label = as_text(each.entrant.label)
-            points = zip(each.whole.mean.tolist(), each.whole.margin.tolist(), strict=True)
-            for episode, (mean, margin) in enumerate(points, 1):
-                band = (mean - margin, mean + margin) if each.whole.runs > 1 else ("", "")
-                table.writerow((label, episode, mean, *band))
+            label, curve = as_text(each.entrant.label), each.curve
+            points = curve.x, curve.mean, curve.mean - curve.margin, curve.mean + curve.margin
+            for row in zip(*(column.tolist() for column in points), strict=True):
+                table.writerow((label, *(cell if cell == cell else "" for cell in row)))
 
 
-def _as_json(world: World, each: Standing) -> dict[str, Any]:
-
-    return {
-        "label": each.entrant.label,
-        "learner": each.entrant.learner.name,
-        "settings": active(each.entrant.settings),
-        "returns": {"mean": each.whole.mean, "margin": each.whole.margin},
-        "overall": {"mean": each.overall.mean, "margin": each.overall.margin},
-        "last_100": {"mean": each.lately.mean, "margin": each.lately.margin},
-        "greedy_values": each.greedy_values,
-        **({"greedy_scores": each.greedy_shown} if world.simulator else {}),
-        "never_ends": each.never_ends,
-        "notes": each.notes,
-    }
-
-
-def _for_people(title: str, standings: list[Standing], world: World, episodes: int) -> str:
-
-    scored, measure, last = world.score_word.title(), world.value_word, min(100, episodes)
-    rows: list[tuple[str, ...]] = [
-        ("", f"{scored} while", "", "Greedy", "", "Never"),
-        ("Learner", "learning: all", f"last {last}", f"{measure}: median", "mean", "ends"),
+def _as_json(plan: Plan, standings: list[Standing]) -> dict[str, Any]:
+    world, seeds = plan.level.world, plan.seeds
+    learners = [
+        {
+            "label": each.entrant.label,
+            "learner": each.entrant.learner.name,
+            "settings": active(each.entrant.settings),
+            "curve": curve_json(each.curve),
+            "more_curves": {name: curve_json(c) for name, c in list(each.curves.items())[1:]},
+            "returns": None if plan.by_steps else stats_json(each.whole),
+            "overall": stats_json(each.overall),
+            "last_100": stats_json(each.lately),
+            "greedy_values": each.greedy_values,
+            **({"greedy_scores": each.greedy_shown} if world.simulator else {}),
+            "never_ends": each.never_ends,
+            "notes": each.notes,
+        }
+        for each in standings
     ]
-    for each in standings:
-        returns = (with_margin(float(s.mean), float(s.margin)) for s in (each.overall, each.lately))
-        median, mean = (
-            value_words(world, v, False) for v in (each.greedy_median, each.greedy_mean)
-        )
-        greedy = median, mean + each.mean_covers, share_words(each.never_ends)
-        rows.append((each.entrant.label, *returns, *greedy))
-    notes = [greedy_note(world)]
-    if any(each.mean_covers for each in standings):
-        notes.append("A mean with a count is of those seeds only: the others have no finite value.")
-    table = plain_table(
-        rows if world.can_end and not world.simulator else [row[:-1] for row in rows]
+    report = {
+        "level": plan.level.name,
+        "episodes": plan.budget.episodes,
+        "steps": plan.budget.steps,
+    }
+    report |= {"measure": plan.measures[0].name, "seed": seeds[0], "runs": len(seeds)}
+    return (
+        report
+        | ({"scored_by": world.score_word} if world.simulator else {})
+        | {"learners": learners}
     )
-    curves = draw_curves(title, [each.series for each in standings])
-    return "\n\n".join([curves, table, "\n".join(notes)])

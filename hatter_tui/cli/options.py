@@ -1,6 +1,7 @@
 """Arguments and flags that several commands share."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,6 +25,9 @@ ascii_flag = click.option(
     "--ascii", "ascii_only", is_flag=True, help="Draw with ASCII characters only."
 )
 force_flag = click.option("--force", is_flag=True, help="Let an output replace any file.")
+plot_option = click.option(
+    "--plot", "plot_to", type=OUTPUT, help="Draw it in a .png, .svg or .pdf."
+)
 gamma_option = click.option("--gamma", type=float, help="Discount, in place of the level's.")
 seed_option = click.option(
     "--seed", type=click.IntRange(0, 2**61), default=0, show_default=True, help="Random seed."
@@ -34,6 +38,39 @@ def runs_option(default: int) -> Callable[[F], F]:
     about = "How many seeds, from --seed up."
     kind = click.IntRange(1, MOST_RUNS)
     return click.option("--runs", type=kind, default=default, show_default=True, help=about)
+
+
+def _y_range(_: click.Context, __: click.Parameter, text: str | None) -> tuple[float, ...] | None:
+    if text is None:
+        return None
+    with suppress(ValueError):
+        low, high = map(float, text.split(","))
+        if -1e300 < low < high < 1e300:
+            return low, high
+    raise click.BadParameter(f'give two numbers, the lower first, such as -100,0, not "{text}".')
+
+
+def look_options(command: F) -> F:
+    """How curves are drawn. `look_in` takes them out of the command's `**flags`."""
+    for option in (
+        click.option(
+            "--y-range", metavar="LOW,HIGH", callback=_y_range, help="The ends of the scale."
+        ),
+        click.option("--log-y", is_flag=True, help="Draw on a logarithmic scale."),
+        click.option(
+            "--smooth",
+            type=POSITIVE,
+            metavar="N",
+            help="Points in --plot's running mean; 1 for none.",
+        ),
+        click.option("--against", metavar="SETTING", help="Draw a sweep against this setting."),
+    ):
+        command = option(command)
+    return command
+
+
+def look_in(flags: dict[str, Any]) -> dict[str, Any]:
+    return {name: flags.pop(name) for name in ("against", "smooth", "log_y", "y_range")}
 
 
 def policy_options(command: F) -> F:

@@ -1,6 +1,7 @@
 """`hatter solve`: finds the best policy and its values."""
 
 import gc
+from pathlib import Path
 
 import click
 
@@ -11,8 +12,9 @@ from hatter_tui.cli.level_reports import (
     describe_policy,
     open_level,
 )
-from hatter_tui.cli.options import gamma_option, json_flag
+from hatter_tui.cli.options import force_flag, gamma_option, json_flag, plot_option
 from hatter_tui.cli.output import fill_terminal, print_json, progress_bar
+from hatter_tui.errors import HatterError
 from hatter_tui.levels.format.diagnostics import Report
 from hatter_tui.levels.registry import kind_of
 from hatter_tui.solvers.exact import METHODS, solve
@@ -23,18 +25,40 @@ from hatter_tui.text.numbers import fixed_point
 @click.command()
 @click.argument("level_name", metavar="LEVEL")
 @click.option("--method", metavar="NAME", help=f"{', '.join(METHODS)}. The first is the default.")
+@plot_option
+@click.option("--stages", is_flag=True, help="Also draw the method's first sweeps or policies.")
+@force_flag
 @gamma_option
 @json_flag
-def command(level_name: str, method: str | None, gamma: float | None, as_json: bool) -> None:
+def command(
+    level_name: str,
+    method: str | None,
+    plot_to: Path | None,
+    stages: bool,
+    force: bool,
+    gamma: float | None,
+    as_json: bool,
+) -> None:
     """Every method gives the same values, to within 1e-8."""
     # A large report is a million containers with no cycles, and collecting triples its cost.
     gc.disable()
     click.get_current_context().call_on_close(gc.enable)
     level = open_level(level_name, gamma, as_json)
     world = level.world
+    if stages and not (plot_to and method in ("value-iteration", "policy-iteration")):
+        raise HatterError(
+            "--stages needs --plot, and --method value-iteration or policy-iteration."
+        )
+    if plot_to:  # whose modules would slow every other solve
+        from hatter_tui.figures import figure, results
+
+        figure.check_figure(plot_to, force)
     with progress_bar("Solving") as progress:
         solution = solve(world, method, progress)
         par = par_of(world, solution, progress) if as_json else None
+        if plot_to:
+            earlier = results.stages_of(level, solution.method, progress) if stages else []
+            results.solution_figure(level, solution, earlier).save(plot_to, force=force)
     if as_json:
         print_json(
             {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,8 @@ from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.experiments.outputs import check_outputs, csv_file, table_kind
 from hatter_tui.experiments.seeds import Budget, SeedBatch
 from hatter_tui.experiments.training import Trained, train_run, train_seeds
+from hatter_tui.figures.figure import FIGURE, check_figure
+from hatter_tui.figures.results import training_figure
 from hatter_tui.game.saves.reading import load_game, read_contents
 from hatter_tui.game.saves.store import find_save
 from hatter_tui.game.saves.writing import SAVE, save_game
@@ -40,6 +43,7 @@ COLUMNS = ("seed", "episode", "return")
 @options.runs_option(1)
 @click.option("--save", "save_to", type=options.OUTPUT, help="Save the game to this file.")
 @click.option("--csv", "csv_to", type=options.OUTPUT, help="Write every episode's return here.")
+@options.plot_option
 @options.force_flag
 @options.seed_option
 @options.gamma_option
@@ -53,6 +57,7 @@ def command(
     runs: int,
     save_to: Path | None,
     csv_to: Path | None,
+    plot_to: Path | None,
     force: bool,
     seed: int,
     gamma: float | None,
@@ -61,9 +66,7 @@ def command(
 ) -> None:
     """Example: hatter train cliff --learner sarsa --episodes 500"""
 
-    if runs > 1 and (save_to or find_save(source)):
-        raise HatterError("A save holds one run, so it does not go with --runs.")
-    save_to = _checked_outputs(source, save_to, csv_to, force)
+    save_to = _checked_outputs(source, runs, save_to, csv_to, plot_to, force)
     chosen = learner_from_command_line(learner) if learner else None
     own_seed = seed if options.was_given("seed") else None
     game, _ = open_game(source, chosen, options.given(flags), own_seed, gamma, waits=True)
@@ -86,6 +89,9 @@ def command(
         if save_to:
             save_game(game, save_to, force=force)
         results = (_recorded(result, table) for result in results)
+        if plot_to:
+            results = chain([first := next(results)], results)
+            training_figure(level, entrant.label, first).save(plot_to, force=force)
         report = [_as_json(level.world, result) for result in results] if as_json else []
         text = "" if as_json else describe_training(level, entrant, results)
     if run.refusal:
@@ -100,12 +106,15 @@ def command(
 
 
 def _checked_outputs(
-    source: str, save_to: Path | None, csv_to: Path | None, force: bool
+    source: str, runs: int, save_to: Path | None, csv_to: Path | None, plot_to: Path | None, force: bool
 ) -> Path | None:
     """Gives where the save goes: a bare name may be that of one of the user's saves."""
+    if runs > 1 and (save_to or find_save(source)):
+        raise HatterError("A save holds one run, so it does not go with --runs.")
     if save_to == Path(source):
         save_to = find_save(source) or save_to
-    check_outputs([(save_to, SAVE), (csv_to, table_kind(COLUMNS))], force)
+    check_figure(plot_to, force)
+    check_outputs([(save_to, SAVE), (csv_to, table_kind(COLUMNS)), (plot_to, FIGURE)], force)
     if save_to and not force:
         _spare_played_game(save_to, find_save(source))
     return save_to

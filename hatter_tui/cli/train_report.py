@@ -10,6 +10,7 @@ from hatter_tui.experiments.training import Trained
 from hatter_tui.learners.registry import active
 from hatter_tui.levels.level import Level
 from hatter_tui.text.braille import Series
+from hatter_tui.text.curves import Curves
 from hatter_tui.text.numbers import number, value_words
 from hatter_tui.text.tables import plain_table
 
@@ -36,9 +37,11 @@ def describe_training(level: Level, entrant: Entrant, results: Iterable[Trained]
         episodes, returns = first.score.curve()
         earlier = first.episodes - first.score.episodes
         parts.append(
-            draw_curves(f"{scored} per episode{whose}", [Series("", earlier + episodes, returns)])
+            draw_curves(
+                f"{scored} per episode{whose}", Curves([Series("", earlier + episodes, returns)])
+            )
         )
-    policy = describe_policy(level, knowledge.arrows, None)
+    policy = describe_policy(level.at(first.seed, first.steps), knowledge.arrows, None)
     parts += [policy, plain_table(rows)]
     if len(values) > 1:
         middle = value_words(world, median(values), False)

@@ -23,6 +23,8 @@ from hatter_tui.learners.registry import active
 from hatter_tui.settings import SETTINGS, Schedule
 from hatter_tui.world import Bools, Floats, World
 
+UNROLLED = 4  # actions. Wider tables share one compiled loop
+
 
 def new_agent(
     world: World, learner: Learner, settings: Settings, seed: int, policy: Policy | None
@@ -51,7 +53,7 @@ def new_agent(
         setbacks=np.zeros(counts, np.uint16),
         updates=np.zeros(counts, np.int64),
         n_actions=n_actions,
-        columns=(0,) * world.width,
+        columns=(0,) * world.width if world.width <= UNROLLED else np.zeros(world.width, np.int64),
         gamma=float(world.gamma),
         episodes=np.zeros(1, np.int64),
         pi=np.zeros(world.width),

@@ -74,8 +74,10 @@ class Run:
         policy: Policy | None = None,
         compile: Compile = Compile.WHEN_WORTH_IT,
     ) -> None:
-        self.world, self.learner, self.seed = world, find_learner(learner), seed
-        self.compile = compile
+        """A `policy` is made for the world as it stands, so that is how it finds it."""
+        self.learner, self.seed, self.compile = find_learner(learner), seed, compile
+        self._variants = world.variants if policy is None else None
+        self._world = world = world.at(seed) if self._variants else world  # that `dynamics` plays
         check_suited(self.learner, world)
         self.settings = self._checked(settings or {})
         self.dynamics = new_dynamics(world)
@@ -85,13 +87,22 @@ class Run:
         if self.learner.for_run:
             own, self._script = self.learner.for_run(seed)
             self._own_loops = new_loops(own)
-        self._take_agent(new_agent(world, self.learner, self.settings, seed, policy))
         self.position = Position(0)
+        self._take_agent(new_agent(world, self.learner, self.settings, seed, policy))
         self.restart()
         self.lengths: Floats = np.zeros(0)  # of the episodes of the last slice
         self._failure: tuple[Position, RuleError] | None = None  # of the step that comes next
         self._no_log = new_log(world, 0)
         self._pace: dict[bool, float] = {}  # steps a second, compiled and not
+
+    @property
+    def world(self) -> World:
+        """As it is now, for this seed."""
+        return self._world.at(self.seed, self.steps) if self._changes_at else self._world
+
+    @property
+    def _changes_at(self) -> Sequence[int]:
+        return self._variants.steps if self._variants else ()
 
     @property
     def steps(self) -> int:
@@ -133,6 +144,7 @@ class Run:
         """
         if action != NONE and not 0 <= action < self.world.n_actions[self.position.state]:
             raise HatterError(f"There is no action number {action} in this state.")
+        steps = min(steps, self._follow_changes())
         log, limit = log or self._no_log, min(max_steps or FOR_EVER, self.world.max_steps)
         if limit != self.dynamics.max_steps:
             self.dynamics = self.dynamics._replace(max_steps=limit)
@@ -213,6 +225,7 @@ class Run:
     def restart(self) -> None:
         """Abandon the episode for a new one."""
         self.break_off()
+        self._follow_changes()
         state = self.dynamics.draw_start(self.agent.rng)
         self._check_simulator()
         self.stand_at(Position(state, point=self._point(AFTER)))
@@ -353,6 +366,14 @@ class Run:
         self._shared = loops_for(self.learner, layout_of((self.dynamics, agent)))
         self._loops, self.kernel = self._own_loops or self._shared, self._shared.play
         self.reader = Reader(self.world, self.learner)
+
+    def _follow_changes(self) -> int:
+        """Play the world as it is now. Gives the steps until it next changes."""
+        if (world := self.world) is not self._world:
+            self._world, self.dynamics = world, new_dynamics(world)
+            memory = self.learner.memory(world, self.settings)  # a planner's has the rules in it
+            self.agent = retuned(self.agent, self.learner, self.settings, memory)
+        return next((at - self.steps for at in self._changes_at if at > self.steps), FOR_EVER)
 
     def _point(self, which: int) -> tuple[float, ...]:
         return tuple(self.dynamics.points[which].tolist())

@@ -18,6 +18,7 @@ from hatter_tui.world import Floats, Ints, World
 FEWEST, MOST = 20, 2_000  # episodes
 # Past the fewest, it stops after so many steps. Another's simulator is a hundred times slower.
 STEPS, SLOW_STEPS = 300_000, 4_000
+GLANCE = 10_000  # steps, for one look of many at a policy
 LONGEST = 100_000  # steps of one episode
 SLICE = 20_000  # steps
 SEED = 2**61 + 1  # which no run that learned can have had

@@ -17,14 +17,14 @@ class FileKind(NamedTuple):
     recognises: Callable[[Path], bool]
 
 
-def table_kind(header: Sequence[str]) -> FileKind:
-    line = ",".join(header)
+def table_kind(*headers: Sequence[str]) -> FileKind:
+    lines = [",".join(header) for header in headers]
 
     def recognises(path: Path) -> bool:
         with path.open(encoding="utf-8-sig", errors="replace") as stream:
-            return stream.readline(len(line) + 1).rstrip("\n") == line
+            return stream.readline(max(map(len, lines)) + 1).rstrip("\n") in lines
 
-    return FileKind(f"a table with the header {line}", recognises)
+    return FileKind(f"a table with the header {lines[0]}", recognises)
 
 
 def check_output(path: Path, kind: FileKind, force: bool = False) -> None:

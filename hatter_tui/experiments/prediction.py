@@ -5,12 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from hatter_tui.engine.run import Run
+from hatter_tui.experiments.curves import Curve
 from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.experiments.seeds import SeedBatch
 from hatter_tui.experiments.statistics import RunningStats
+from hatter_tui.levels.measures import Measure
+from hatter_tui.levels.reach import reachable
 from hatter_tui.threads import Progress, do_nothing
 from hatter_tui.world import Bools, Floats, Ints
 
+V_ERROR = Measure("error", "RMS error of V")
 MOST_STAGES = 50
 MOST_CELLS = 4_000_000  # estimates held for one run: stages × states
 
@@ -25,6 +29,8 @@ class Prediction:
     error: Floats
     bias: Floats  # how far the mean estimate over the seeds is from the truth
     deviation: Floats  # how far one seed's estimate is from that mean: the root of the variance
+    curve: Curve  # each seed's own error, averaged
+    history: Floats  # the mean estimate at each stage
 
 
 def estimates(run: Run) -> Floats:
@@ -51,6 +57,11 @@ def predict(batch: SeedBatch, exact: Floats, progress: Progress = do_nothing) ->
     count = max(2, min(MOST_STAGES + 1, MOST_CELLS // n_states))
     stages = np.unique(np.linspace(0, episodes, count).round().astype(np.int64))
 
+    # The curve's error is of every state that the policy can come to, so that seeds are alike.
+    assert batch.policy is not None
+    taken = batch.policy.ravel()[batch.world.pair_of_outcome] > 0
+    judged = np.flatnonzero(reachable(batch.world, taken) & np.isfinite(exact))
+
     def work(run: Run, report: Progress) -> tuple[Floats, Bools]:
         found = []
         for stage in stages.tolist():
@@ -59,9 +70,13 @@ def predict(batch: SeedBatch, exact: Floats, progress: Progress = do_nothing) ->
             found.append(estimates(run))
         return np.array(found), estimated(run)
 
-    stats, visited = RunningStats(), np.zeros(n_states, np.bool_)
+    stats, visited, curve = RunningStats(), np.zeros(n_states, np.bool_), Curve(V_ERROR)
     for found, seen in batch.map(work, progress):
         stats.add(found)
         visited |= seen
+        with np.errstate(all="ignore"):
+            squares = np.square(found[:, judged] - exact[judged])
+            curve.add(stages, np.sqrt(squares.sum(axis=1) / len(judged)))
     values = np.where(visited, stats.mean[-1], np.nan)
-    return Prediction(batch.entrant, values, stages, *split_error(stats, exact, visited))
+    error, bias, deviation = split_error(stats, exact, visited)
+    return Prediction(batch.entrant, values, stages, error, bias, deviation, curve, stats.mean)

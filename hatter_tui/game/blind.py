@@ -45,7 +45,7 @@ class BlindMatch:
     def __init__(
         self, level: Level, rival: Entrant, steps: int, par: float, seed: int, compile: Compile
     ) -> None:
-        self.level, self.steps, self.seed = level, steps, seed
+        self.level, self.steps, self.seed = (level := level.frozen()), steps, seed
         # Where even the best episode only costs, standing still would do as well as arriving.
         self.prize = float(math.ceil(-2 * par)) if par < 0 and len(level.arrivals) else 0.0
         self.you = Side(Game(level, FOLLOWER, seed=seed, compile=compile), self.prize)

@@ -101,7 +101,9 @@ def practice_ladder(game: Game) -> list[int]:
 def practised(game: Game, episodes: int, progress: Progress = do_nothing) -> Policy:
     """The greedy policy of the game's learner, if it starts from nothing and plays so long."""
     mode = game.compile.waiting
-    run = Run(game.level.world, game.run.learner, game.run.settings, game.seed, compile=mode)
+    run = Run(
+        game.level.frozen().world, game.run.learner, game.run.settings, game.seed, compile=mode
+    )
     for _ in run.slices(None, episodes):
         progress(run.episodes / episodes)
     return run.greedy_policy()

@@ -7,21 +7,20 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from hatter_tui.engine.knowledge import Knowledge
 from hatter_tui.engine.run import Run
-from hatter_tui.experiments.judging import ScoreEstimate, judge
+from hatter_tui.experiments.judging import GLANCE, ScoreEstimate, judge
+from hatter_tui.experiments.measures import optimal_actions, rms_error
 from hatter_tui.experiments.score import with_point
 from hatter_tui.levels.reach import can_end
 from hatter_tui.solvers.evaluation import policy_value
 from hatter_tui.solvers.exact import Solution, solve
 from hatter_tui.solvers.finite_horizon import par_of
 from hatter_tui.threads import JobCancelledError, OnError, Progress, Worker, do_nothing, reraise
-from hatter_tui.world import Bools, Floats, World
+from hatter_tui.world import Bools, World
 from hatter_tui.world.routes import Route, greedy_route
 
 SMALL = 5_000  # states, up to which a learner is evaluated without being asked
 LONGEST_ROUTE = 600
-SIMULATED = 10_000  # steps, for one look at a policy where there is no exact answer
 REST = 0.15  # seconds between two looks at the runs, at the least
 LONGEST_COUNTED = 0.4  # seconds of one look that earn a rest: a longer one may have been compiling
 PATIENCE = 0.5  # seconds, after which the evaluation of a long-gone policy is given up
@@ -41,19 +40,10 @@ class Evaluation(NamedTuple):
     estimate: ScoreEstimate | None = None  # if simulated. `greedy_value` is then its mean score
 
 
-def q_error(knowledge: Knowledge, best_q: Floats) -> Floats:
-    """Q − Q*, NaN where either is unknown or infinite."""
-    return knowledge.q - np.where(np.isfinite(best_q), best_q, np.nan)
-
-
 def evaluate_run(run: Run, solution: Solution, progress: Progress | None = None) -> Evaluation:
     episodes, steps, knowledge = run.episodes, run.steps, run.knowledge(fresh=False)
-    optimal = solution.q >= (solution.values - 1e-6)[:, None]
-    errors = q_error(knowledge, solution.q)
-    errors = errors[~np.isnan(errors)]
-    with np.errstate(over="ignore"):
-        error = float(np.sqrt(np.mean(errors * errors))) if len(errors) else np.nan
-    right = (optimal | ~knowledge.greedy).all(axis=1)
+    error = rms_error(knowledge, solution.q)
+    right = (optimal_actions(solution) | ~knowledge.greedy).all(axis=1)
     value = policy_value(run.world, knowledge.policy, progress)
     world, arrows, tried = run.world, knowledge.arrows, np.count_nonzero(knowledge.visits)
     route = greedy_route(world, arrows.__getitem__, LONGEST_ROUTE)
@@ -67,7 +57,7 @@ def simulate_run(run: Run, progress: Progress | None = None) -> Evaluation:
     """Where there is no exact answer."""
     episodes, steps, tried = run.episodes, run.steps, int(np.count_nonzero(run.agent.visits))
     diverged = run.knowledge(fresh=False).diverged
-    found = judge(run.world, run.greedy_policy(fresh=False), progress, SIMULATED)
+    found = judge(run.world, run.greedy_policy(fresh=False), progress, GLANCE)
     facts = found.shown, found.never_ends, np.nan, diverged, np.nan, tried
     return Evaluation(steps, episodes, *facts, estimate=found.estimate)
 
@@ -98,7 +88,8 @@ class Evaluator(Worker):
     ) -> None:
         """It rests `rest` times as long as it evaluates. With `routes` it also follows those."""
         super().__init__(on_change, on_error)
-        self.world, self._rest, self._follows_routes = world, rest, routes
+        self.world = self._wanted = world
+        self._rest, self._follows_routes = rest, routes
         self.solution: Solution | None = None
         self.par: float | None = None  # the best policy's mean score in an episode
         self.routes: WeakKeyDictionary[Run, Route] = WeakKeyDictionary()
@@ -113,9 +104,17 @@ class Evaluator(Worker):
             self._solving = True
             self.do(self._solve)
 
+    def follow(self, world: World) -> None:
+        """Go over to another variant of its world."""
+        if world is not self._wanted and world.variants and world.variants is self.world.variants:
+            self._wanted = world
+            self.do(self._solve)
+
     def ask(self, *runs: Run, urgent: bool = False) -> None:
         """Have the runs evaluated as they stand, soon. It is cheap to ask on every frame."""
         self._runs, idle, self._news = runs, not self._news, True
+        for run in runs[:1]:
+            self.follow(run.world)
         if urgent:
             self._next_evaluation = 0.0
         if idle:
@@ -126,9 +125,10 @@ class Evaluator(Worker):
         return [each for each in self._evaluations.get(run, ()) if each.steps <= run.steps]
 
     def _solve(self) -> None:
-        if not self.world.simulator:
-            solution = solve(self.world, progress=self.check_cancelled)
-            self.par, self.solution = par_of(self.world, solution, self.check_cancelled), solution
+        if not (world := self._wanted).simulator:
+            solution = solve(world, progress=self.check_cancelled)
+            par = par_of(world, solution, self.check_cancelled)
+            self.world, self.par, self.solution = world, par, solution
         self._ready = self._news = True
 
     def _between_jobs(self) -> float | None:

@@ -36,7 +36,7 @@ def explain(level: Level, run: Run, given: str = "yours") -> Explanation:
     position, report = run.position, run.agent.report.tolist()
     if position.last_outcome == NONE:
         return Explanation("", run.learner.rule, "", "", None)
-    action = level.world.action_names[position.last_state][position.last_action]
+    action = level.action_labels(position.last_state)[position.last_action]
     why = ", ".join([_why(run, given), *level.layout.happenings(position.last_outcome)])
     where = f"{level.layout.words.at} {level.state_label(position.last_state, position.last_point)}"
     move = f"{action} {where} ({why}), paid {number(position.last_reward)}"
@@ -72,7 +72,7 @@ def _why(run: Run, given: str) -> str:
 
 def _numbers(level: Level, run: Run, pair: tuple[int, int], report: list[float]) -> str:
     old, new, reward = (number(report[at]) for at in (OLD, NEW, REWARD))
-    state, action = level.world.state_names[pair[0]], level.world.action_names[pair[0]][pair[1]]
+    state, action = level.world.state_names[pair[0]], level.action_labels(pair[0])[pair[1]]
     state = "s" if level.world.is_continuous else state  # a point, and not its whole cell
     name = f"V({state})" if run.learner.estimates == "V" else f"Q({state}, {action})"
     if not run.learner.builtin:  # a student's rule does not report its target

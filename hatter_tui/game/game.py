@@ -70,7 +70,7 @@ class Game:
         compile: Compile = Compile.WHEN_WORTH_IT,
     ) -> None:
         level = as_level(level)
-        self.level, self.seed, self.compile = level, seed, compile
+        self.loaded, self.seed, self.compile = level.at(seed), seed, compile
         chosen = find_learner(learner or level.learner)
         self.run = self._new_run(chosen, settings)  # the chosen learner's
         self.runs = {self.run.learner.name: self.run}
@@ -82,6 +82,11 @@ class Game:
         self.began_at = 0  # the step at which this episode began
         self.finished: Finished | None = None  # the last episode
         self.set_aside: list[SetAside] = []  # the next to be brought back comes first
+
+    @property
+    def level(self) -> Level:
+        """As it is now. A map that changes goes by the chosen learner's count of steps."""
+        return self.loaded.at(self.seed, self.run.steps)
 
     @property
     def position(self) -> Position:
@@ -184,6 +189,7 @@ class Game:
 
         Settings follow the level's, unless they were chosen otherwise. No best score carries over.
         """
+        level = level.at(self.seed)
         matching, position = Matching(self.level.world, level.world), self.position
 
         def edited(run: Run) -> Run:
@@ -202,7 +208,7 @@ class Game:
         ]
         self.scores = {name: replace(score, best=None) for name, score in self.scores.items()}
         self.player = self.player and UNSCORED
-        self.level, self.run = level, self.runs[self.run.learner.name]
+        self.loaded, self.run = level, self.runs[self.run.learner.name]
         self.history, self.finished = self.history.carried(matching), None
         if matching.state[position.state] == GONE or not level.world.is_repeatable:
             self.restart()
@@ -226,10 +232,10 @@ class Game:
         self.history.go_back(game_state.bookmark)
 
     def _new_run(self, learner: Learner, given: Settings | None) -> Run:
-        return self._like(learner, resolve(learner, given, self.level.settings))
+        return self._like(learner, resolve(learner, given, self.loaded.settings))
 
     def _like(self, learner: Learner, settings: Settings) -> Run:
-        return Run(self.level.world, learner, settings, self.seed, compile=self.compile)
+        return Run(self.loaded.world, learner, settings, self.seed, compile=self.compile)
 
     def _taken_out(self, name: str) -> SetAside:
         return SetAside(self.runs[name], self.scores.pop(name, Score()), self.falls.pop(name, 0))
@@ -243,7 +249,8 @@ class Game:
 
     def _take_over(self, run: Run) -> None:
         """Give a run the board as it stands."""
-        run.dynamics = self.run.dynamics  # another's simulator keeps its place itself
+        if not run.world.is_repeatable:  # another's simulator keeps its place itself
+            run.dynamics = self.run.dynamics
         run.stand_at(self.position)
         run.forget_report()
         self.run = self.runs[run.learner.name] = run

@@ -24,18 +24,18 @@ _EARLIER_TEXTS = {
     "windy": "da3ed50d4f6c658ef25c5a7e",
     "four-rooms": "fa7ae9da65c9995b7e5e4e6e",
     "bandit": "900eef7bff19c1b9f0ab9f4b",
-    "random-walk": "713e5b78b3113e1df33a2ab5",
-    "maximization-bias": "b5df252a1f5223b0df303c75",
-    "dyna-maze": "a9193a139815fa3706091cad",
+    "random-walk": "713e5b78b3113e1df33a2ab5 dfc62d859515d9ebeacaa813",
+    "maximization-bias": "b5df252a1f5223b0df303c75 6136a2ce41f8bc930a801088",
+    "dyna-maze": "a9193a139815fa3706091cad 9a207b1e88db7f92b3cee1e9",
     "tea-party": "cdcf8df196b000fcbc5b57d5",
     "hall-of-doors": "99ae20fb68f5d4f379456cf4",
     "rabbit-holes": "511c7ea8a5aba51440845c5e",
     "pool-of-tears": "c3954274da4c1b3739c6983a",
     "queens-croquet": "d3389945f8d75b6615e2c721",
     "tulgey-wood": "eae9c4f9c70128c6827cfb4b",
-    "chain-walk": "43bf9bc64d7b8c8ecb96a697",
-    "poor-features": "f1ace066c0a1a597d3ee750d",
-    "diverging-fit": "f68296e626f1063fabe70750",
+    "chain-walk": "43bf9bc64d7b8c8ecb96a697 ab4a9994daf95be4d4c4c9ff",
+    "poor-features": "f1ace066c0a1a597d3ee750d 96fafec34de6dd6e7a9feb4d",
+    "diverging-fit": "f68296e626f1063fabe70750 5007982cb5d4d8ab7674f515",
 }
 
 
@@ -58,7 +58,7 @@ def _stem(level: Level) -> Path:
     rules = source.kind, source.text.splitlines(), world.gamma, world.max_steps
     digest = hashlib.sha256(json.dumps(rules).encode())
     digest.update(level.layout.changed_meaning(source).encode())  # an older best is no best then
-    if not source.text:
+    if not source.text or (world.variants and not world.changes_at):  # each seed has its own
         for array in world.first, world.probability, world.next_state, world.reward, world.starts:
             digest.update(array.tobytes())
     return user_saves() / "bests" / digest.hexdigest()[:24]

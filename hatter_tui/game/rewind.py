@@ -48,7 +48,7 @@ class Timeline:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self._level = game.level
+        self._level = game.loaded
         self._checkpoints: list[Checkpoint] = []
         self._open = False  # the last checkpoint leads to the game as it is
         self._present: Present | None = None
@@ -129,8 +129,8 @@ class Timeline:
                 game.move(action, player)
 
     def _kept(self) -> list[Checkpoint]:
-        if self._level is not self.game.level:  # checkpoints of another level are of no use
-            self._level, self._checkpoints, self._open = self.game.level, [], False
+        if self._level is not self.game.loaded:  # checkpoints of another level are of no use
+            self._level, self._checkpoints, self._open = self.game.loaded, [], False
         return self._checkpoints
 
     def _drop_future(self) -> None:

@@ -27,7 +27,9 @@ class Agent(NamedTuple):
     setbacks: Ints  # those of them that went wrong. Only the greedy policy of reports reads it
     updates: Ints  # times updated: the N of 1/N
     n_actions: Ints
-    columns: tuple[int, ...]  # its length is a table's width, which the compiler then knows
+    columns: (
+        tuple[int, ...] | Ints
+    )  # as long as a table is wide. The compiler knows a tuple's length
     gamma: float
     alpha: Schedule
     actor: int

@@ -64,7 +64,7 @@ class Levels:
 
     def _small(self, level: Level, key: Key) -> Level | None:
         if (states := level.world.n_states) <= MOST_STATES:
-            return level
+            return level.frozen()  # its pupils are all judged by one answer
         message = f"This level has {states:,} states, and here it may have {MOST_STATES:,}."
         self._report.add(key, message)
         return None

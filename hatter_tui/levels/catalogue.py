@@ -14,6 +14,16 @@ GROUPS = {
     "Start here": ("casino", "cliff"),
     "Classics": ("gridworld", "four-by-three", "frozen-lake", "windy", "four-rooms"),
     "One idea each": ("bandit", "random-walk", "maximization-bias", "dyna-maze"),
+    "From the book": (
+        "testbed",
+        "gambler",
+        "car-rental",
+        "blackjack",
+        "racetrack",
+        "long-walk",
+        "blocking-maze",
+        "shortcut-maze",
+    ),
     "Wonderland": (
         "tea-party",
         "hall-of-doors",

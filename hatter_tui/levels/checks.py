@@ -9,6 +9,7 @@ from hatter_tui.learners.forest import point_features
 from hatter_tui.learners.registry import REGISTRY, check_suited, learners_for, resolve
 from hatter_tui.levels.format.diagnostics import Problem, Report
 from hatter_tui.levels.level import Level
+from hatter_tui.levels.measures import find_measure
 from hatter_tui.levels.reach import can_end, reachable
 from hatter_tui.levels.registry import kind_of
 from hatter_tui.world import World
@@ -22,8 +23,10 @@ def check_level(level: Level, report: Report) -> None:
     kind_of(level).check(level, report)
     if level.world.simulator:
         _check_learners(level, report)
-    elif level.world.gamma == 1 and len(report.found) == before and not _plainly_finite(level):
-        _check_returns(level.world, report)
+    elif level.world.gamma == 1:
+        for stage in (level.at(0, step) for step in (0, *level.world.changes_at)):
+            if len(report.found) == before and not _plainly_finite(stage):
+                _check_returns(stage.world, report)
     report.stop_if_wrong()
 
 
@@ -35,6 +38,10 @@ def find_warnings(level: Level, solution: "Solution | None" = None) -> list[Prob
 
 def _check_learners(level: Level, report: Report) -> None:
     """Its own settings must let each learner that can play here begin."""
+    try:
+        find_measure(level.measure, level.world)
+    except HatterError as error:
+        report.add(("measure",), str(error))
     try:
         check_suited(REGISTRY[level.learner], level.world)
     except HatterError as error:

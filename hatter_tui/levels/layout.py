@@ -5,8 +5,10 @@ from typing import ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 
+from hatter_tui.levels.diagrams import Chart, Diagram
 from hatter_tui.levels.format.source import Source
 from hatter_tui.world import Bools, Ints, World
+from hatter_tui.world.simulator import Variable
 
 Spot: TypeAlias = tuple[int, int]  # a place on a board, such as (row, column) or (room, machine)
 
@@ -25,11 +27,24 @@ class Layout:
     """
 
     kind: ClassVar[str]  # its name in the registry
-    words: ClassVar[Words] = Words()
     # Where there is no exact answer to go by: the scores that earn a person one, two and three
     # stars, and the score of a learner that has learned the level.
     stars: Sequence[float] = ()
     target: float | None = None
+    action_titles: Sequence[str] = ()  # where the world's actions are only numbered
+
+    @property
+    def words(self) -> Words:
+        return Words()
+
+    @property
+    def look(self) -> str:
+        """The name of its board in the app, where a kind has several."""
+        return self.kind
+
+    def at(self, step: int) -> "Layout":
+        """After so many steps, where the board changes."""
+        return self
 
     def spot_of(self, state: int) -> Spot:
         raise NotImplementedError
@@ -64,6 +79,12 @@ class Layout:
     def names_an_ending(self, name: str) -> bool:
         """Whether an episode could end at a place of this name, though it is no state."""
         return False
+
+    def diagrams(self, world: World, layer: int) -> list[Diagram]:
+        """For a picture, given the layer in view. By default, a chart over the states' numbers."""
+        across = Variable(self.words.state, -0.5, world.n_states - 0.5, world.n_states)
+        codes = np.broadcast_to(np.arange(world.width, dtype=np.float64), world.real.shape)
+        return [Chart([across], np.arange(world.n_states)[None], True, codes)]
 
     def changed_meaning(self, source: Source) -> str:
         """How this text is read otherwise than an earlier Hatter read it, if it is."""

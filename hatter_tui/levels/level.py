@@ -1,7 +1,7 @@
 """A loaded level: its world, its layout, its words and the text that it came from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -25,9 +25,29 @@ class Level:
     settings: Mapping[str, Any] = field(default_factory=dict)  # see `settings.suggested_for`
     aim: str = ""
     learner: str = "q-learning"  # the one to begin with
+    measure: str = "return"  # the one that suits it
+    compare_steps: int | None = None  # the length of a comparison, where episodes would not do
 
     def __repr__(self) -> str:
         return f"Level({self.name!r}, {self.world!r})"
+
+    def at(self, seed: int, step: int = 0) -> "Level":
+        """As a run from this seed finds it, after so many steps."""
+        if (world := self.world.at(seed, step)) is self.world:
+            return self
+        if (found := self._variants.get(world)) is None:
+            found = self._variants[world] = replace(self, world=world, layout=self.layout.at(step))
+        return found
+
+    @cached_property
+    def _variants(self) -> "dict[World, Level]":
+        return {}
+
+    def frozen(self) -> "Level":
+        """As it is, for every seed and step."""
+        return (
+            replace(self, world=replace(self.world, variants=None)) if self.world.variants else self
+        )
 
     @cached_property
     def falls(self) -> Ints:
@@ -64,3 +84,7 @@ class Level:
         if self.world.simulator:
             return self.world.simulator.describe(point or self.world.coordinates[state].tolist())
         return self.layout.title_of(state) or self.world.state_names[state]
+
+    def action_labels(self, state: int) -> Sequence[str]:
+        """What people are shown. Files and JSON have the world's own names."""
+        return self.layout.action_titles or self.world.action_names[state]

@@ -128,7 +128,8 @@ def _typed_level(source: Source, path: Path | None, report: Report) -> Level:
     except TooLargeError as error:
         raise report.fatal((kind.name,), f"{error} Make the level smaller.") from None
     name = top["name"] or printable(source.stem)
-    words = {key: top[key] for key in ("description", "hint", "aim")}
+    words = {key: top[key] for key in ("description", "hint", "aim", "compare_steps")}
+    words["measure"] = top["measure"] or world.score_word
     suggested = _suggestions(world, kind.defaults.get("settings", {}), settings)
     words["learner"] = top["learner"] or DEFAULT_LEARNER.name
     level = Level(name, world, layout, source, path, settings=suggested, **words)

@@ -12,13 +12,14 @@ _WORTH_SCIPY = 2_000_000  # outcomes. Below this, importing it takes longer than
 
 def reachable(world: World, taken: Bools | None = None) -> Bools:
     """By any outcomes, or by the `taken` ones only."""
+    taken = _possible(world, taken)
     heads = world.next_state if taken is None else np.where(taken, world.next_state, world.end)
     return _search(*_graph(world, heads))
 
 
 def can_end(world: World, taken: Bools | None = None) -> Bools:
     """By any outcomes, or by the `taken` ones only."""
-    heads = world.next_state
+    heads, taken = world.next_state, _possible(world, taken)
     if taken is not None:  # the others lead nowhere new
         heads = np.where(taken, heads, world.pair_of_outcome // world.width)
     heads, first = _graph(world, heads)
@@ -30,6 +31,12 @@ def can_end(world: World, taken: Bools | None = None) -> Bools:
     tails = np.repeat(np.arange(len(first) - 1), np.diff(first))
     arriving = np.bincount(heads, minlength=len(first) - 1)
     return _search(tails[np.argsort(heads, kind="stable")], np.append(0, arriving.cumsum()))
+
+
+def _possible(world: World, taken: Bools | None) -> Bools | None:
+    return (
+        (world.probability > 0) & (True if taken is None else taken) if world.changes_at else taken
+    )
 
 
 def _graph(world: World, heads: Ints) -> tuple[Ints, Ints]:

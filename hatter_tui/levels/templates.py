@@ -36,4 +36,15 @@ TEMPLATES = {
     ),
     "pendulum": Template("The tea trolley, with physics to change.", partial(_copy, "pendulum")),
     "mountain-car": Template("The hill, with physics to change.", partial(_copy, "mountain-car")),
+    **{
+        name: Template(about, partial(_copy, name))
+        for name, about in {
+            "racetrack": "A bend, to redraw.",
+            "gambler": "A coin, with odds and a goal to change.",
+            "blackjack": "Cards, with a dealer to change.",
+            "car-rental": "Two lots, with customers to change.",
+            "testbed": "A bandit with any number of arms.",
+            "long-walk": "A row of any length.",
+        }.items()
+    },
 }

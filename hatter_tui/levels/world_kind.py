@@ -1,7 +1,7 @@
 """`WorldKind`: what a kind of world supplies, to be read from a file, checked and printed."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from hatter_tui.levels.format.diagnostics import Homes, Report
 from hatter_tui.levels.format.schema import Table
@@ -14,13 +14,16 @@ if TYPE_CHECKING:
     from hatter_tui.solvers.exact import Solution
 
 
+# A policy and perhaps its values, for a command: so many columns wide, and perhaps in ASCII.
+DrawPolicy = Callable[[Level, Bools, Floats | None, int, bool], str]
+
+
 class WorldKind(NamedTuple):
     name: str  # of its table in a level file, and its layout's `kind`
     keys: Table  # those that it adds at the top of a file, its table among them
     # From the checked values of the file's top to the world. It reports mistakes, and raises.
     build: Callable[[Mapping[str, Any], Report], tuple[World, Layout]]
-    # A policy and perhaps its values, for a command: so many columns wide, and perhaps in ASCII.
-    draw_policy: Callable[[Level, Bools, Floats | None, int, bool], str]
+    draw_policy: DrawPolicy
     draw_state: Callable[[Level, int], str] = lambda level, state: level.world.state_names[state]
     check: Callable[[Level, Report], None] = do_nothing  # for mistakes that show once it is built
     warn: "Callable[[Level, Solution | None, Report], None]" = do_nothing
@@ -28,3 +31,8 @@ class WorldKind(NamedTuple):
     assumed_rules: Callable[[Level], str] = lambda level: ""  # of a .txt file, which has no keys
     homes: Homes = ()
     defaults: Mapping[str, Any] = {}  # of the keys that every level has, where it has its own
+
+
+def not_from_a_file(*_: object) -> NoReturn:
+    """The `build` of a kind that has no table in a file."""
+    raise NotImplementedError

@@ -32,6 +32,7 @@ class Model(NamedTuple):
 
 def model_of(world: World) -> Model:
     world.need_table("An exact answer")
+    world = world.possible
     pairs = np.arange(0, len(world.first), world.width, dtype=np.int32)
     gamma = float(world.gamma)
     model = Model(pairs, world.first, world.probability, world.next_state, np.empty(0), gamma)
@@ -44,6 +45,7 @@ def model_of(world: World) -> Model:
 
 def chain_of(world: World, policy: Floats) -> Model:
     world.need_table("An exact value")
+    world = world.possible
     weight = policy.ravel()[world.pair_of_outcome]
     taken = (weight > 0).nonzero()[0]
     probability = weight[taken] * world.probability[taken]

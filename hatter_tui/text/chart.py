@@ -9,6 +9,7 @@ import numpy as np
 
 from hatter_tui.text.braille import BLANK, Plot, Series, plot, x_range_of
 from hatter_tui.text.canvas import Canvas
+from hatter_tui.text.curves import Curves, note_drawn
 from hatter_tui.text.lines import Line, centred, clip, clipped, notice, right, spread, width_of
 from hatter_tui.text.numbers import figure
 
@@ -37,7 +38,10 @@ def chart(
     same width, so that its beginning stays in view.
     """
     first, last = x_range_of(series)
-    if log_x := log_x and last >= WORTH_LOG_X * first > 0:
+    log_x = log_x and last >= WORTH_LOG_X * first > 0
+    if label is not _power_of_ten:
+        note_drawn(Curves(series, x_label, "", "", references or {}, y_range, log_x))
+    if log_x:
         series = [each._replace(x=np.log10(each.x)) for each in series]
     rows_below = 1 + (log_x and len(series) > 1)
     series = [_as_a_line(each) for each in series]
@@ -125,6 +129,7 @@ def _foot(key: Line, reach: str, width: int) -> Line:
 
 def log_chart(series: Sequence[Series], width: int, height: int, x_label: str) -> list[Line]:
     """Each power of ten takes the same height."""
+    note_drawn(Curves(series, x_label, log_y=True))
     powers = [each._replace(y=np.log10(np.maximum(each.y, SMALLEST))) for each in series]
     powers = [each._replace(y=np.where(np.isfinite(each.y), each.y, np.nan)) for each in powers]
     known = np.concatenate([each.y[~np.isnan(each.y)] for each in powers])

@@ -1,7 +1,7 @@
 """A Markov decision process, as flat arrays: a finite one whole, or the cells of a simulator."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,6 +22,15 @@ class Outcome(NamedTuple):
     ended: bool
 
 
+class Variants:
+    """The forms of a world that varies. They number their states and outcomes alike."""
+
+    steps: Sequence[int] = ()  # after which it changes
+
+    def at(self, seed: int, step: int) -> "World":
+        raise NotImplementedError
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class World:
     """States are 0 to `n_states - 1`, and the actions of `s` are 0 to `n_actions[s] - 1`.
@@ -36,7 +45,7 @@ class World:
 
     n_actions: Ints  # int32, by state
     first: Ints  # int32, by pair, and one more
-    probability: Floats  # by outcome, above 0
+    probability: Floats  # by outcome: above 0, unless only another of the `variants` has it
     next_state: Ints  # int32, by outcome
     reward: Floats  # by outcome: the mean
     spread: Floats  # by outcome: the deviation of normal noise. Empty if the world has no noise
@@ -49,6 +58,7 @@ class World:
     action_names: Sequence[Sequence[str]]  # by state
     coordinates: Floats  # a row for each state: what features are made of
     simulator: Simulator | None = None
+    variants: Variants | None = None
 
     def __repr__(self) -> str:
         return f"World({self.n_states:,} states, {self.width} actions, gamma {self.gamma:g})"
@@ -98,6 +108,32 @@ class World:
     def value_word(self) -> str:
         """For what a greedy policy is judged by."""
         return "score" if self.simulator else "value"
+
+    def at(self, seed: int, step: int = 0) -> "World":
+        """As a run from this seed finds it, after so many steps."""
+        return self.variants.at(seed, step) if self.variants else self
+
+    @property
+    def changes_at(self) -> Sequence[int]:
+        return self.variants.steps if self.variants else ()
+
+    @property
+    def possible(self) -> "World":
+        """Without the outcomes that only other stages have, so numbered otherwise."""
+        return self._possible if self.changes_at else self
+
+    @cached_property
+    def _possible(self) -> "World":
+        kept = np.flatnonzero(self.probability)
+        return replace(
+            self,
+            first=kept.searchsorted(self.first).astype(np.int32),
+            probability=self.probability[kept],
+            next_state=self.next_state[kept],
+            reward=self.reward[kept],
+            setback=self.setback[kept],
+            variants=None,
+        )
 
     def need_table(self, what: str) -> None:
         """Refuse `what`, unless the chance of every outcome is known."""
@@ -163,4 +199,5 @@ class World:
                 bool(self.next_state[k] == self.end),
             )
             for k in self.outcome_range(state, action)
+            if self.probability[k]
         ]

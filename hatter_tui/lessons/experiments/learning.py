@@ -11,11 +11,10 @@ from hatter_tui.engine.lockstep import take_turns
 from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
 from hatter_tui.experiments.entrants import Entrant
-from hatter_tui.experiments.judging import Judgement, judge
+from hatter_tui.experiments.judging import GLANCE, Judgement, judge
 from hatter_tui.experiments.prediction import estimates, split_error
 from hatter_tui.experiments.seeds import Budget, SeedBatch
 from hatter_tui.experiments.statistics import RunningStats, median
-from hatter_tui.game.evaluator import SIMULATED
 from hatter_tui.learners.prediction import PREDICTORS
 from hatter_tui.learners.registry import REGISTRY, resolve
 from hatter_tui.lessons.experiments.frames import (
@@ -122,7 +121,7 @@ def train(job: Job) -> Iterator[Frame]:
             seeds.reach(stage)
         yield frame(stage, min(SECONDS / len(stages), 3 * STEP))
     greedy = {
-        seeds: [judge(world, run.greedy_policy(), job.progress, SIMULATED) for run in seeds.runs]
+        seeds: [judge(world, run.greedy_policy(), job.progress, GLANCE) for run in seeds.runs]
         for seeds in groups
     }
     found = [_learned(job, seeds, greedy[seeds], best) for seeds in groups]

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.levels.format import value_types
 from hatter_tui.levels.format.value_types import LINE, PROBABILITY, TEXT, ValueType
+from hatter_tui.levels.measures import MEASURES
 from hatter_tui.settings import SETTINGS, Setting
 
 
@@ -66,6 +67,12 @@ COMMON: Table = {
     "learner": Field(
         value_types.choice(*REGISTRY),
         "Who takes over, until another is chosen. Usually q-learning.",
+    ),
+    "measure": Field(
+        value_types.choice(*MEASURES), "What races and comparisons draw. Usually the return."
+    ),
+    "compare_steps": Field(
+        value_types.whole(1), "Makes comparisons run for so many steps, in place of 500 episodes."
     ),
     "settings": Field(
         table_type(

@@ -58,6 +58,18 @@ def list_of(item: ValueType, expects: str) -> ValueType:
     return ValueType(expects, {"type": "array", "items": item.schema, "minItems": 1}, read)
 
 
+def numbers(count: int, item: ValueType, expects: str, rising: bool = False) -> ValueType:
+    """A list of just so many. In a `rising` one, none is lower than the one before."""
+    items = list_of(item, expects)
+
+    def read(value: Any) -> list[float] | None:
+        found = items.read(value)
+        fits = found and len(found) == count and not (rising and found != sorted(found))
+        return found if fits else None
+
+    return ValueType(expects, items.schema | {"minItems": count, "maxItems": count}, read)
+
+
 def either(expects: str, *kinds: ValueType) -> ValueType:
     def read(value: Any) -> Any:
         return next((got for kind in kinds if (got := kind.read(value)) is not None), None)

@@ -14,8 +14,10 @@ from hatter_tui.world.names import Repeated
 _BLOCK = 60_000  # slots worked on at once: few enough for the processor's cache
 
 
-def grid_world(spec: GridSpec, gamma: float, max_steps: int | None) -> tuple[World, GridLayout]:
-    places = Places(spec)
+def grid_world(
+    spec: GridSpec, gamma: float, max_steps: int | None, places: Places | None = None
+) -> tuple[World, GridLayout]:
+    places = places or Places(spec)
     n_states = len(places.of_state)
     first, outcomes = _all_outcomes(spec, places)
     bag_of, cell_of = np.divmod(places.of_state, places.cells)

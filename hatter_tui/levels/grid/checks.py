@@ -8,6 +8,7 @@ import numpy as np
 from hatter_tui.levels.format.diagnostics import Report, listed
 from hatter_tui.levels.format.document import parse
 from hatter_tui.levels.format.scanner import MAP
+from hatter_tui.levels.grid.changes import every_way
 from hatter_tui.levels.grid.layout import GridLayout, grid_of
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.reach import reachable
@@ -21,7 +22,7 @@ RARE = 0.01  # a chance of reaching the goal below which a level looks broken
 
 
 def check_goals(level: Level, report: Report) -> None:
-    world, layout = level.world, grid_of(level)
+    world, layout = every_way(level.world), grid_of(level)
     missed = layout.where(lambda tile: tile.ends and not (tile.hazard or tile.wall))
     if not missed.any():
         return
@@ -37,7 +38,7 @@ def check_goals(level: Level, report: Report) -> None:
 
 def warn(level: Level, solution: "Solution | None", report: Report) -> None:
     layout = grid_of(level)
-    _unreached_cells(level.world, layout, report)
+    _unreached_cells(every_way(level.world), layout, report)
     _check_outlook(level, layout, solution, report)
     if layout.gust and not any(layout.wind):
         message = "gust does nothing where there is no wind. Add wind, or remove gust."

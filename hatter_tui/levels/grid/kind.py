@@ -7,6 +7,7 @@ from hatter_tui.levels.format.diagnostics import Report
 from hatter_tui.levels.format.scanner import MAP
 from hatter_tui.levels.grid import checks, plain_text
 from hatter_tui.levels.grid.building import grid_world
+from hatter_tui.levels.grid.changes import changing_world, read_changes
 from hatter_tui.levels.grid.layout import GridLayout, grid_of
 from hatter_tui.levels.grid.reading import read_grid
 from hatter_tui.levels.grid.schema import GRID, KEYS
@@ -18,10 +19,16 @@ from hatter_tui.world.build import TooLargeError
 
 
 def _build(top: Mapping[str, Any], report: Report) -> tuple[World, GridLayout]:
+    if top["look"] is not None:
+        report.add(("look",), "look is for rooms. A grid is always drawn as its map.")
     if top["start"] is not None:
         report.add(("start",), "start is for rooms. On a grid, put an S on the map.")
     spec = read_grid(top["grid"], report)
+    later = read_changes(top["grid"], spec, report)
     try:
+        if later:
+            specs = [spec, *later.values()]
+            return changing_world(specs, list(later), top["gamma"], top["max_steps"])
         return grid_world(spec, top["gamma"], top["max_steps"])
     except TooLargeError as error:
         raise report.fatal(MAP, f"{error} Make the level smaller.") from None

@@ -1,6 +1,7 @@
 """A built grid: its moves, which tile and which state is on each cell, and what steps involve."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntFlag
@@ -9,6 +10,7 @@ from typing import SupportsInt
 
 import numpy as np
 
+from hatter_tui.levels.diagrams import Diagram, PaperTile, TileMap
 from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.grid.tiles import Tile
 from hatter_tui.levels.layout import Layout, Spot
@@ -28,6 +30,7 @@ MOVES = {
     "southwest": (1, -1),
 }
 ARROWS = "↑↓→←↗↖↘↙"  # in the same order
+SIGNS = ARROWS + "·PD"  # and for kinds that are drawn as grids: coast, pick up and drop off
 _CELL = re.compile(r"r([0-9]{1,9})c([0-9]{1,9})(?![0-9]).*")
 
 
@@ -69,6 +72,21 @@ class GridLayout(Layout):
     bag_of: Ints  # by state
     landing: Ints  # by outcome: the cell that fired, before any `send_to`
     events: Ints  # by outcome: `Event` flags
+    signs: str = ARROWS  # by action
+    changes_at: Sequence[int] = ()  # the steps after which the map changes
+    stages: Sequence["GridLayout"] = ()  # with each map, if it does
+
+    def at(self, step: int) -> "GridLayout":
+        return self.stages[bisect_right(self.changes_at, step)] if self.stages else self
+
+    def diagrams(self, world: World, layer: int) -> list[Diagram]:
+        return [self.tile_map(self.state_at[layer][None], self.signs, layer)]
+
+    def tile_map(self, states: Ints, signs: str, layer: int) -> TileMap:
+        rows, columns = map(range, self.tile_at.shape)
+        tiles = [*map(_on_paper, self.tiles), PaperTile()]
+        tile_at = self.tiles_in(layer, rows, columns)
+        return TileMap(states, tiles, tile_at, signs, self.cell_of, self.landing)
 
     @cached_property
     def tiles_used(self) -> list[Tile]:
@@ -143,7 +161,7 @@ class GridLayout(Layout):
             if after != world.end:
                 spots.add(self.spot_of(after))
             if int(self.events[outcome]) & (Event.BUMPED | Event.SLIPPED) == Event.BUMPED:
-                down, across = list(MOVES.values())[action]
+                down, across = list(MOVES.values())[ARROWS.index(self.signs[action])]
                 spots.add(self.nearest(here[0] + down, here[1] + across))
         return spots
 
@@ -152,6 +170,14 @@ class GridLayout(Layout):
 
     def pays_once(self, outcomes: Ints) -> Bools:
         return np.asarray(self.events[outcomes] & np.uint8(Event.PICKED_UP) != 0)
+
+
+def _on_paper(tile: Tile) -> PaperTile:
+    role = "wall" if tile.wall else "hazard" if tile.hazard else "goal" if tile.ends else ""
+    if tile.wall or tile.symbol in ".F ":
+        return PaperTile(role)
+    paid = tile.reward is not None and tile.ends and tile.symbol not in "GH"
+    return PaperTile(role, f"{tile.reward:+g}" if paid else tile.symbol)
 
 
 def grid_of(level: Level) -> GridLayout:

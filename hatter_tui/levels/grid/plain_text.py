@@ -113,10 +113,11 @@ class _PolicyDrawing:
         if layout.tiles[layout.tile_at[layout.spot_of(state)]].on_leave:
             return symbol
         actions = np.flatnonzero(self._chosen[state])[:most]
-        if self._plain and (actions > 3).any():
+        ways = [ARROWS.index(layout.signs[action]) for action in actions]
+        if self._plain and max(ways, default=0) > 3:
             self._notes["Digits are diagonal moves, as on a keypad."] = None
         signs = KEYPAD_ARROWS if self._plain else ARROWS
-        arrows = "**" if len(actions) > 3 else "".join(signs[action] for action in actions)
+        arrows = "**" if len(actions) > 3 else "".join(signs[way] for way in ways)
         return (arrows if symbol in ". F" else symbol + arrows) or symbol
 
     def _lay_out(

@@ -29,11 +29,16 @@ TILE: Table = {
     "color": Field(value_types.COLOR, "Its colour: a CSS name or #rrggbb.", label="colour"),
 }
 
+ROWS = value_types.either(
+    "rows of tiles in quotes, or a list of them", STRING, value_types.list_of(STRING, "")
+)
+CHANGE: Table = {
+    "step": Field(value_types.whole(1), "The steps that a run takes before this change."),
+    "map": Field(ROWS, "The whole map from then on."),
+}
 GRID: Table = {
     "map": Field(
-        value_types.either(
-            "rows of tiles in quotes, or a list of them", STRING, value_types.list_of(STRING, "")
-        ),
+        ROWS,
         "Rows of tiles: . floor, # wall, S start, G goal, C cliff, H hole, T tea.",
     ),
     "step_reward": Field(NUMBER, "Paid by a step that nothing else pays for.", -1.0),
@@ -49,6 +54,12 @@ GRID: Table = {
     ),
     "gust": Field(PROBABILITY, "Chance that a column's wind is one more or one less.", 0.0),
     "tiles": Field(table_of(object_schema(TILE)), "New tiles, and changes to built-in ones."),
+    "changes": Field(
+        value_types.list_of(
+            table_type(object_schema(CHANGE, *CHANGE)), "tables, each headed [[grid.changes]]"
+        ),
+        "Other maps, each from a given step on.",
+    ),
 }
 
 KEYS: Table = {"grid": Field(table_type(object_schema(GRID, "map")), "A map of tiles.")}

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from hatter_tui.levels.grid.reading import GridSpec
 from hatter_tui.levels.grid.schema import ANY_START
 from hatter_tui.levels.grid.tiles import Tile
-from hatter_tui.world import Ints
+from hatter_tui.world import Bools, Ints
 
 
 class Places:
@@ -42,8 +42,13 @@ class Places:
         standing = ~(blocked | passing[kind])
         standing[0, self.starts] = True
         standing[:, self.targets] = True  # being sent somewhere does not fire it
-        self.of_state = np.flatnonzero(standing).astype(np.int32)
-        self.state_at = np.full(kind.size, -1, dtype=np.int32)
+        self.standing = standing.ravel()
+        self.number(self.standing)
+
+    def number(self, states: Bools) -> None:
+        """Make these places the states."""
+        self.of_state = np.flatnonzero(states).astype(np.int32)
+        self.state_at = np.full(states.size, -1, dtype=np.int32)
         self.state_at[self.of_state] = np.arange(len(self.of_state), dtype=np.int32)
 
     def by_kind(self, read: Callable[[Tile], Any], dtype: Any = bool) -> NDArray[Any]:

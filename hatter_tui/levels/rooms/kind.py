@@ -1,6 +1,4 @@
-"""The `WorldKind` of rooms, with their warnings and their printed policy."""
-
-from itertools import compress
+"""The `WorldKind` of rooms, with their warnings."""
 
 import numpy as np
 
@@ -10,26 +8,11 @@ from hatter_tui.levels.level import Level
 from hatter_tui.levels.reach import reachable
 from hatter_tui.levels.rooms.reading import rooms_world
 from hatter_tui.levels.rooms.schema import KEYS
+from hatter_tui.levels.state_table import draw_table
 from hatter_tui.levels.world_kind import WorldKind
-from hatter_tui.text.numbers import fixed_point
-from hatter_tui.text.tables import plain_table
-from hatter_tui.world import Bools, Floats, World
+from hatter_tui.world import World
 
-MOST_ROWS = 60  # of a printed policy
 _MOST_OF_A_KIND = 20  # warnings
-
-
-def _draw_policy(level: Level, chosen: Bools, values: Floats | None, *_: object) -> str:
-    world, rows = level.world, [("State", "Value", "Policy")]
-    for state in range(min(world.n_states, MOST_ROWS)):
-        actions = " or ".join(compress(world.action_names[state], chosen[state]))
-        value = "" if values is None else fixed_point(values[state])
-        rows.append((world.state_names[state], value, actions))
-    rest = world.n_states - MOST_ROWS
-    more = f"\n... and {rest:,} more. --json has them all." * (rest > 0)
-    if values is None:
-        return plain_table([row[::2] for row in rows], (0, 1)) + more
-    return plain_table(rows, (0, 2)) + more
 
 
 def _warn(level: Level, _: object, report: Report) -> None:
@@ -65,6 +48,6 @@ ROOMS_KIND = WorldKind(
     name="rooms",
     keys=KEYS,
     build=rooms_world,
-    draw_policy=_draw_policy,
+    draw_policy=draw_table,
     warn=_warn,
 )

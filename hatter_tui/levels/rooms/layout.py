@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hatter_tui.levels.diagrams import Diagram, Graph
 from hatter_tui.levels.layout import Layout, Spot, Words
 from hatter_tui.levels.level import Level
 from hatter_tui.text.numbers import counted
 from hatter_tui.world import Ints, World
+
+MOST_IN_A_GRAPH = 30  # states
 
 
 @dataclass(frozen=True)
@@ -20,11 +23,22 @@ class RoomsLayout(Layout):
     """A room is a state, a machine an action, and each card of the file one outcome."""
 
     kind = "rooms"
-    words = Words("room", "pull", "in", "round")
 
     world: World
     rooms: Sequence[Room] = ()  # if they have more to say than the states' names
     copies: Ints | None = None  # by outcome: how many such cards the stack holds, or 0 with a `p`
+    drawn_as: str = "casino"  # or "graph", or "table"
+
+    @property
+    def look(self) -> str:
+        return self.kind if self.drawn_as == "casino" else self.drawn_as
+
+    @property
+    def words(self) -> Words:
+        return Words("room", "pull", "in", "round") if self.drawn_as == "casino" else Words()
+
+    def diagrams(self, world: World, layer: int) -> list[Diagram]:
+        return [Graph()] if world.n_states <= MOST_IN_A_GRAPH else super().diagrams(world, layer)
 
     def room(self, state: int) -> Room:
         return self.rooms[state] if self.rooms else Room(self.world.state_names[state])
@@ -46,7 +60,11 @@ class RoomsLayout(Layout):
         return room, min(max(column, 0), int(self.world.n_actions[room]) - 1)
 
     def size_in_words(self, world: World, *, brief: bool) -> list[str]:
-        return [counted(world.n_states, "room"), counted(int(world.n_actions.sum()), "machine")]
+        action = "machine" if self.drawn_as == "casino" else "action"
+        return [
+            counted(world.n_states, self.words.state),
+            counted(int(world.n_actions.sum()), action),
+        ]
 
     def title_of(self, state: int) -> str:
         return self.room(state).name

@@ -54,7 +54,7 @@ def rooms_world(top: Mapping[str, Any], report: Report) -> tuple[World, RoomsLay
         Room(room["name"] or key, room["description"])
         for key, room in zip(given, rooms, strict=True)
     ]
-    return world, RoomsLayout(world, words, np.array(copies))
+    return world, RoomsLayout(world, words, np.array(copies), top["look"] or "casino")
 
 
 def _check_limits(given: Mapping[str, Any], report: Report) -> None:

@@ -7,6 +7,8 @@ from hatter_tui.levels.format.schema import Field, Table, object_schema, table_o
 from hatter_tui.levels.format.value_types import FLAG, LINE, NUMBER, PROBABILITY, TEXT, ValueType
 from hatter_tui.world.build import LARGEST
 
+LOOKS = ("casino", "graph", "table")
+
 
 def _room(value: Any) -> str | None:
     return str(value) if type(value) is int and 0 <= value < LARGEST else LINE.read(value)
@@ -47,6 +49,11 @@ KEYS: Table = {
         ),
         "The room, or rooms, where episodes start. By default, the first.",
         blank="the first room",
+    ),
+    "look": Field(
+        value_types.choice(*LOOKS),
+        "How rooms are drawn: as slot machines, as states and arrows, or as rows to search.",
+        blank=LOOKS[0],
     ),
     "rooms": Field(table_of(object_schema(ROOM_TABLE, "machines")), "Rooms with slot machines."),
 }

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from hatter_tui.levels.chart.plain_text import draw_policy
 from hatter_tui.levels.format.diagnostics import Report
 from hatter_tui.levels.format.schema import Field, Table
 from hatter_tui.levels.format.value_types import number
 from hatter_tui.levels.layout import Layout
-from hatter_tui.levels.simulated.kind import playing_keys, rising, simulated_kind
+from hatter_tui.levels.parameters import parameter_kind
+from hatter_tui.levels.simulated.kind import playing_keys, rising
 from hatter_tui.levels.simulated.layout import MAP, SimulatedLayout
 from hatter_tui.world import Floats, World
 from hatter_tui.world.simulated import simulated_world
@@ -94,11 +96,12 @@ def _build(
 
 
 _FITTED = {"features": "rbf", "centres": 6, "regressor": "linear", "epsilon": 0.1}
-MOUNTAIN_CAR_KIND = simulated_kind(
+MOUNTAIN_CAR_KIND = parameter_kind(
     "mountain-car",
     "A car to drive out of a valley.",
     KEYS,
     _build,
+    draw_policy,
     {
         "gamma": 1.0,
         "max_steps": 10_000,

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 from numpy.random import Generator
 
+from hatter_tui.levels.chart.plain_text import draw_policy
 from hatter_tui.levels.format.diagnostics import Report
 from hatter_tui.levels.format.schema import Field, Table
 from hatter_tui.levels.format.value_types import number
 from hatter_tui.levels.layout import Layout
-from hatter_tui.levels.simulated.kind import playing_keys, simulated_kind
+from hatter_tui.levels.parameters import parameter_kind
+from hatter_tui.levels.simulated.kind import playing_keys
 from hatter_tui.levels.simulated.layout import MAP, SimulatedLayout
 from hatter_tui.world import Floats, World
 from hatter_tui.world.simulated import simulated_world
@@ -105,11 +107,12 @@ _FITTED = {
     "epsilon": "0.2 to 0 over 50",
     "refit_every": 10,
 }
-PENDULUM_KIND = simulated_kind(
+PENDULUM_KIND = parameter_kind(
     "pendulum",
     "A pole to balance on a trolley.",
     KEYS,
     _build,
+    draw_policy,
     {
         "max_steps": 3_000,
         "learner": "lspi",

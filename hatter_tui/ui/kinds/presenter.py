@@ -95,7 +95,7 @@ class Presenter:
         return score / par if par and par > 0 else 0.5 + score / 20 if score else 0.0
 
     def move_name(self, state: int, action: int) -> str:
-        return self.world.action_names[state][action]
+        return self.level.action_labels(state)[action]
 
     def move_sign(self, state: int, action: int) -> str:
         """Short enough to spell out a walk."""
@@ -103,11 +103,11 @@ class Presenter:
 
     def action_heading(self, state: int, action: int, width: int) -> str:
         """Over a column of the Q-table around this state."""
-        return self.world.action_names[state][action]
+        return self.level.action_labels(state)[action]
 
     def action_headings(self, state: int) -> list[str]:
         """The same for the tables of the labs, whose columns are wider."""
-        return list(self.world.action_names[state])
+        return list(self.level.action_labels(state))
 
     def outcome_words(self, state: int, action: int, leads_to: int, width: int) -> str:
         if leads_to == self.world.end:

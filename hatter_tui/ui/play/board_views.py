@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from hatter_tui.engine.history import path_of, points_of
+from hatter_tui.experiments.measures import q_error
 from hatter_tui.game.controls import Driver
-from hatter_tui.game.evaluator import q_error
 from hatter_tui.learners.sample_store import SampleStore
 from hatter_tui.text.numbers import counted
 from hatter_tui.ui.boards.level_screen import View

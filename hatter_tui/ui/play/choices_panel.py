@@ -48,7 +48,7 @@ def _paint(session: Session, area: Area) -> list[Line]:
     if "futures" in tables:
         tables["value"] = session.knowledge(np.array([state])).q[0]
     columns = {name: row for name, row in tables.items() if np.ndim(row)}
-    names = session.game.level.world.action_names[state]
+    names = session.game.level.action_labels(state)
     margin = min(max(map(len, names)) + 1, 10)
     length = area.width - margin - 6 - 8 * len(columns)
     place = "here" if run.world.is_continuous else f"in {session.game.level.state_label(state)}"

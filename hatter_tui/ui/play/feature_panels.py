@@ -15,7 +15,7 @@ MOST_LISTED = 200
 def _q_here(session: Session, area: Area) -> list[Line]:
     level, here = session.game.level, session.snapshot.features
     assert here, "continuous states need features"
-    q, names = here.q, level.world.action_names[session.state]
+    q, names = here.q, level.action_labels(session.state)
     finite = q[np.isfinite(q)]
     low, high = (finite.min(), finite.max()) if len(finite) else (0.0, 0.0)
     place = level.state_label(session.state, session.snapshot.point)

@@ -53,7 +53,7 @@ def why(presenter: Presenter, lures: Bools, point: Mistake, width: int, height: 
 
 
 def _sentence(level: Level, lures: Bools, point: Mistake) -> str:
-    state, names = point.state, level.world.action_names[point.state]
+    state, names = point.state, level.action_labels(point.state)
     said = f"{level.state_label(state)}: "
     if point.times:
         often = f" each of {point.times:,} times" if point.times > 1 else ""
@@ -74,7 +74,7 @@ def _sentence(level: Level, lures: Bools, point: Mistake) -> str:
 
 def clue(level: Level, point: Mistake, width: int) -> list[Line]:
     """Which pull lost tea, but not which machine is better."""
-    name, lost = level.world.action_names[point.state][point.action], number(point.cost, 1)
+    name, lost = level.action_labels(point.state)[point.action], number(point.cost, 1)
     words = (
         f"you pulled {name} {counted(point.times, 'time')}, and that lost about {lost} cups in all."
         " Another machine there is better."

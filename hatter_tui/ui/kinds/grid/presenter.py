@@ -61,7 +61,7 @@ class GridPresenter(Presenter):
         return ARROWS[action]
 
     def action_heading(self, state: int, action: int, width: int) -> str:
-        name = self.world.action_names[state][action]
+        name = self.level.action_labels(state)[action]
         return name if len(name) < width else ARROWS[action]
 
     def action_headings(self, state: int) -> list[str]:

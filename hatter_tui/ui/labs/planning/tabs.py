@@ -51,7 +51,7 @@ def _state(model: PlanningModel, state: int, width: int, height: int) -> list[Li
     )
     likeliest = int(dp.policy[state].argmax())
     actions = window(likeliest, height - 2, int(world.n_actions[state]))
-    names = [world.action_names[state][action] for action in actions]
+    names = [model.level.action_labels(state)[action] for action in actions]
     numbers = np.array([dp.policy[state], dp.q[state], solution.q[state]]).T[actions]
     heads = ("π", "text"), ("Q", "mint"), ("Q*", "lilac")
     return [top, *number_table("action", heads, names, numbers, width)]
@@ -61,7 +61,7 @@ def _backup(model: PlanningModel, state: int, width: int, height: int) -> list[L
     if (report := model.last) is None:
         return notice("The sum behind each step is written out here.", width, height)
     world, backup = model.world, report.backup
-    name, actions = world.state_names[backup.state], world.action_names[backup.state]
+    name, actions = world.state_names[backup.state], model.level.action_labels(backup.state)
     policy, q = model.dp.policy[backup.state], ", ".join(map(number, backup.q))
     if report.phase == "improvement":
         chosen = ", ".join(actions[action] for action in np.flatnonzero(policy).tolist())
@@ -97,7 +97,8 @@ def _result(backup: Backup) -> Line:
 
 def _expectation(model: PlanningModel, backup: Backup, height: int) -> list[Line]:
     world = model.world
-    pair = f"{world.state_names[backup.state]}, {world.action_names[backup.state][backup.action]}"
+    action = model.level.action_labels(backup.state)[backup.action]
+    pair = f"{world.state_names[backup.state]}, {action}"
     gamma, room = number(world.gamma, 4), max(1, height - 1)
     terms: list[Line] = [
         [

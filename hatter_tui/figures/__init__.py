@@ -1,0 +1,1 @@
+"""Pictures for slides and notebooks. matplotlib is imported only as one is drawn."""

@@ -1,0 +1,1 @@
+"""Jack's car rental."""

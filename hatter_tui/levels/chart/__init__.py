@@ -1,0 +1,1 @@
+"""What worlds of one or two state variables share: a chart of policy and value."""

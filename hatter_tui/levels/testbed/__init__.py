@@ -1,0 +1,1 @@
+"""The ten-armed testbed."""
