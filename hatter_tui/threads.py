@@ -6,6 +6,7 @@ stopped.
 
 import os
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -16,6 +17,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 Progress: TypeAlias = Callable[[float], object]  # takes the share done, and may raise to cancel
 OnError: TypeAlias = Callable[[Exception], object]
+BRIEF = 0.0015  # seconds of one job
 QUICK = 0.1  # seconds: a job this short is worth waiting for, so that the next frame shows it
 
 
@@ -144,10 +146,12 @@ def in_parallel(
 ) -> Iterator[R]:
     """Results in the order of the jobs, with only a few held at a time.
 
-    Compiled code releases the GIL, so threads are enough.
+    Compiled code releases the GIL, so threads are enough. Brief jobs are mostly Python, and threads
+    would only queue for it, so those are done one after another.
     """
     threads = threads or usable_cores()
     stopped, shares, done = threading.Event(), dict[int, float](), 0
+    seconds = deque([BRIEF], maxlen=8)  # of the latest jobs
 
     def attempt(number: int) -> R:
         def report(share: float) -> None:
@@ -156,15 +160,19 @@ def in_parallel(
             shares[number] = share
 
         report(0.0)
-        return work(jobs[number], report)
+        began = time.thread_time()
+        result = work(jobs[number], report)
+        seconds.append(time.thread_time() - began)
+        return result
 
     pool, under_way = ThreadPoolExecutor(threads), deque[Future[R]]()
     try:
         while done < len(jobs):
-            while len(under_way) < min(4 * threads, len(jobs) - done):
+            brief = len(latest := seconds.copy()) == 8 and sum(latest) < 8 * BRIEF
+            while not brief and len(under_way) < min(4 * threads, len(jobs) - done):
                 under_way.append(pool.submit(attempt, done + len(under_way)))
-            if under_way[0].done() or wait([under_way[0]], timeout=0.1).done:
-                yield under_way.popleft().result()
+            if not under_way or under_way[0].done() or wait([under_way[0]], timeout=0.1).done:
+                yield under_way.popleft().result() if under_way else attempt(done)
                 del shares[done]
                 done += 1
             progress((done + sum(shares.copy().values())) / len(jobs))

@@ -93,7 +93,8 @@ def _playing(learner: Learner, close: Update) -> Callable[..., tuple[Numbers, in
     ) -> tuple[Numbers, int]:
         """Step until `budget` is spent or `results` is full. Returns the episodes finished.
 
-        `results` has a row for each of them: its return, and its length.
+        `results` has a row for each of them: its return, its length, and in any further columns
+        a predictor's estimates of V as it ended.
         """
         here, steps, length, total, midway, state, action, outcome, reward, why = position
         stop, finished, capacity = steps + budget, 0, len(log.outcome)
@@ -123,6 +124,8 @@ def _playing(learner: Learner, close: Update) -> Callable[..., tuple[Numbers, in
             if ended or cut:
                 close(agent, step)
                 results[finished, 0], results[finished, 1] = total, length
+                for column in range(2, results.shape[1]):
+                    results[finished, column] = agent.q[column - 2, 0]
                 finished, agent.episodes[0] = finished + 1, agent.episodes[0] + 1
                 here, length, total, midway = dynamics.draw_start(agent.rng), 0, 0.0, False
                 row = agent.approximator.observe(agent.q, here, dynamics.points, AFTER)

@@ -31,7 +31,7 @@ from hatter_tui.learners.approximators import Linear
 from hatter_tui.learners.features import LinearQ, active_at
 from hatter_tui.learners.learner import Future, Learner, Mark, Settings, Timing
 from hatter_tui.learners.policies import Policy
-from hatter_tui.learners.registry import active, check_suited, find_learner, parse_settings, resolve
+from hatter_tui.learners.registry import check_suited, checked, find_learner
 from hatter_tui.learners.rule_runner import RuleError, Script
 from hatter_tui.world import Floats, Ints, World
 from hatter_tui.world.simulated import Simulation, new_dynamics
@@ -79,7 +79,7 @@ class Run:
         self._variants = world.variants if policy is None else None
         self._world = world = world.at(seed) if self._variants else world  # that `dynamics` plays
         check_suited(self.learner, world)
-        self.settings = self._checked(settings or {})
+        self.settings = checked(self.learner, settings or {})
         self.dynamics = new_dynamics(world)
         self.refitter = Refitter(world, self.learner) if self.learner.fit else None
         self._script: Script | None = None
@@ -91,6 +91,8 @@ class Run:
         self._take_agent(new_agent(world, self.learner, self.settings, seed, policy))
         self.restart()
         self.lengths: Floats = np.zeros(0)  # of the episodes of the last slice
+        # V after each of those. It is kept if this is given a column for each state.
+        self.estimates: Floats = np.zeros((0, 0))
         self._failure: tuple[Position, RuleError] | None = None  # of the step that comes next
         self._no_log = new_log(world, 0)
         self._pace: dict[bool, float] = {}  # steps a second, compiled and not
@@ -156,7 +158,7 @@ class Run:
         budget = max(1, min(steps, paced))
         if self.refitter:
             budget = min(budget, self.refitter.steps_to_next(self.steps))
-        results = np.empty((min(episodes, budget, MOST_RETURNS), 2))
+        results = np.empty((min(episodes, budget, MOST_RETURNS), 2 + self.estimates.shape[1]))
         before, began = self.steps, time.perf_counter()
         self.forget_report()
         step = self._step_own_rule if self._script else self._step
@@ -166,8 +168,8 @@ class Run:
             self._pace[compiled] = taken / max(time.perf_counter() - began, 1e-6)
         if self.refitter and not self.refitter.steps_to_next(self.steps):
             self.refitter.refit(self.agent, self.settings, self.steps)
-        returns, self.lengths = results[:finished].T
-        return cast(Floats, returns)
+        self.lengths, self.estimates = results[:finished, 1], results[:finished, 2:]
+        return results[:finished, 0]
 
     def scores(self, returns: Floats) -> Floats:
         """The episodes of the last slice, as they are scored."""
@@ -240,7 +242,7 @@ class Run:
 
     def configure(self, changes: Settings) -> None:
         """Change settings, keeping what was learned. A new `initial_q` goes to untried pairs."""
-        settings = self._checked({**self.settings, **changes})
+        settings = checked(self.learner, {**self.settings, **changes})
         if self._holds_q_otherwise(settings):
             self._change_features(settings)
             return
@@ -381,11 +383,6 @@ class Run:
     def _check_simulator(self) -> None:
         if self.world.simulator:
             self.world.simulator.check(cast(Simulation, self.dynamics).physics)
-
-    def _checked(self, settings: Settings) -> dict[str, Any]:
-        parsed = parse_settings(settings)
-        idle = {name: value for name, value in parsed.items() if name in self.learner.settings}
-        return resolve(self.learner, active(parsed)) | idle
 
     def _arguments(
         self, log: Log, results: Floats | None = None, steps: int = 0, action: int = NONE

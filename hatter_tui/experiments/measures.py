@@ -81,7 +81,7 @@ class Recorder:
         self._judges = "best-action" in names
         self._counts = not names.isdisjoint(("return", "steps", "episodes")) or not by_steps
         self._logs = self._pays or self._judges
-        room = min(SLICE, int(marks[-1])) if by_steps else SLICE
+        room = min(SLICE, int(marks[-1]) * (1 if by_steps else 10))
         self._log = log or (new_log(run.world, room) if self._logs else None)
         self._sums = np.zeros((7, len(marks)))
         self._staged: dict[str, list[float]] = {m.name: [] for m in measures if m.is_staged}

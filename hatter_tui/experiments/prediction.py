@@ -16,6 +16,7 @@ from hatter_tui.world import Bools, Floats, Ints
 
 V_ERROR = Measure("error", "RMS error of V")
 MOST_STAGES = 50
+AT_ONCE = 10_000  # estimates, episodes × states, that cost less to keep than stopping for them
 MOST_CELLS = 4_000_000  # estimates held for one run: stages × states
 
 
@@ -63,6 +64,10 @@ def predict(batch: SeedBatch, exact: Floats, progress: Progress = do_nothing) ->
     judged = np.flatnonzero(reachable(batch.world, taken) & np.isfinite(exact))
 
     def work(run: Run, report: Progress) -> tuple[Floats, Bools]:
+        if episodes * n_states <= AT_ONCE:
+            run.estimates = estimates(run)[None]
+            every = [run.estimates, *(run.estimates for _ in run.slices(None, episodes))]
+            return np.concatenate(every)[stages], estimated(run)
         found = []
         for stage in stages.tolist():
             for _ in run.slices(None, stage - run.episodes):

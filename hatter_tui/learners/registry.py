@@ -1,6 +1,7 @@
 """Every learner by name, and the settings that each takes."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from hatter_tui.errors import HatterError, did_you_mean
@@ -131,6 +132,22 @@ def resolve(
             needs = " and ".join(_requirements(name, settings))
             raise HatterError(f"{learner.name} uses {name} only with {needs}.")
     return settings
+
+
+def checked(learner: Learner, settings: Settings) -> dict[str, Any]:
+    """As `resolve`, but a setting that does nothing just now is kept. Many seeds ask alike."""
+    if all(type(value) in (int, float, str) for value in settings.values()):
+        return dict(_checked_before(learner, **settings))
+    return _checked(learner, **settings)
+
+
+def _checked(learner: Learner, /, **settings: Any) -> dict[str, Any]:
+    parsed = parse_settings(settings)
+    idle = {name: value for name, value in parsed.items() if name in learner.settings}
+    return resolve(learner, active(parsed)) | idle
+
+
+_checked_before = lru_cache(16)(_checked)
 
 
 def _requirements(name: str, settings: Settings) -> list[str]:

@@ -97,6 +97,8 @@ def _undiscounted(model: Model, method: str, meter: WorkMeter) -> _Run:
 
 
 def _run(model: Model, method: str, meter: WorkMeter, skip_sweeps: bool = False) -> _Run:
+    if model.gamma == 0:  # nothing that comes later counts
+        return _Run(np.append(np.maximum.reduceat(model.reward, model.pairs[:-1]), 0.0), 1)
     model, estimate, place = outward(model, meter)
     proper = estimate.choice.copy()
     monitor = ConvergenceMonitor(AIM * (1 - model.gamma), meter)

@@ -15,6 +15,8 @@ def chain_values(
     chain: Model, meter: WorkMeter, error: float = 0.0, roots: Ints | None = None
 ) -> Floats:
     """By state. Given roots, only the values of the states that they reach mean anything."""
+    if chain.gamma == 0:
+        return chain.reward.copy()
     if chain.gamma < 1 and roots is None:
         return solve_chain(chain, meter, error)
     values = np.zeros(chain.n_states)
