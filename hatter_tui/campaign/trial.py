@@ -14,6 +14,7 @@ from hatter_tui.game.pacer import TURBO
 from hatter_tui.game.race import Lane, Race
 from hatter_tui.jit import Compile
 from hatter_tui.levels.level import Level
+from hatter_tui.levels.measures import MEASURES
 from hatter_tui.solvers.evaluation import expected_score, never_ends
 from hatter_tui.threads import OnError, do_nothing, reraise
 
@@ -79,7 +80,9 @@ class Trial(Race):
                 past, at = self._shown
                 run.replay(past)
                 run.stand_at(Position(at.state, 0, at.episode_steps, at.episode_return))
-            lanes.append(Lane(pupil, run, self.evaluator))
+            lanes.append(
+                Lane(pupil, run, self.evaluator, MEASURES[run.world.score_word], by_steps=False)
+            )
         self.lanes = lanes
 
     def play(self, steps: int) -> tuple[int, float]:

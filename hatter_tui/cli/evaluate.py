@@ -103,7 +103,9 @@ def command(
             plot_to, force=force
         )
     if as_json:
-        print_json({"level": level.name, "policy": policy_name} | _report(world, exact, found, errors))
+        print_json(
+            {"level": level.name, "policy": policy_name} | _report(world, exact, found, errors)
+        )
         return
     values = found[0].values if found else exact
     how = f"as {found[0].entrant.label} estimates it" if found else "exactly"

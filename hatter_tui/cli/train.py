@@ -106,7 +106,12 @@ def command(
 
 
 def _checked_outputs(
-    source: str, runs: int, save_to: Path | None, csv_to: Path | None, plot_to: Path | None, force: bool
+    source: str,
+    runs: int,
+    save_to: Path | None,
+    csv_to: Path | None,
+    plot_to: Path | None,
+    force: bool,
 ) -> Path | None:
     """Gives where the save goes: a bare name may be that of one of the user's saves."""
     if runs > 1 and (save_to or find_save(source)):

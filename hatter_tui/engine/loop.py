@@ -79,6 +79,13 @@ def _closing(learner: Learner) -> Update:
     return close
 
 
+def note_episode(results: Floats, row: int, total: float, length: int, q: Floats) -> None:
+    """Its return, its length, and in any further columns a predictor's estimates of V."""
+    results[row, 0], results[row, 1] = total, length
+    for column in range(2, results.shape[1]):
+        results[row, column] = q[column - 2, 0]
+
+
 def _playing(learner: Learner, close: Update) -> Callable[..., tuple[Numbers, int]]:
     update, choose, needs_next_action = learner.update, learner.choose, learner.needs_next_action
 
@@ -93,8 +100,7 @@ def _playing(learner: Learner, close: Update) -> Callable[..., tuple[Numbers, in
     ) -> tuple[Numbers, int]:
         """Step until `budget` is spent or `results` is full. Returns the episodes finished.
 
-        `results` has a row for each of them: its return, its length, and in any further columns
-        a predictor's estimates of V as it ended.
+        `results` has a row for each of them.
         """
         here, steps, length, total, midway, state, action, outcome, reward, why = position
         stop, finished, capacity = steps + budget, 0, len(log.outcome)
@@ -123,9 +129,7 @@ def _playing(learner: Learner, close: Update) -> Callable[..., tuple[Numbers, in
                 slot = slot + 1 if slot + 1 < capacity else 0
             if ended or cut:
                 close(agent, step)
-                results[finished, 0], results[finished, 1] = total, length
-                for column in range(2, results.shape[1]):
-                    results[finished, column] = agent.q[column - 2, 0]
+                note_episode(results, finished, total, length, agent.q)
                 finished, agent.episodes[0] = finished + 1, agent.episodes[0] + 1
                 here, length, total, midway = dynamics.draw_start(agent.rng), 0, 0.0, False
                 row = agent.approximator.observe(agent.q, here, dynamics.points, AFTER)

@@ -6,7 +6,7 @@ import numpy as np
 
 from hatter_tui.figures.shown import Heat, Map, ink_on
 from hatter_tui.figures.style import COLOURS, FAINT, INK
-from hatter_tui.levels.graph import Edge, edges_from
+from hatter_tui.levels.graph import Edge, StateGraph
 from hatter_tui.text.lines import clip
 from hatter_tui.text.numbers import figure, signed
 
@@ -14,54 +14,61 @@ MOST_LABELLED = 8  # states, up to which arrows name their actions
 
 
 def draw_graph(shown: Map, axes: Any) -> None:
-    world = shown.level.world
+    world, graph = shown.level.world, StateGraph(shown.level.world)
     values = np.full(world.n_states, np.nan) if shown.values is None else shown.values
-    edges = [edge for state in range(world.n_states) for edge in edges_from(world, state)]
+    edges = [edge for place in range(world.n_states) for edge in graph.edges_from(place)]
     places = sorted({*range(world.n_states), *(edge.to for edge in edges)})
-    size, heat = min(44.0, 330 / len(places)), Heat(values)
+    size, heat = min(48.0, 350 / len(places)), Heat(values)
     text: dict[str, Any] = {"ha": "center", "va": "center", "size": min(11, 5 + size / 6)}
     for place in (each for each in places if not 0 <= each < world.n_states):
         axes.plot(place, 0, "s", ms=0.7 * size, color="#bdbdbd")
     for state, colour in enumerate(heat.colours(values)):
-        axes.plot(state, 0, "o", ms=size, mfc=colour, mec=INK, mew=0.8)
-        name = clip(world.state_names[state], 8)
+        place, name = graph.flip(state), clip(world.state_names[state], 8)
+        axes.plot(place, 0, "o", ms=size, mfc=colour, mec=INK, mew=0.8)
         small = {"size": min(text["size"], 1.5 * size / len(name))}
-        axes.text(state, 0, name, color=ink_on(colour), **(text | small))
+        axes.text(place, 0, name, color=ink_on(colour), **(text | small))
         if values[state] == values[state]:
-            axes.text(state, -0.92, figure(values[state], 6, heat.digits), weight="bold", **text)
+            axes.text(place, -0.92, figure(values[state], 6, heat.digits), weight="bold", **text)
     if len(heat.known):
         axes.text(places[0] - 0.5, -0.92, "V", color=FAINT, **text)
     for edge in edges:
-        _draw_edge(shown, edge, size, len(places), axes)
+        _draw_edge(shown, graph, edge, size, len(places), axes)
     axes.set(xlim=(places[0] - 0.6, places[-1] + 0.6), ylim=(-1, 1), title=shown.title)
     axes.set_axis_off()
 
 
-def _draw_edge(shown: Map, edge: Edge, size: float, places: int, axes: Any) -> None:
-    world, (state, to, outcomes) = shown.level.world, edge
-    actions = list(dict.fromkeys(world.origin(each)[1] for each in outcomes))
-    likeliest = max(outcomes, key=lambda each: world.probability[each])
-    chosen = shown.chosen is not None and any(
-        shown.chosen[world.origin(each)] and world.probability[each] >= 0.25 for each in outcomes
-    )
-    colour = COLOURS[1] if chosen else FAINT
+def _draw_edge(
+    shown: Map, graph: StateGraph, edge: Edge, size: float, places: int, axes: Any
+) -> None:
+    world, (start, to, outcomes, actions) = shown.level.world, edge
+    chosen = shown.chosen is not None and shown.chosen[graph.flip(start), list(actions)].any()
+    colour = COLOURS[1] if chosen else FAINT if actions else "#d8d8d8"
     arrow = {"arrowstyle": "-|>", "color": colour, "lw": 1.8 if chosen else 0.9}
-    apart, side = abs(to - state), -1 if to < state else 1
-    if apart:  # rightward arrows bow above the row, and leftward ones below
+    if apart := abs(to - start):  # rightward arrows bow above the row, and leftward ones below
         bow = min(0.4, 1.2 / apart**0.75)
         arrow |= {"connectionstyle": f"arc3,rad={-bow}", "shrinkA": size / 2, "shrinkB": size / 2}
-        axes.annotate("", (to, 0), (state, 0), arrowprops=arrow)
-        lift = side * (bow * apart * 240 / places + 9)
+        axes.annotate("", (to, 0), (start, 0), arrowprops=arrow, zorder=1)
+        lift = np.sign(to - start) * (bow * apart * 275 / places + 9 * (places > MOST_LABELLED))
     else:
-        lift = size / 2 + 24
-        loop = {"ha": "center", "va": "bottom", "size": 18, "color": colour}
-        axes.annotate("↻", (state, 0), (0, size / 2 - 3), textcoords="offset points", **loop)
-    words = [signed(world.reward[likeliest])] * bool(world.reward[likeliest])
-    if world.n_states <= MOST_LABELLED:
-        name = world.action_names[state][world.origin(likeliest)[1]]
-        chance = world.probability[likeliest]
-        named = f"{len(actions)} actions" if len(actions) > 2 else clip(name, 10)
-        words = [named, *[f"{chance:.0%}"] * bool(chance < 1), *words]
-    label = {"ha": "center", "va": "center", "size": 9, "color": colour if chosen else INK}
-    where = (state + to) / 2, 0
-    axes.annotate(" ".join(words), where, (0, lift), textcoords="offset points", **label)
+        lift, loop = size / 2 + 22, {"ha": "center", "va": "bottom", "size": 18, "color": colour}
+        axes.annotate("↻", (start, 0), (0, size / 2 - 3), textcoords="offset points", **loop)
+    words = [graph.label(edge)] * (world.n_states <= MOST_LABELLED)
+    words += [signed(world.reward[outcomes[0]])] * bool(world.reward[outcomes[0]])
+    if actions and words:
+        label = {"ha": "center", "va": "center", "size": 9, "color": colour if chosen else INK}
+        box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+        where = (start + to) / 2, 0
+        axes.annotate(
+            " ".join(words), where, (0, lift), textcoords="offset points", bbox=box, **label
+        )
+
+
+def draw_actions(shown: Map, axes: Any) -> None:
+    """A bandit has one state, so its picture is the value of each action."""
+    world = shown.level.world
+    q = np.full(world.width, np.nan) if shown.q is None else shown.q[0]
+    chosen = np.zeros(world.width, np.bool_) if shown.chosen is None else shown.chosen[0]
+    axes.bar(range(world.width), q, color=np.where(chosen, COLOURS[1], COLOURS[0]))
+    axes.axhline(0, color=INK, linewidth=0.8)
+    axes.set_xticks(range(world.width), world.action_names[0])
+    axes.set(title=shown.title, xlabel="action", ylabel=shown.value_label)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from hatter_tui.figures.charts import chart_panels, draw_profile
-from hatter_tui.figures.graphs import draw_graph
+from hatter_tui.figures.graphs import draw_actions, draw_graph
 from hatter_tui.figures.shown import Map
 from hatter_tui.figures.style import Panel
 from hatter_tui.figures.tiles import draw_tiles
@@ -25,6 +25,8 @@ def _panels(shown: Map, diagram: Diagram) -> list[Panel]:
         rows, columns = diagram.tile_at.shape
         aspect = min(max(columns / rows, 0.5), 4) + 0.2
         return [Panel(partial(draw_tiles, each, diagram), aspect) for each in shown.stages()]
+    if shown.level.world.n_states == 1 and shown.q is not None:
+        return [Panel(partial(draw_actions, shown), 1.5)]
     if any(each.chosen is None for each in shown.earlier):
         return [Panel(partial(draw_profile, shown), 1.4)]
     return [Panel(partial(draw_graph, each), 3.2) for each in shown.stages()]

@@ -59,7 +59,8 @@ def prediction_figure(
         first.episodes.searchsorted(first.episodes[-1] * np.array([0, 0.01, 0.1, 1]))
     )
     earlier = [
-        Map(level, first.history[at], title=counted(first.episodes.item(at), "episode")) for at in stages
+        Map(level, first.history[at], title=counted(first.episodes.item(at), "episode"))
+        for at in stages
     ]
     values = Map(
         level, exact, title="exact", earlier=earlier, value_label=f"V by {first.entrant.label}"
@@ -71,7 +72,14 @@ def prediction_figure(
 
 
 def solution_figure(level: Level, solution: Solution, earlier: Sequence[Map] = ()) -> Figure:
-    shown = Map(level, solution.values, solution.best, "final" * bool(earlier), earlier=earlier)
+    shown = Map(
+        level,
+        solution.values,
+        solution.best,
+        "final" * bool(earlier),
+        earlier=earlier,
+        q=solution.q,
+    )
     return Figure(f"{level.name}: the best policy and its values", [shown])
 
 
@@ -91,7 +99,7 @@ def stages_of(level: Level, method: str, progress: Progress = do_nothing) -> lis
 
 
 def knowledge_map(level: Level, known: Knowledge, title: str = "") -> Map:
-    return Map(level, known.values, known.arrows, title)
+    return Map(level, known.values, known.arrows, title, q=known.q)
 
 
 def training_figure(level: Level, label: str, run: Trained) -> Figure:

@@ -18,6 +18,8 @@ class Map(NamedTuple):
     layer: int | None = None  # by default, that of the first start
     value_label: str = "value"
     earlier: Sequence["Map"] = ()  # the stages on the way to it
+    q: Floats | None = None
+    route: Sequence[int] = ()  # outcomes to draw, in place of those that the policy leads to
 
     def stages(self) -> list["Map"]:
         return [*(each for each in self.earlier if each.chosen is not None), self]

@@ -41,7 +41,7 @@ def draw_tiles(shown: Map, tiles: TileMap, axes: Any) -> None:
             _draw_arrows(shown, tiles, colours, axes)
     for row, column in tiles.fences:
         axes.vlines(column + 0.5, row - 0.5, row + 0.5, INK, lw=4)
-    if (shown.chosen is not None and len(tiles.states) != 1) or side > MOST_ARROWS:
+    if shown.route or not tiles.signs or side > MOST_ARROWS:
         _draw_route(shown, tiles, axes)
 
 
@@ -75,10 +75,9 @@ def _draw_arrows(shown: Map, tiles: TileMap, colours: Any, axes: Any) -> None:
 
 
 def _draw_route(shown: Map, tiles: TileMap, axes: Any) -> None:
-    if shown.chosen is None:
-        return
-    world = shown.level.world
-    outcomes = list(greedy_route(world, shown.chosen.__getitem__, LONGEST_ROUTE).outcomes)
+    world, outcomes = shown.level.world, list(shown.route)
+    if shown.chosen is not None and not outcomes:
+        outcomes = list(greedy_route(world, shown.chosen.__getitem__, LONGEST_ROUTE).outcomes)
     cells = np.stack(
         [tiles.cell_of[world.pair_of_outcome[outcomes] // world.width], tiles.landing[outcomes]]
     )

@@ -3,12 +3,15 @@
 import time
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from hatter_tui.engine.history import History
 from hatter_tui.engine.lockstep import take_turns
 from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
 from hatter_tui.experiments.entrants import Entrant
-from hatter_tui.experiments.score import Score
+from hatter_tui.experiments.measures import Recorder
+from hatter_tui.experiments.score import MILESTONES, Score
 from hatter_tui.game.evaluator import Evaluation, Evaluator
 from hatter_tui.game.game import Game
 from hatter_tui.game.pacer import SLICE, Pacer
@@ -16,6 +19,7 @@ from hatter_tui.jit import Compile
 from hatter_tui.learners.learner import Learner
 from hatter_tui.learners.registry import REGISTRY, active, resolve
 from hatter_tui.levels.level import Level
+from hatter_tui.levels.measures import MEASURES, Measure
 from hatter_tui.settings import SETTINGS
 from hatter_tui.text.braille import Series
 from hatter_tui.threads import OnError, do_nothing, reraise
@@ -24,17 +28,23 @@ from hatter_tui.world.routes import Route
 FEWEST, MOST = 2, 4
 # On the cliff, the default SARSA and Q-learning have found their paths by 15,000 steps.
 DEFAULT_SPEED = 1_000
+CURIOUS = {"kappa": 0.001}  # Dyna-Q+
 LEAST_STRIDE = 64
 SMOOTHING = 8  # milestones, and so about the last quarter of the episodes
+LOGGED = 2**14  # steps, and so the most in a slice that has each step measured
 TRAIL = 12  # steps
 READABLE = 100  # steps a second, past which a trail would only flicker
 VALUED = 50_000  # states, up to which the greedy policies are evaluated
 
 
 class Lane:
-    def __init__(self, entrant: Entrant, run: Run, evaluator: Evaluator) -> None:
-        self.entrant, self.run, self._evaluator = entrant, run, evaluator
-        self.history, self.score = History(run.world, 200 if run.world.simulator else 64), Score()
+    def __init__(
+        self, entrant: Entrant, run: Run, evaluator: Evaluator, measure: Measure, by_steps: bool
+    ) -> None:
+        self.entrant, self.run, self._evaluator, self._measure = entrant, run, evaluator, measure
+        self.history, self.score = History(run.world, LOGGED), Score()
+        recorded = [measure] * (not measure.is_staged)  # the evaluator takes the others
+        self._recorder = Recorder(run, recorded, by_steps, MILESTONES[1:], self.history.log)
         self.trouble: str | None = None  # the error that put it out of the race
 
     @property
@@ -52,11 +62,16 @@ class Lane:
     @property
     def curve(self) -> Series:
         """A running mean, since single episodes would hide one curve behind another."""
-        return Series(self.entrant.label, *self.score.log_curve(SMOOTHING))
+        if not self._measure.is_staged:
+            return Series(self.entrant.label, *self._recorder.curve(self._measure, SMOOTHING))
+        found, error = self._evaluator.evaluations(self.run), self._measure.name == "error"
+        x = np.array([max(each.steps, 1) for each in found])
+        y = np.array([each.error if error else each.greedy_value for each in found])
+        return Series(self.entrant.label, x, np.where(np.isfinite(y), y, np.nan))
 
     def advance(self, steps: int) -> None:
         try:
-            returns = self.run.advance(steps, log=self.history.log)
+            returns = self._recorder.advance(steps)
         except HatterError as error:
             self.trouble = str(error)
         else:
@@ -79,6 +94,7 @@ class Race(Pacer):
         self.level, self.racers, self.seed, self.compile = level, list(racers), seed, compile
         self.lanes: list[Lane] = []  # until it has started
         self.evaluator = Evaluator(level.world, on_change, on_error, rest=20, routes=True)
+        self.measure = MEASURES[level.measure]
         self._stride = LEAST_STRIDE  # steps that all can make in about one slice
 
     def trail(self, lane: Lane) -> list[int]:
@@ -95,6 +111,15 @@ class Race(Pacer):
         self.pause(False)
         if self.level.world.n_states <= VALUED or self.level.world.simulator:
             self.evaluator.solve()
+
+    @property
+    def by_steps(self) -> bool:
+        return bool(self.level.compare_steps or self.measure.is_total or self.measure.is_staged)
+
+    def measure_by(self, name: str) -> None:
+        """It begins again, on the same seed."""
+        self.measure = MEASURES[name]
+        self.restart()
 
     def replace_racer(self, lane: int, *racers: Entrant) -> None:
         """With none, the lane is dropped. One past the last is added."""
@@ -115,8 +140,9 @@ class Race(Pacer):
         self.evaluator.close()
 
     def line_up(self) -> None:
+        how = self.evaluator, self.measure, self.by_steps
         self.lanes = [
-            Lane(each, each.new_run(self.level.world, self.seed, self.compile), self.evaluator)
+            Lane(each, each.new_run(self.level.world, self.seed, self.compile), *how)
             for each in labelled(self.racers, self.level)
         ]
 
@@ -151,7 +177,9 @@ def racer_of(run: Run) -> Entrant:
 def first_racers(level: Level, game: Game | None = None) -> list[Entrant]:
     """SARSA and Q-learning, then the level's and the game's own, and a student's rule."""
     racers = {name: usual_racer(REGISTRY[name], level) for name in ("sarsa", "q-learning")}
-    racers.setdefault(level.learner, usual_racer(REGISTRY[level.learner], level))
+    own = racers.setdefault(level.learner, usual_racer(REGISTRY[level.learner], level))
+    if level.world.changes_at and "kappa" in own.settings:  # what such a level is there to show
+        racers = {level.learner: own, "curious": own._replace(settings=own.settings | CURIOUS)}
     for run in game.runs.values() if game else ():
         if (game and run is game.run) or not run.learner.builtin:
             racers[run.learner.name] = racer_of(run)

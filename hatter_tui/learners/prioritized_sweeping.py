@@ -81,10 +81,20 @@ def new_model(world: World, settings: Settings) -> Model:
         return np.zeros(count, np.uint32)
 
     return Model(
-        *(np.zeros(pairs, np.int64), np.zeros(pairs), numbers(pairs), numbers(world.end + 1)),
-        *(numbers(room), numbers(room), np.zeros(room), numbers(room), numbers(room)),
-        *(new_queue(pairs), numbers(SHOWN), np.zeros(2, np.int64), world.width),
-        *(settings["planning"], settings["remembers"], settings["theta"]),
+        seen=np.zeros(pairs, np.int64),
+        reward=np.zeros(pairs),
+        last_from=numbers(pairs),
+        last_into=numbers(world.end + 1),
+        pair=numbers(room),
+        next_state=numbers(room),
+        chance=np.zeros(room),
+        before_from=numbers(room),
+        before_into=numbers(room),
+        queue=new_queue(pairs),
+        swept=numbers(SHOWN),
+        counts=np.zeros(2, np.int64),
+        width=world.width,
+        **{name: settings[name] for name in ("planning", "remembers", "theta")},
     )
 
 

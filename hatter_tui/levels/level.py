@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from hatter_tui.errors import HatterError
 from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.layout import Layout
 from hatter_tui.world import Ints, World
@@ -84,6 +85,18 @@ class Level:
         if self.world.simulator:
             return self.world.simulator.describe(point or self.world.coordinates[state].tolist())
         return self.layout.title_of(state) or self.world.state_names[state]
+
+    def find_state(self, text: str, after: int = -1) -> int:
+        """The one of that name, or else the next whose name has the text in it."""
+        names, wanted = self.world.state_names, text.casefold()
+        if text in names:
+            return names.index(text)
+        found = [at for at, name in enumerate(names) if wanted in name.casefold()] or [
+            at for at in range(len(names)) if wanted in self.layout.title_of(at).casefold()
+        ]
+        if not found:
+            raise HatterError(f'No state has "{text}" in its name. The first is {names[0]}.')
+        return next((at for at in found if at > after), found[0])
 
     def action_labels(self, state: int) -> Sequence[str]:
         """What people are shown. Files and JSON have the world's own names."""

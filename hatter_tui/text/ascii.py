@@ -36,6 +36,10 @@ _LIKE = {
     "O ": "🌀",
     "**": "💥",
     "> ": "🔎",
+    "T ": "🚕🫖",
+    "F ": "🏁",
+    "P ": "🧍",
+    "* ": "🎁",
 }
 _PLAIN = {character: plain for plain, characters in _LIKE.items() for character in characters}
 

@@ -4,9 +4,9 @@ from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
-from rich.cells import split_graphemes
+from rich.cells import cell_len, split_graphemes
 
-from hatter_tui.text.lines import Line, Span
+from hatter_tui.text.lines import Line, Span, clipped, width_of
 
 
 class Canvas:
@@ -32,6 +32,14 @@ class Canvas:
             row[x] = " ", style
         if end - x < len(cells) and not cells[end - x][0]:
             row[end - 1] = " ", style
+
+    def write(self, x: int, y: int, line: Line) -> None:
+        for text, style in line:
+            self.put(x, y, text, style)
+            x += cell_len(text)
+
+    def write_centred(self, y: int, line: Line) -> None:
+        self.write(max(0, (self.width - width_of(line)) // 2), y, clipped(line, self.width))
 
     def frame(
         self, x: int, y: int, width: int, height: int, style: str, edges: str = "╭─╮│╰╯"

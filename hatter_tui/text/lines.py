@@ -72,6 +72,18 @@ def wrapped(
     ]
 
 
+def flowed(parts: list[Line], width: int) -> list[Line]:
+    """Each part goes on the first line that has room for it."""
+    lines: list[Line] = [[]]
+    for part in parts:
+        fitting = [line for line in lines if width_of(line + part) <= width]
+        if fitting:
+            fitting[0] += part
+        else:
+            lines.append(list(part))
+    return lines
+
+
 def notice(text: str, width: int, height: int, style: str = "muted") -> list[Line]:
     """Words in the middle of an empty panel."""
     lines = [centred(line, width) for line in wrapped(text, style, width - 2)]

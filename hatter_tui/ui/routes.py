@@ -19,6 +19,7 @@ ROUTES = {
     "deal": "deals.dialog:DealDialog",
     "campaign": "campaign.browser:CampaignBrowser",
     "saves": "saves.browser:SavesBrowser",
+    "export": "export.dialog:ExportDialog",
     "help": "widgets.help:Help",
 }
 

@@ -1,12 +1,15 @@
 """Worlds that are not always the same: some change at given steps, and some differ by seed."""
 
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
 from hatter_tui.world.arrays import Floats
 from hatter_tui.world.world import Variants, World
+
+MOST_KEPT = 4096
 
 
 class Stages(Variants):
@@ -25,11 +28,12 @@ class Redrawn(Variants):
     def __init__(self, world: World, rewards: Callable[[int], Floats]) -> None:
         self._world, self._rewards = world, rewards
         self._drawn = WeakValueDictionary[int, World]()
+        self._kept = deque[World](maxlen=MOST_KEPT)  # for the next learner, with their solutions
 
     def at(self, seed: int, step: int) -> World:
         if (world := self._drawn.get(seed)) is None:
             world = replace(self._world, reward=self._rewards(seed), variants=self)
-            world = self._drawn.setdefault(seed, world)
+            self._kept.append(world := self._drawn.setdefault(seed, world))
         return world
 
     def __reduce__(self) -> tuple[object, ...]:

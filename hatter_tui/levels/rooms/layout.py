@@ -50,7 +50,8 @@ class RoomsLayout(Layout):
         return spot[0]
 
     def action_on(self, spot: Spot) -> int | None:
-        return spot[1]
+        """A board may have a spot for the state itself, beside those of its actions."""
+        return spot[1] if 0 <= spot[1] < self.world.n_actions[spot[0]] else None
 
     def spot_of_action(self, state: int, action: int) -> Spot:
         return state, action

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from hatter_tui.levels.diagrams import Diagram
-from hatter_tui.levels.diagrams import PaperTile
+from hatter_tui.levels.diagrams import Diagram, PaperTile
 from hatter_tui.levels.grid import plain_text
 from hatter_tui.levels.grid.layout import Event, GridLayout
 from hatter_tui.levels.grid.tiles import BUILTIN_TILES, Tile
@@ -148,7 +147,7 @@ def _taxi(environment: Any, world: World) -> ToyLayout | None:
         ),
         *(cell_of, layer_of, landing, events.astype(np.uint8), "↓↑→←PD"),
         stands=[tuple(each) for each in environment.locs],
-        fences=[tuple(each) for each in np.argwhere(walls).tolist()],
+        fences=[(row, column) for row, column in np.argwhere(walls).tolist()],
     )
 
 

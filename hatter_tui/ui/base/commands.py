@@ -48,6 +48,7 @@ BACK = Command("escape", "close", "back", "Back", "App")
 QUIT = Command("q", "app.quit", "quit", "Quit", "App")
 EVERYWHERE = (
     Command("t", "app.toggle_theme", "", "Theme: light day or dark night", "App"),
+    Command("X", "export", "", "Export a picture of what is drawn, for a slide", "App"),
     Command("colon,ctrl+p", "app.command_palette", "", "Search the commands", "App"),
     HELP,
     QUIT,

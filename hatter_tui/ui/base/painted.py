@@ -22,7 +22,7 @@ class Painted(Widget):
         super().__init__(id=id, classes=classes)
         self._lines: list[Line] = []
         self._painted_for: tuple[Size, Palette] | None = None
-        self._titles = "", ""
+        self.titles = "", ""
         self.auto_links = False
 
     def paint(self, width: int, height: int) -> list[Line]:
@@ -42,8 +42,8 @@ class Painted(Widget):
 
     def set_title(self, title: str, subtitle: str = "") -> None:
         """Words on the border, as they are."""
-        if (title, subtitle) != self._titles:
-            self._titles = title, subtitle
+        if (title, subtitle) != self.titles:
+            self.titles = title, subtitle
             self.border_title = Content(" ".join(title.split("\n"))) if title else None
             self.border_subtitle = Content(subtitle) if subtitle else None
 

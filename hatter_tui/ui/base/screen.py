@@ -155,6 +155,9 @@ class CommandScreen(Screen[T]):
         self.app.clear_notifications()  # they would lie over its first lines
         self.hatter.open("help", self.about(), self.commands(), self.topics())
 
+    def action_export(self) -> None:
+        self.hatter.open("export", self)
+
     def action_close(self, result: T | None = None) -> None:
         """As `dismiss`, and harmless if a second key asks for it too."""
         if self.is_active:

@@ -42,7 +42,7 @@ class Board(Painted):
 
     def show(self, scene: Scene) -> None:
         """An edited or reloaded level stays scrolled as it was."""
-        painter = PRESENTERS[scene.level.layout.kind].PAINTER
+        painter = PRESENTERS[scene.level.layout.look].PAINTER
         self._painter = self._painter if type(self._painter) is painter else painter()
         self.scene = scene
         self.repaint()

@@ -65,9 +65,11 @@ class Clock:
         )
 
     def timed(self, scene: Scene) -> Scene:
-        """The person's own scene, with the pace and the push that is to come."""
+        """The person's own scene, with the pace and the move that is to come."""
         pace = self._screen.presenter.pace
-        return replace(scene, chosen=self.chosen, pace=GLIDE if self.in_turns or not pace else pace)
+        chosen = self.chosen if pace else self._screen.presenter.chosen
+        glide = GLIDE if self.in_turns or not pace else pace
+        return replace(scene, yours=True, chosen=chosen, pace=glide)
 
     def _tick(self) -> None:
         presenter: Presenter = self._screen.presenter

@@ -18,6 +18,7 @@ from hatter_tui.ui.boards.board import Board
 from hatter_tui.ui.boards.clock import Clock
 from hatter_tui.ui.kinds.registry import presenter_of
 from hatter_tui.ui.kinds.scene import Scene, played
+from hatter_tui.ui.widgets.form import Ask
 from hatter_tui.ui.widgets.panel import Panel, Tab
 
 TabsByPanel: TypeAlias = Mapping[str, Sequence[Tab]]
@@ -94,6 +95,7 @@ class Dashboard(LiveScreen[None]):
     def __init__(self, model: object, header: Painted, words: Drawing) -> None:
         super().__init__()
         self.board, self.header, self.words = Board("board"), header, words
+        self._sought = ""
         self.panels = {name: Panel(model, name) for name in (*self.SIDE, *self.BELOW)}
 
     @property
@@ -137,6 +139,14 @@ class Dashboard(LiveScreen[None]):
         for panel in self.panels.values():
             if tab in panel.tabs:
                 panel.turn_to(tab)
+
+    def find_state(self, level: Level, after: int, then: Callable[[int], object]) -> None:
+        def read(text: str) -> tuple[int]:
+            self._sought = text
+            return (level.find_state(text, after),)
+
+        ask = Ask("Find a state: its name, or a part of it", self._sought, read)
+        self.ask(ask, lambda found: then(*found))
 
     def action_hint(self) -> None:
         if scene := self.board.scene:

@@ -19,7 +19,7 @@ def _drawn(screen: Any) -> object:
 
 
 def _of_the_kinds(group: int) -> Iterator[Command]:
-    for editor in (each.EDITOR for each in PRESENTERS.values()):
+    for editor in dict.fromkeys(each.EDITOR for each in PRESENTERS.values()):
         in_use = partial(lambda editor, s: _drawn(s) and type(s.tool) is editor, editor)
         yield from only_when(in_use, editor.KEYS[group])
 

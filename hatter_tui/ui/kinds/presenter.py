@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from hatter_tui.levels.layout import Spot
 from hatter_tui.levels.level import Level
-from hatter_tui.text.lines import Line
+from hatter_tui.text.lines import Line, Span
 from hatter_tui.ui.base.commands import Command
 from hatter_tui.ui.kinds.editor import KindEditor
 from hatter_tui.ui.kinds.scene import Scene
@@ -46,6 +46,7 @@ class Presenter:
     draws_routes = False  # its painter draws a scene's ribbon
     draws_actions = False  # each action has a place on the board, with its Q
     has_cards = False  # its outcomes are a secret, which a notebook gathers and a peek reveals
+    is_searched = False  # its board is too long to look through
     counts_cups = False  # its score is cups of tea
     # A kind that is played in real time: its steps a second, the action when no key is pressed,
     # and whether a key holds until the next. A terminal cannot tell when one is let go.
@@ -58,6 +59,18 @@ class Presenter:
     def action_for(self, key: str, state: int) -> int | None:
         """None if the key only chooses. The action may be one that the state does not have."""
         raise NotImplementedError
+
+    @property
+    def acts_on_enter(self) -> bool:
+        return self.chosen is not None
+
+    def ending(self, outcome: int) -> Span | None:
+        """A word on how an episode ended, with `rose` or `spot` for its colour."""
+        return None
+
+    def first_column(self, state: int) -> int:
+        """Where a row of the Q-table begins, if states lack some of the first actions."""
+        return 0
 
     def how_to_move(self) -> str:
         return "Move with the arrow keys"

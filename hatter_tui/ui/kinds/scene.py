@@ -90,10 +90,11 @@ class Scene:
     chances: bool = False  # the numbers of the actions are π, not values
     banner: Span | None = None  # across the foot of the board
     jolt: int = 0  # columns by which a grid is shaken
+    yours: bool = False  # a person is playing it
+    chosen: int | None = None  # the action that the next step will take, or its amount
     # In a simulated world:
     path: Floats | None = None  # the points of this episode, up to the player's own
     pace: float = 0.0  # steps a second, at which it glides to that
-    chosen: int | None = None  # the action that the next step will take
     samples: Sequence[tuple[Floats, str]] = ()  # points to dot the map with, and their colour
 
     @property

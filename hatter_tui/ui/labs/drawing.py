@@ -66,8 +66,13 @@ def state_table(
     """The rows around the picked state, by default with a column for each action."""
     states = window(model.state, size[1] - 1, model.world.n_states)
     names, lit = model.world.state_names[states.start : states.stop], model.state - states.start
+    rows, shifts = (
+        rows_of(states),
+        [0 if heads else model.presenter.first_column(s) for s in states],
+    )
+    rows = np.array([np.roll(row, shift) for row, shift in zip(rows, shifts, strict=True)])
     heads = heads or styled("text", *model.presenter.action_headings(model.state))
-    return number_table(corner, heads, names, rows_of(states), size[0], lit, digits)
+    return number_table(corner, heads, names, rows, size[0], lit, digits)
 
 
 def curves(

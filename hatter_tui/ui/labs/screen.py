@@ -152,6 +152,15 @@ class LabScreen(Dashboard, Generic[M]):
         else:
             self.point_at(self.model.presenter.next_state_spot(self.cursor, *ARROW_KEYS[key]))
 
+    def action_find(self) -> None:
+        layout = self.model.level.layout
+
+        def pick(state: int) -> None:
+            self.bag = self.bags.index(layout.layer_of(state))
+            self.point_at(layout.spot_of(state))
+
+        self.find_state(self.model.level, self.model.state, pick)
+
     def action_layer(self) -> None:
         self.bag = (self.bag + 1) % len(self.bags)
         if self.cursor:

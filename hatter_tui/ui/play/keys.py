@@ -28,7 +28,7 @@ def _aside(screen: Any) -> bool:
 def _enter_reviews(screen: Any) -> bool:
     """Also once the next episode has begun, unless `enter` is how the person takes an action."""
     session = screen.session
-    acts = session.presenter.chosen is not None and not session.own_finish
+    acts = session.presenter.acts_on_enter and not session.own_finish
     return bool(session.reviewable and _yours(screen) and not (_aside(screen) or acts))
 
 
@@ -95,6 +95,7 @@ KEYS = (
     Command("F", "run_episodes", "", "Run N episodes, then pause", "Learner"),
     Command("x", "peek", "", "Peek at the exact answer and the cards", "Look"),
     Command("i", "inspect", "", "Inspect, with a cursor", "Look"),
+    Command("slash", "find", _only(lambda s: s.presenter.is_searched, "find"), "Find a state by its name", "Look", lambda s: not s.presenter.world.is_continuous),
     Command("r", "restart", "", "Restart the episode", "Play"),
     Command("y", "copy_result", "", "Copy your last result as one line", "Play", lambda s: s.session.results.finished),
     Command("R", "fresh_learner", "", "A fresh learner on the same seed", "Learner"),

@@ -30,16 +30,15 @@ def _paint(session: Session, area: Area) -> list[Line]:
     all_fit = area.width - margin >= session.presenter.NARROWEST_COLUMN * world.width
     count = world.width if all_fit else max(1, min(world.width, (area.width - margin) // 7))
     wide = min((area.width - margin) // count, 11)
-    report = session.game.run.agent.report
-    lit = None if session.too_fast_to_read else (int(report[STATE]), int(report[ACTION]))
-    start = max(0, min(area.across or (lit[1] - count + 1 if lit else 0), world.width - count))
-    actions = range(start, start + count)
-
+    lit, actions = _in_view(session, area.across, count)
     known = session.knowledge(np.array(states))
     tried = dict(zip(states, known.tried, strict=True))
 
     def cells(state: int, q: Floats, greedy: Bools, styles: tuple[str, str]) -> Iterator[Span]:
-        for action in actions[: max(0, world.n_actions[state] - start)]:
+        for action in (column - session.presenter.first_column(state) for column in actions):
+            if not 0 <= action < world.n_actions[state]:
+                yield "", ""
+                continue
             unvalued = np.isnan(q[action]) and tried[state][action]
             text = "▸" * bool(greedy[action]) + (
                 "?" if unvalued else figure(float(q[action]), wide - 2)
@@ -65,6 +64,15 @@ def _paint(session: Session, area: Area) -> list[Line]:
         )
         return [*lines, *wrapped(words, "muted", area.width)]
     return [*lines, [(untried_note(session), "honey")]] if note else lines
+
+
+def _in_view(session: Session, across: int, count: int) -> tuple[tuple[int, int] | None, range]:
+    """The pair that was last updated, and so many columns, which unless scrolled include it."""
+    report, width = session.game.run.agent.report, session.game.level.world.width
+    lit = None if session.too_fast_to_read else (int(report[STATE]), int(report[ACTION]))
+    last = lit[1] + session.presenter.first_column(lit[0]) if lit and lit[0] >= 0 else 0
+    start = max(0, min(across or last - count + 1, width - count))
+    return lit, range(start, start + count)
 
 
 def _listed(session: Session) -> Sequence[int]:

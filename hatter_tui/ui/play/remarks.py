@@ -47,13 +47,17 @@ def banner(session: Session) -> Span | None:
     over = "Fallen!" if fell else "Tea is served!" if won else "Time is up!"
     if finished.ended and not (fell or session.game.level.world.is_repeatable):
         over = "It is over."  # another's simulator does not say whether an ending is a good one
+    over, color = session.presenter.ending(session.game.position.last_outcome) or (
+        over,
+        "rose" if fell else "spot",
+    )
     if finished.player == YOU:
         words = f"{over} You scored {number(finished.score)}{par}. {_result(session)}"
     elif finished.player == UNSCORED:
         words = f"{over} The level was edited on the way, so this one is not scored."
     else:
         words = f"{over} It scored {number(finished.score)}{par}. {again(session)}"
-    return words, "auto/rose bold" if fell else "coal/spot bold"
+    return words, f"auto/{color} bold"
 
 
 def again(session: Session) -> str:

@@ -243,6 +243,17 @@ class PlayScreen(Dashboard):
         session.cursor = (session.cursor or here) if session.inspecting else None
         self.set_focus(None)
 
+    def action_find(self) -> None:
+        session, layout = self.session, self.session.game.level.layout
+
+        def inspect(state: int) -> None:
+            if layout.layer_of(state) != layout.layer_of(session.game.position.state):
+                self.notify("The board has the player's own layer. The labs (a) can show any.")
+            else:
+                session.cursor, session.inspecting = layout.spot_of(state), True
+
+        self.find_state(session.game.level, session.state, inspect)
+
     def action_peek(self) -> None:
         if self._lacks_table("A peek at the exact answer"):
             return

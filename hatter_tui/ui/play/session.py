@@ -222,6 +222,9 @@ class Session:
             self.showing = controls.greedy_episode
         elif controls.moving:
             self.showing = None
+        if (level := self.game.level) is not self.presenter.level:  # its map has changed
+            self.presenter = presenter_of(level)
+            self.evaluator.follow(level.world)
         self.snapshot = Snapshot(controls, self.showing, self.cursor)
         steps, slow = self.shown.history.steps, not controls.moving or controls.pace <= FELT
         if steps > self._observed and slow and self.fell(self.episode(1)):

@@ -34,6 +34,7 @@ class RaceScreen(LevelScreen):
     # fmt: off
     KEYS = (
         Command("M", "seeds", "100 seeds", "Repeat this race over 100 seeds", "Race"),
+        Command("W", "measure", "measure", "Choose what is measured, and restart", "Race"),
         Command("p,space", "race.pause", lambda s: "go on" if s.race.paused else "pause", "Pause, or go on", "Race"),
         *faster_and_slower("race.change_speed", "speed", "Race"),
         Command("1,2,3,4", "change({key})", "change", "Change that learner or its settings (or click it)", "Line-up", shown_as="1-4"),
@@ -80,8 +81,6 @@ class RaceScreen(LevelScreen):
         yield KeyLine()
 
     def on_mount(self) -> None:
-        best = "" if self._best is None else f"your best: {number(self._best)}"
-        self._curves.set_title(f"{self.level.curve_title}, smoothed", best)
         self.race.restart()
 
     def on_unmount(self) -> None:
@@ -103,6 +102,9 @@ class RaceScreen(LevelScreen):
     def action_view(self) -> None:
         self.detailed = not self.detailed
 
+    def action_measure(self) -> None:
+        self.ask(standings.measure_menu(self.level), self.race.measure_by)
+
     def action_drop(self) -> None:
         self.race.replace_racer(len(self.race.racers) - 1)
 
@@ -121,7 +123,11 @@ class RaceScreen(LevelScreen):
 
     def action_seeds(self) -> None:
         entrants = labelled(self.race.racers, self.level)
-        self.app.push_screen(SeedsScreen(self.level, entrants, self.race.seed, self.references()))
+        self.app.push_screen(
+            SeedsScreen(
+                self.level, entrants, self.race.seed, self.race.measure.name, self.references
+            )
+        )
 
     def next_frame(self) -> None:
         self.draw(everything=self.race.paused or self.race.speed <= 12)
@@ -144,6 +150,12 @@ class RaceScreen(LevelScreen):
         below = max(8, room * 3 // 10) if len(lanes) > FEWEST else max(6, room * 9 // 20)
         self._results.styles.height = below + (room - below) % 2  # so that lanes are alike
         self.set_class(self.app.size.width >= 100, "roomy")
+        measure, scored = self.race.measure, self.race.measure.name == self.level.world.score_word
+        title = self.level.curve_title if scored else measure.title
+        best = f"your best: {number(self._best)}" if scored and self._best is not None else ""
+        self._curves.set_title(
+            title + ", smoothed" * (not (measure.is_total or measure.is_staged)), best
+        )
         for at, board in enumerate(self.boards):
             board.display = at < max(len(lanes), FEWEST)
             if at < len(lanes):
@@ -154,20 +166,32 @@ class RaceScreen(LevelScreen):
 
     def _scene(self, lane: Lane, color: str) -> Scene:
         position, trail = lane.run.position, self.race.trail(lane)
-        scene = Scene(self.level, position.state, trail=trail, paid=position.last_reward)
+        level = self.level.at(lane.run.seed, position.steps)
+        scene = Scene(level, position.state, trail=trail, paid=position.last_reward)
         if self.level.world.simulator:
             path = path_of(lane.history.episode(PATH), position.point)
             scene = replace(scene, path=path, pace=self.race.speed, per_action=self.detailed)
+        if self.presenter.draws_actions and not self.presenter.has_cards:
+            scene = replace(scene, seen=lane.history.log.seen)
         if self.presenter.draws_routes and not self.detailed:
             return replace(scene, ribbon=Ribbon(lane.route.outcomes, color))
-        return replace(scene, figures=partial(learned_by, lane.run, with_q=self.detailed))
+        return replace(
+            scene,
+            figures=partial(
+                learned_by, lane.run, with_q=self.detailed or level.world.n_states == 1
+            ),
+        )
 
-    def references(self) -> dict[str, float]:
-        lines = {
-            "par": self.race.evaluator.par,
-            "goal": self.level.layout.target,
-            "your best": self._best,
-        }
+    def references(self, measure: str) -> dict[str, float]:
+        evaluator, lines = self.race.evaluator, dict[str, float | None]()
+        if measure == self.level.world.score_word:
+            lines = {
+                "par": evaluator.par,
+                "goal": self.level.layout.target,
+                "your best": self._best,
+            }
+        elif measure == "greedy-value" and evaluator.solution:
+            lines = {"best": evaluator.solution.start_value}
         return {name: value for name, value in lines.items() if value is not None}
 
     def _paint_heading(self, width: int, height: int) -> list[Line]:
@@ -193,13 +217,14 @@ class RaceScreen(LevelScreen):
             return notice(words, width, height)
         if sum(len(each.name) + 3 for each in series) > width - 16:
             series = [each._replace(name=str(at)) for at, each in enumerate(series, 1)]
-        word = self.level.episode_word
-        return standings.curves(series, self.references(), word, width, height, log_x=True)
+        measure, word = self.race.measure, "step" if self.race.by_steps else self.level.episode_word
+        lines = self.references(measure.name)
+        return standings.curves(series, measure, lines, word, width, height, not measure.is_total)
 
     def _paint_standings(self, width: int, height: int) -> list[Line]:
         if not (lanes := self.race.lanes):
             return notice("Lining up…", width, height)
-        digits = 2 if abs(self.references().get("par", 10)) < 10 else 1
+        digits = 2 if abs(self.race.evaluator.par or 10) < 10 else 1
         columns = standings.live_columns(lanes, self.level, digits)
         names = [lane.entrant.label for lane in lanes]
         lines = standings.standings_table(names, columns, width, height >= 2 * len(lanes) + 6)

@@ -2,34 +2,39 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
 from textual.app import ComposeResult
 
 from hatter_tui.errors import HatterError
-from hatter_tui.experiments.comparison import Standing, compare
+from hatter_tui.experiments.comparison import Plan, Standing, compare, plan_for
 from hatter_tui.experiments.entrants import Entrant
+from hatter_tui.experiments.seeds import Budget
 from hatter_tui.experiments.statistics import RunningStats
 from hatter_tui.levels.level import Level
+from hatter_tui.levels.measures import MEASURES
 from hatter_tui.text.braille import Series
 from hatter_tui.text.lines import Line, bar, clipped, notice, wrapped
 from hatter_tui.text.numbers import figure, number, share_words
-from hatter_tui.ui.base.commands import BACK, EVERYWHERE, more_and_fewer
+from hatter_tui.ui.base.commands import BACK, EVERYWHERE, Command, more_and_fewer
 from hatter_tui.ui.base.key_line import KeyLine
 from hatter_tui.ui.base.painted import Drawing
 from hatter_tui.ui.boards.level_screen import LevelScreen
 from hatter_tui.ui.race import standings
 
 SEEDS = 100
-LENGTHS = (20, 100, 500, 2_000, 10_000)  # episodes
+LENGTHS = (0.04, 0.2, 1, 4, 20)  # of a run, as multiples of the usual one
 
 
 class SeedsScreen(LevelScreen):
     KEYS = (
         BACK._replace(keys="escape", label=lambda s: "cancel" if s.worker.busy else "back"),
-        *more_and_fewer("length", "episodes", "Longer runs", "Shorter runs", "Race"),
+        *more_and_fewer("length", "length", "Longer runs", "Shorter runs", "Race"),
+        Command("W", "measure", "measure", "Choose what is measured", "Race"),
         *EVERYWHERE,
     )
     TOPICS = ("Curve", "Standings")
@@ -40,44 +45,63 @@ class SeedsScreen(LevelScreen):
     """
 
     def __init__(
-        self, level: Level, entrants: Sequence[Entrant], seed: int, references: Mapping[str, float]
+        self,
+        level: Level,
+        entrants: Sequence[Entrant],
+        seed: int,
+        measure: str,
+        references: Callable[[str], Mapping[str, float]],
     ) -> None:
         super().__init__(level)
-        self._entrants, self._seeds, self._episodes = entrants, range(seed, seed + SEEDS), 500
+        self._entrants, self._seeds = entrants, range(seed, seed + SEEDS)
         self._names, self._references = [each.label for each in entrants], references
+        self._plan, self._rung = plan_for(level, self._seeds, measures=[measure]), LENGTHS.index(1)
+        self._usual = self._plan.length
+        self._curves = Drawing(self._paint_curves, "curves", "")
         self._table = Drawing(self._paint_table, "table", "")
         self._standings: dict[str, Standing] = {}  # by label, as they come
         self._notes: list[str] = []
         self.worker.on_change = self.wake
 
     def compose(self) -> ComposeResult:
-        yield Drawing(self._paint_heading, "heading")
-        yield Drawing(
-            self._paint_curves,
-            "curves",
-            f"Mean {self.level.world.score_word} while learning, with 95% bands",
-        )
-        yield from (self._table, KeyLine())
+        yield from (Drawing(self._paint_heading, "heading"), self._curves, self._table, KeyLine())
 
     def on_mount(self) -> None:
-        self.action_length(0)
+        self._begin()
 
     def action_length(self, rungs: int) -> None:
-        if 0 <= (at := LENGTHS.index(self._episodes) + rungs) < len(LENGTHS):
-            self.worker.cancel()
-            self._episodes, self._standings, self._notes = LENGTHS[at], {}, []
-            self.worker.do(partial(self._compare, self._episodes, self._standings, self._notes))
+        if 0 <= self._rung + rungs < len(LENGTHS):
+            self._rung += rungs
+            length = max(1, round(self._usual * LENGTHS[self._rung]))
+            self._begin(
+                budget=Budget(steps=length) if self._plan.by_steps else Budget(episodes=length)
+            )
 
-    def _compare(self, episodes: int, found: dict[str, Standing], notes: list[str]) -> None:
+    def action_measure(self) -> None:
+        self.ask(
+            standings.measure_menu(self.level), lambda name: self._begin(measures=[MEASURES[name]])
+        )
+
+    def _begin(self, **changes: Any) -> None:
+        self.worker.cancel()
+        self._plan, self._standings, self._notes = replace(self._plan, **changes), {}, []
+        self._curves.set_title(f"{self._plan.measures[0].title}: the mean, with 95% bands")
+        self.worker.do(partial(self._compare, self._plan, self._standings, self._notes))
+
+    def _compare(self, plan: Plan, found: dict[str, Standing], notes: list[str]) -> None:
         """It fills in `found` and `notes` as it goes."""
 
         def failed(label: str, error: HatterError) -> None:
             notes.append(" ".join(str(error).split()))
 
-        job = self.level.world, self._entrants, episodes, self._seeds
-        for each in compare(*job, progress=self.worker.progress, on_error=failed, warm_up=True):
+        progress = self.worker.progress
+        for each in compare(plan, self._entrants, progress=progress, on_error=failed, warm_up=True):
             found[each.entrant.label] = each
             notes += each.notes
+
+    @property
+    def _unit(self) -> str:
+        return "step" if self._plan.by_steps else self.level.episode_word
 
     def draw(self) -> None:
         self._table.styles.height = 4 + len(self._names) + 2 * min(len(self._notes), 2)
@@ -98,7 +122,7 @@ class SeedsScreen(LevelScreen):
     def _paint_heading(self, width: int, height: int) -> list[Line]:
         share, results = self.worker.share, self._results()
         badge = f" Race over {SEEDS} seeds ", "auto/mint bold"
-        length = f"{self._episodes:,} {self.level.episode_word}s each"
+        length = f"{self._plan.length:,} {self._unit}s each"
         top = self.title_line(badge, length, f"seeds {self._seeds[0]}–{self._seeds[-1]}", width)
         if self.worker.busy:
             return [top, [(f" Running {share:4.0%} ", "text"), *bar(share, width - 16, "mint")]]
@@ -112,8 +136,10 @@ class SeedsScreen(LevelScreen):
             words = "The curves come one by one." if self.worker.busy else "No learner finished."
             return notice(words, width, height)
         nothing = Series("", np.zeros(0), np.zeros(0))
-        series = [each.series if each else nothing for each in results]
-        return standings.curves(series, self._references, self.level.episode_word, width, height)
+        series = [each.curve.series(each.entrant.label) if each else nothing for each in results]
+        measure = self._plan.measures[0]
+        lines = {} if self.level.world.variants else self._references(measure.name)
+        return standings.curves(series, measure, lines, self._unit, width, height)
 
     def _paint_table(self, width: int, height: int) -> list[Line]:
         results = self._results()

@@ -7,11 +7,13 @@ import numpy as np
 from hatter_tui.experiments.comparison import Standing
 from hatter_tui.game.race import Lane
 from hatter_tui.levels.level import Level
+from hatter_tui.levels.measures import MEASURES, Measure, measures_for
 from hatter_tui.text.braille import Series, y_range_of
 from hatter_tui.text.chart import chart
 from hatter_tui.text.lines import Line
 from hatter_tui.text.numbers import counted, figure, value_words
 from hatter_tui.text.tables import column_widths, styled, table
+from hatter_tui.ui.widgets.dialogs import Menu
 
 COLORS = ("mint", "rose", "lilac", "tea")  # by lane. Honey is the player's own
 FAR_BEHIND = 4  # times the best learner's return
@@ -31,6 +33,16 @@ def standings_table(
         widths.pop()
     lines = table(rows, [max(1, width - sum(widths)), *widths])
     return lines[:2] + [line for row in lines[2:] for line in ([[], row] if spaced else [row])]
+
+
+def measure_menu(level: Level) -> Menu:
+    possible = measures_for(level.world)
+    lacking = {
+        name: "needs an exact answer" for name, each in MEASURES.items() if each not in possible
+    }
+    return Menu(
+        "Measure", {name: f"{name:<19}{each.title}" for name, each in MEASURES.items()}, lacking
+    )
 
 
 def leader(values: Sequence[float | None], doubt: float = 0.0) -> int | None:
@@ -73,6 +85,7 @@ def verdict(
 
 def curves(
     series: Sequence[Series],
+    measure: Measure,
     references: Mapping[str, float],
     word: str,
     width: int,
@@ -80,12 +93,16 @@ def curves(
     log_x: bool = False,
 ) -> list[Line]:
     """No dreadful beginning, dreadful learner or long-beaten line may flatten the curves."""
+    if measure.is_total or measure.name == "best-action":
+        whole = np.concatenate([[0.0, not measure.is_total], *(each.y for each in series)])
+        ends = float(whole.min()), float(max(whole.max(), whole.min() + 1))
+        return chart(series, width, height, None, word, COLORS, ends, log_x=log_x)
     later = [each._replace(y=each.y[len(each.y) // 5 :]) for each in series]
-    later = _contenders(later)
+    later = later if measure.name in ("steps", "error") else _contenders(later)
     low, high = y_range_of(later)
     floor = low - 3 * max(high - low, abs(low))
     lines = {name: y for name, y in references.items() if y >= floor}
-    firsts = [each.y[0] for each in series if len(each.y) and each.y[0] > 0]
+    firsts = [each.y[0] for each in series if len(each.y) and 0 < each.y[0] < low]
     scale = y_range_of(later, [*lines.values(), *firsts])
     return chart(series, width, height, lines, word, COLORS, scale, log_x=log_x)
 

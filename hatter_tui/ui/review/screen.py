@@ -135,16 +135,20 @@ class ReviewScreen(LevelScreen):
         super().draw()
 
     def _show_actions(self, answer: Figures, point: Mistake | None) -> None:
-        labels = {(each.state, each.action): tag for each, tag in self._tags()}
-        cursor = point and (point.state, point.action)
+        layout = self.level.layout
+        labels = {layout.spot_of_action(each.state, each.action): tag for each, tag in self._tags()}
+        cursor = point and layout.spot_of_action(point.state, point.action)
         scene = Scene(self.level) if self.answering else cards_of(self.level, self.game.history)
-        scene = replace(scene, labels=labels, cursor=cursor)
+        scene = replace(
+            scene, labels=labels, cursor=cursor, bag=point and layout.layer_of(point.state)
+        )
         if self.face_down:
             self._board.show(scene)
             self._board.set_title("Cards face down")
         else:
             self._board.show(replace(scene, figures=answer.at, face_up=True))
-            self._board.set_title("Cards face up, and true values (Q*)")
+            cards = "Cards face up" if self.presenter.has_cards else "The best moves"
+            self._board.set_title(f"{cards}, and true values (Q*)")
 
     def _show_walk(self, answer: Figures, point: Mistake | None) -> None:
         layout = self.level.layout

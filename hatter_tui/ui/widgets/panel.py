@@ -49,7 +49,7 @@ class Panel(Painted):
 
     def __init__(self, model: object, id: str) -> None:
         super().__init__(id=id, classes="framed")
-        self._model = model
+        self.model = model
         self.tabs: list[Tab] = []
         self.tab: Tab | None = None
         self._down = self._across = 0
@@ -58,14 +58,14 @@ class Panel(Painted):
 
     def offer(self, tabs: Sequence[Tab], from_the_first: bool) -> None:
         """With nothing to show, it gives up its place."""
-        before, self.tabs = self.tabs, [tab for tab in tabs if tab.when(self._model)]
+        before, self.tabs = self.tabs, [tab for tab in tabs if tab.when(self.model)]
         if self.display != bool(self.tabs):
             self.display = bool(self.tabs)
         if self.tab not in self.tabs or (from_the_first and self.tabs != before):
             self.turn_to(next(iter(self.tabs), None))
         elif self.tab and not self.has_focus:
             later = self.tabs[self.tabs.index(self.tab) + 1 :]
-            if arrived := [t for t in later if t not in before and t.comes_forward(self._model)]:
+            if arrived := [t for t in later if t not in before and t.comes_forward(self.model)]:
                 self.turn_to(arrived[-1])
 
     def turn_to(self, tab: Tab | None) -> None:
@@ -75,14 +75,14 @@ class Panel(Painted):
     def paint(self, width: int, height: int) -> list[Line]:
         if (tab := self.tab) is None:
             return []
-        lines, hidden = tab.paint(self._model, Area(width, height, self._down, self._across)), 0
+        lines, hidden = tab.paint(self.model, Area(width, height, self._down, self._across)), 0
         if self.can_focus and not tab.reach:
             self._down = max(0, min(self._down, len(lines) - height))
             lines, hidden = lines[self._down :], len(lines) - self._down - height
         foot = f"↓ {hidden} more" if hidden > 0 else ""
         if len(self.tabs) == 1:
             self._heading = None
-            self.set_title(tab.title(self._model) if tab.title else tab.name, foot)
+            self.set_title(tab.title(self.model) if tab.title else tab.name, foot)
         elif (heading := (tab, self.tabs, foot, width)) != self._heading:
             self._heading, self._named = heading, list(self.tabs)
             while len(self._named) > 1 and sum(len(t.name) + 2 for t in self._named) > width - 4:
@@ -97,7 +97,7 @@ class Panel(Painted):
     def action_scroll(self, down: int, across: int) -> None:
         self._down, self._across = self._down + down, self._across + across
         if self.tab and self.tab.reach:
-            rows, columns = self.tab.reach(self._model)
+            rows, columns = self.tab.reach(self.model)
             self._down = min(max(self._down, rows[0]), rows[-1])
             self._across = min(max(self._across, columns[0]), columns[-1])
         self.repaint()

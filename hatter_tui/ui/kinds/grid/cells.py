@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from hatter_tui.levels.grid.layout import ARROWS
+from hatter_tui.levels.grid.layout import ARROWS, SIGNS
 from hatter_tui.text.canvas import Canvas
 from hatter_tui.text.lines import Line, Span, clip
 from hatter_tui.ui.kinds.grid.tiles import CRASH, GOAL, WALL, TileStyle
@@ -13,7 +13,7 @@ from hatter_tui.ui.kinds.scene import HAT
 
 _SIDES = (0, 1), (2, 1), (1, 2), (1, 0), (0, 2), (0, 0), (2, 2), (2, 0)  # thirds of a cell
 _ALL_ALIKE = 0b1111, 0b1111_1111  # masks of greedy actions
-_TELLING = frozenset("0123456789-+.∞kMe" + ARROWS)  # what a cursor must not hide
+_TELLING = frozenset("0123456789-+.∞kMe" + SIGNS)  # what a cursor must not hide
 _PICTURES = {
     HAT: ((" ▐██▌ ", "coal"), (" ▐▒▒▌ ", "#bd2a58"), ("▀▀▀▀▀▀", "coal")),
     GOAL: ((" ) )  ", "auto"), ("████▀▌", "auto"), ("▜██▛▀ ", "auto")),
@@ -28,6 +28,7 @@ class Overlay(NamedTuple):
     trail: int = 0  # how fresh, in percent
     badge: Span | None = None  # its style has a background of its own
     cursor: bool = False
+    glyph: str = HAT  # of the player
 
 
 NOTHING = Overlay()
@@ -35,7 +36,7 @@ NOTHING = Overlay()
 
 def arrows(actions: int, room: int) -> str:
     """For a bit mask of actions. A tie that does not fit is a plus."""
-    chosen = "".join(arrow for bit, arrow in enumerate(ARROWS) if actions >> bit & 1)
+    chosen = "".join(arrow for bit, arrow in enumerate(SIGNS) if actions >> bit & 1)
     return chosen if len(chosen) <= room else "+"
 
 
@@ -80,7 +81,7 @@ def _contents(
     size: tuple[int, int], tile_style: TileStyle, greedy: int, figure: str, over: Overlay
 ) -> _Contents:
     width, height = size
-    glyph = HAT if over.player else CRASH if over.crash else tile_style.glyph
+    glyph = over.glyph if over.player else CRASH if over.crash else tile_style.glyph
     if cell_len(glyph) > width or (not glyph and height == 1 and not greedy and not figure):
         glyph = "@" if over.player else "*" if over.crash else tile_style.small
     if tile_style.glyph and greedy in _ALL_ALIKE:  # as on an exit that pays on leaving, by any move
@@ -152,7 +153,9 @@ def cross(
         canvas.put(x, y, figure, "coal/china bold" if greedy >> action & 1 else f"auto/{back}")
     if over.player:
         canvas.put(
-            *((0, 0) if len(figures) == 4 else (width // 2 - 1, inside // 2)), HAT, "coal/spot"
+            *((0, 0) if len(figures) == 4 else (width // 2 - 1, inside // 2)),
+            over.glyph,
+            "coal/spot",
         )
     return _finished(canvas, back, over)
 

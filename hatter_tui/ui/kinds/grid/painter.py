@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from textual.geometry import Region
 
-from hatter_tui.levels.grid.layout import ARROWS, Event, GridLayout, grid_of
+from hatter_tui.levels.grid.layout import SIGNS, Event, GridLayout, grid_of
 from hatter_tui.levels.grid.tiles import Tile
 from hatter_tui.levels.layout import Spot
 from hatter_tui.text.canvas import merged
-from hatter_tui.text.lines import Line, centre, centred, follow, width_of
+from hatter_tui.text.lines import Line, centre, centred, flowed, follow
 from hatter_tui.text.numbers import figure
 from hatter_tui.ui.base.colors import STEPS, span_of, steps_of
 from hatter_tui.ui.kinds.grid.cells import NOTHING, Overlay, cell, cross
@@ -24,6 +24,7 @@ from hatter_tui.world import Ints
 
 
 class GridPainter(Painter):
+    PLAYER = HAT
     layout: GridLayout
 
     def __init__(self) -> None:
@@ -143,12 +144,15 @@ class GridPainter(Painter):
                 if row in self._rows and column in self._columns:
                     at = self._rows.index(row), self._columns.index(column)
                     tiles[at] = known[at]
-        states = self.layout.state_at[scene.layer][np.ix_(self._rows, self._columns)].ravel()
-        found = scene.figures(np.maximum(states, 0)) if scene.figures else Figures()
+        states, found = self._figures(scene)
         values = np.where(states < 0, np.nan, np.nan if found.values is None else found.values)
         self._span = scene.span or span_of(values)
         self._lower = bool(self._span and (values < self._span[0]).any())
         return tiles.ravel(), states, found._replace(values=values)
+
+    def _figures(self, scene: Scene) -> tuple[Ints, Figures]:
+        states = self.layout.state_at[scene.layer][np.ix_(self._rows, self._columns)].ravel()
+        return states, scene.figures(np.maximum(states, 0)) if scene.figures else Figures()
 
     def _backs(self, scene: Scene, values: Any) -> list[str]:
         """The heat of each cell, or else its square of the chessboard."""
@@ -165,8 +169,11 @@ class GridPainter(Painter):
         tiles, states, (values, greedy, q) = self._in_sight(scene)
         assert values is not None
         masks = np.zeros(len(states), np.int64)
+        signs = np.array(
+            [SIGNS.index(each) for each in self.layout.signs[: scene.level.world.width]]
+        )
         if greedy is not None:
-            masks = np.where(states < 0, 0, greedy @ (1 << np.arange(greedy.shape[1])))
+            masks = np.where(states < 0, 0, greedy @ (1 << signs))
         self._ties = bool((masks & (masks - 1)).any())
         figures = [""] * len(states)
         # A smaller cell has room for V alone.
@@ -181,6 +188,8 @@ class GridPainter(Painter):
         drawn = list(map(cell, sizes, tile_styles, backs, masks.tolist(), figures, overlays))
         if q is not None:
             room = (width - 2) // 2 if q.shape[1] == 4 else (width - 3) // 3
+            q, best = q[:, signs.argsort()], masks[:, None] >> np.sort(signs) & 1
+            masks = best @ (1 << np.arange(len(signs)))
             for at in np.flatnonzero(states >= 0).tolist():
                 sides = tuple(figure(value, room) for value in q[at].tolist())
                 drawn[at] = cross((width, height), backs[at], sides, int(masks[at]), overlays[at])
@@ -233,13 +242,13 @@ class GridPainter(Painter):
         for mark in sorted(scene.marks, key=lambda mark: mark.strength):
             if mark.state < len(layout.bag_of) and layout.bag_of[mark.state] == scene.layer:
                 style = f"auto/lilac:{40 + 20 * round(3 * min(mark.strength, 1))} bold"
-                found[layout.spot_of(mark.state)]["badge"] = ARROWS[mark.action], style
+                found[layout.spot_of(mark.state)]["badge"] = layout.signs[mark.action], style
         for spot in self._starts_in_sight() if scene.starts else ():
             found[spot]["badge"] = "S", "coal/spot bold"
         for spot, label in scene.labels.items():
             found[spot]["badge"] = label, f"auto/{scene.label_color} bold"
         if scene.player is not None:
-            found[layout.spot_of(scene.player)]["player"] = True
+            found[layout.spot_of(scene.player)] |= {"player": True, "glyph": self.PLAYER}
         if scene.cursor:
             found[scene.cursor]["cursor"] = True
         return {spot: Overlay(**parts) for spot, parts in found.items()}
@@ -283,12 +292,12 @@ class GridPainter(Painter):
         if (rows.stop - rows.start, columns.stop - columns.start) != layout.tile_at.shape:
             window = f"r{rows[0]}–{rows[-1]} c{columns[0]}–{columns[-1]}"
             parts.append([(f"{window} of {'×'.join(map(str, layout.tile_at.shape))}  ", "lilac")])
-        player = [(HAT, "coal/spot"), (" player  ", "muted")]
+        player = [(self.PLAYER, "coal/spot"), (" player  ", "muted")]
         parts += [] if scene.player is None else [player]
         parts += self._rules() + [[("↑→", "text bold"), (" a tie  ", "muted")]] * self._ties
-        lines = _flowed(parts, width)
+        lines = flowed(parts, width)
         if len(lines) > height:  # the hat is the one thing that explains itself
-            lines = _flowed([part for part in parts if part is not player], width)
+            lines = flowed([part for part in parts if part is not player], width)
         return [centred(line, width) for line in lines[:height]]
 
     def _rules(self) -> list[Line]:
@@ -302,16 +311,15 @@ class GridPainter(Painter):
             ]
         wind = [("↑", "mint bold"), (" gusty wind  " if layout.gust else " wind  ", "muted")]
         slip = [(f"slips {layout.slip:.0%}  ", "muted")]
-        return [*self._keys, *[wind] * any(layout.wind), *[slip] * bool(layout.slip)]
-
-
-def _flowed(parts: list[Line], width: int) -> list[Line]:
-    """Each part goes on the first line that has room for it."""
-    lines: list[Line] = [[]]
-    for part in parts:
-        fitting = [line for line in lines if width_of(line + part) <= width]
-        if fitting:
-            fitting[0] += part
-        else:
-            lines.append(list(part))
-    return lines
+        stage = next((at for at, each in enumerate(layout.stages) if each is layout), 0)
+        changed = [
+            [(f"changed at step {at:,}  ", "rose bold")] for at in layout.changes_at[:stage][-1:]
+        ]
+        changes = [[(f"changes at step {at:,}  ", "lilac")] for at in layout.changes_at[stage:][:1]]
+        return [
+            *changed,
+            *changes,
+            *self._keys,
+            *[wind] * any(layout.wind),
+            *[slip] * bool(layout.slip),
+        ]

@@ -1,23 +1,28 @@
 """How a grid is played and described in the app."""
 # ruff: noqa: E501 (a command is one line)
 
+from collections.abc import Sequence
+from typing import ClassVar
+
 from hatter_tui.levels.grid.layout import ARROWS, MOVES, Event, grid_of
 from hatter_tui.levels.layout import Spot
 from hatter_tui.levels.level import Level
 from hatter_tui.ui.base.commands import ARROW_KEY_LIST, ARROW_KEYS, DIGIT_KEY_LIST, Command
+from hatter_tui.ui.kinds.editor import KindEditor
 from hatter_tui.ui.kinds.grid.editor import GridEditor
 from hatter_tui.ui.kinds.grid.painter import GridPainter
 from hatter_tui.ui.kinds.grid.tiles import describe_tile, goal_glyph
-from hatter_tui.ui.kinds.presenter import Presenter
+from hatter_tui.ui.kinds.presenter import Painter, Presenter
 from hatter_tui.ui.kinds.scene import Scene
 
-_DIRECTIONS = tuple(MOVES.values())
+_SIGNS = dict(zip(MOVES.values(), ARROWS, strict=True))
 
 
 class GridPresenter(Presenter):
-    PAINTER, EDITOR = GridPainter, GridEditor
+    PAINTER: ClassVar[type[Painter]] = GridPainter
+    EDITOR: ClassVar[type[KindEditor]] = GridEditor
     # fmt: off
-    KEYS = (
+    KEYS: ClassVar[Sequence[Command]] = (
         Command(ARROW_KEY_LIST, "move({key})", "move", "Move", "Play", shown_as="←↑↓→"),
         Command(DIGIT_KEY_LIST, "move({key})", "", "Move as on a keypad, diagonals too", "Play", shown_as="1-9"),
     )
@@ -31,7 +36,8 @@ class GridPresenter(Presenter):
 
     def action_for(self, key: str, state: int) -> int | None:
         way = ARROW_KEYS.get(key) or (1 - (int(key) - 1) // 3, (int(key) - 1) % 3 - 1)
-        return _DIRECTIONS.index(way) if way in _DIRECTIONS else len(_DIRECTIONS)
+        sign, signs = _SIGNS.get(way, "·"), self.layout.signs
+        return signs.index(sign) if sign in signs else len(signs)
 
     def describe_spot(self, spot: Spot, cards: Scene) -> tuple[str, str, str]:
         layout = self.layout
@@ -55,17 +61,17 @@ class GridPresenter(Presenter):
         return 1 + score / (2.5 * max(-(par or 0), cost * sum(self.map_shape)))
 
     def move_name(self, state: int, action: int) -> str:
-        return f"{ARROWS[action]} {super().move_name(state, action)}"
+        return f"{self.layout.signs[action]} {super().move_name(state, action)}"
 
     def move_sign(self, state: int, action: int) -> str:
-        return ARROWS[action]
+        return self.layout.signs[action]
 
     def action_heading(self, state: int, action: int, width: int) -> str:
         name = self.level.action_labels(state)[action]
-        return name if len(name) < width else ARROWS[action]
+        return name if len(name) < width else self.layout.signs[action]
 
     def action_headings(self, state: int) -> list[str]:
-        return list(ARROWS) if self.world.width > 4 else super().action_headings(state)
+        return list(self.layout.signs) if self.world.width > 4 else super().action_headings(state)
 
     def outcome_words(self, state: int, action: int, leads_to: int, width: int) -> str:
         world = self.world

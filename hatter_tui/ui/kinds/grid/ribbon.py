@@ -6,10 +6,9 @@ from functools import lru_cache
 from itertools import product
 from typing import TypeAlias
 
-from rich.cells import cell_len
 from textual.geometry import Region
 
-from hatter_tui.levels.grid.layout import ARROWS, grid_of
+from hatter_tui.levels.grid.layout import grid_of
 from hatter_tui.levels.layout import Spot
 from hatter_tui.text.canvas import Canvas
 from hatter_tui.text.lines import Line, Span
@@ -29,7 +28,7 @@ def with_ribbon(
         x, y = _middle(locate(spot))
         over[y].append((min(max(0, x - (len(text) - 1) // 2), width - len(text)), text, style))
     return [
-        _written_over(tuple(line), tuple(over[y]), width) if y in over else line
+        written_over(tuple(line), tuple(over[y]), width) if y in over else line
         for y, line in enumerate(lines)
     ]
 
@@ -39,11 +38,9 @@ def _middle(cell: Region) -> tuple[int, int]:
 
 
 @lru_cache(512)
-def _written_over(line: Sequence[Span], texts: Sequence[tuple[int, str, str]], width: int) -> Line:
-    canvas, x = Canvas(width, 1), 0
-    for text, style in line:
-        canvas.put(x, 0, text, style)
-        x += cell_len(text)
+def written_over(line: Sequence[Span], texts: Sequence[tuple[int, str, str]], width: int) -> Line:
+    canvas = Canvas(width, 1)
+    canvas.write(0, 0, list(line))
     for x, text, style in texts:
         canvas.put(x, 0, text, style)
     return canvas.lines()[0]
@@ -62,7 +59,7 @@ def _strokes(scene: Scene, outcomes: Sequence[int], locate: Locate) -> dict[tupl
         for done in range(1, length):
             place = x + round(wide * done / length), y + round(high * done / length)
             strokes[place] = _STROKES[slant]
-        arrows[x, y] = ARROWS[action]
+        arrows[x, y] = layout.signs[action]
     ribbon = strokes | arrows
     if locate((0, 0)).width > 2:  # a character is twice as high as wide, so uprights need more
         upright = [place for place, stroke in ribbon.items() if stroke != "─"]

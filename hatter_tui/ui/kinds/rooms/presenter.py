@@ -1,11 +1,15 @@
 """How rooms and their machines are played and described in the app."""
 # ruff: noqa: E501 (a command is one line)
 
+from collections.abc import Sequence
+from typing import ClassVar
+
 from hatter_tui.levels.layout import Spot
 from hatter_tui.levels.rooms.layout import rooms_of
 from hatter_tui.text.lines import Line, left, wrapped
 from hatter_tui.ui.base.commands import ARROW_KEY_LIST, ARROW_KEYS, DIGIT_KEY_LIST, Command
-from hatter_tui.ui.kinds.presenter import Presenter
+from hatter_tui.ui.kinds.editor import KindEditor
+from hatter_tui.ui.kinds.presenter import Painter, Presenter
 from hatter_tui.ui.kinds.rooms.cards import card_texts
 from hatter_tui.ui.kinds.rooms.editor import RoomsEditor
 from hatter_tui.ui.kinds.rooms.painter import RoomsPainter
@@ -16,12 +20,13 @@ NAME = 12  # columns of the notebook
 
 
 class RoomsPresenter(Presenter):
-    PAINTER, EDITOR = RoomsPainter, RoomsEditor
+    PAINTER: ClassVar[type[Painter]] = RoomsPainter
+    EDITOR: ClassVar[type[KindEditor]] = RoomsEditor
     # fmt: off
-    KEYS = (
+    KEYS: ClassVar[Sequence[Command]] = (
         Command(DIGIT_KEY_LIST, "move({key})", "pull", "Pull a machine (or click it)", "Play", shown_as=lambda s: f"1-{min(s.presenter.world.width, 9)}"),
     )
-    CHOOSING_KEYS = (
+    CHOOSING_KEYS: ClassVar[Sequence[Command]] = (
         Command(f"{ARROW_KEY_LIST},enter", "move({key})", "choose, ↓ pull", "Choose a machine; ↓ or enter pulls it", "Play", shown_as="←→"),
     )
     # fmt: on
@@ -44,7 +49,10 @@ class RoomsPresenter(Presenter):
         return self.chosen if down else None
 
     def describe_spot(self, spot: Spot, cards: Scene) -> tuple[str, str, str]:
-        room, seen = rooms_of(self.level).room(spot[0]), ", ".join(card_texts(cards, *spot))
+        room = rooms_of(self.level).room(spot[0])
+        if self.level.layout.action_on(spot) is None:
+            return room.name, room.description, ""
+        seen = ", ".join(card_texts(cards, *spot))
         about = f"in {room.name}. {room.description}"
         return self.move_name(*spot), about, seen and f" · cards: {seen}"
 

@@ -4,48 +4,33 @@ import time
 
 import numpy as np
 
-from hatter_tui.levels.layout import Spot
 from hatter_tui.levels.simulated.kind import simulated_layout
 from hatter_tui.text.canvas import Canvas
-from hatter_tui.text.lines import Line
-from hatter_tui.ui.kinds.presenter import Painter
+from hatter_tui.ui.kinds.chart.painter import ChartPainter
 from hatter_tui.ui.kinds.scene import Scene
 from hatter_tui.ui.kinds.simulated.pictures import PICTURES, Moment, gauges
-from hatter_tui.ui.kinds.simulated.state_map import StateMap
 from hatter_tui.world import Floats
 
 BOTH = 56  # columns, from which there is room for the picture beside the map
 PUSHES = {"left": -1, "right": 1}
 
 
-class SimulatedPainter(Painter):
+class SimulatedPainter(ChartPainter):
     def __init__(self) -> None:
-        self._map: StateMap | None = None
-        self._map_at = 0  # the column where it begins
+        super().__init__()
         self._to = np.zeros(0)  # the point that it glides to
         self._since = 0.0
 
-    def paint(self, scene: Scene, width: int, height: int, zoom: int, whole: bool) -> list[Line]:
-        path, mapped = self._glided(scene), bool(scene.figures or scene.samples or scene.cursor)
+    def picture_width(self, scene: Scene, path: Floats | None, width: int) -> int:
+        mapped = bool(scene.figures or scene.samples or scene.cursor)
         pictured = not mapped or (path is not None and (width >= BOTH or not scene.per_action))
-        self._map_at = 0 if not pictured else width * 9 // 20 if mapped and width >= BOTH else width
-        canvas, self._map = Canvas(width, height), None
-        rows = height - bool(scene.banner)
-        if pictured:
-            canvas.paste(0, 0, self._picture(scene, path, self._map_at, rows))
-        if self._map_at < width:
-            self._map = StateMap(scene, width - self._map_at, rows)
-            canvas.paste(self._map_at, 0, self._map.draw(path))
-        return canvas.lines()
+        return 0 if not pictured else width * 9 // 20 if mapped and width >= BOTH else width
 
-    def spot_at(self, x: int, y: int) -> Spot | None:
-        return self._map.spot_at(x - self._map_at, y) if self._map else None
-
-    def _glided(self, scene: Scene) -> Floats | None:
+    def path(self, scene: Scene) -> Floats | None:
         """The path, with its last step only as far as time has taken it."""
         self.moving, path = False, scene.path
         if path is None or not len(path):
-            return None if scene.player is None else scene.level.world.coordinates[[scene.player]]
+            return super().path(scene)
         if not np.array_equal(path[-1], self._to):
             onward = len(path) > 1 and np.array_equal(path[-2], self._to)
             self._to, self._since = path[-1], time.monotonic() if onward else -np.inf
@@ -55,7 +40,7 @@ class SimulatedPainter(Painter):
             return np.vstack([path[:-1], path[-2] + share * (path[-1] - path[-2])])
         return path
 
-    def _picture(self, scene: Scene, path: Floats | None, columns: int, rows: int) -> Canvas:
+    def picture(self, scene: Scene, path: Floats | None, columns: int, rows: int) -> Canvas:
         layout, world = simulated_layout(scene.level), scene.level.world
         usual = np.array([each.usual for each in layout.simulator.variables])
         point, action = usual if path is None or scene.path is None else path[-1], scene.chosen

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from hatter_tui.levels.layout import Spot
+from hatter_tui.levels.chart.layout import action_sign
 from hatter_tui.levels.level import Level
-from hatter_tui.levels.simulated.kind import action_sign, simulated_layout
+from hatter_tui.levels.simulated.kind import simulated_layout
 from hatter_tui.ui.base.commands import ARROW_KEY_LIST, DIGIT_KEY_LIST, Command
-from hatter_tui.ui.kinds.presenter import Presenter
-from hatter_tui.ui.kinds.scene import Scene
+from hatter_tui.ui.kinds.chart.presenter import ChartPresenter
 from hatter_tui.ui.kinds.simulated.painter import SimulatedPainter
 
 # ruff: noqa: E501 (a command is one line)
@@ -19,7 +18,7 @@ def _pushes(screen: Any) -> bool:
     return "left" in screen.presenter.world.action_names[0]
 
 
-class SimulatedPresenter(Presenter):
+class SimulatedPresenter(ChartPresenter):
     """As it stands here, it serves Gymnasium's simulators."""
 
     PAINTER = SimulatedPainter
@@ -31,7 +30,6 @@ class SimulatedPresenter(Presenter):
     )
     # fmt: on
     VERB, TOPICS = "Move", ("Map",)
-    NARROWEST_COLUMN = 5
 
     def __init__(self, level: Level) -> None:
         super().__init__(level)
@@ -40,21 +38,12 @@ class SimulatedPresenter(Presenter):
         self.idle_action = self._actions.index("none") if "none" in self._actions else 0
 
     def how_to_move(self) -> str:
-        if "left" in self._actions:
-            return "Push with ← and →"
-        return "Press " + ", ".join(
-            f"{at} to {name}" if name.isalpha() else f"{at}"
-            for at, name in enumerate(self._actions[:9], 1)
-        )
+        return "Push with ← and →" if "left" in self._actions else super().how_to_move()
 
     def action_for(self, key: str, state: int) -> int | None:
         if key.isdecimal():
-            return int(key) - 1
+            return super().action_for(key, state)
         return self._actions.index(_ARROWS[key]) if _ARROWS[key] in self._actions else None
-
-    def describe_spot(self, spot: Spot, cards: Scene) -> tuple[str, str, str]:
-        about = "is the middle of this cell" * self.world.is_continuous
-        return self.level.state_label(cards.state_at(spot) or 0), about, ""
 
     def off_the_board(self, state: int) -> str:
         pairs = enumerate(

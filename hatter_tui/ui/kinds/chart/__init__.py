@@ -1,0 +1,1 @@
+"""The chart of a world of one or two variables."""

@@ -1,0 +1,1 @@
+"""The gambler's coins."""

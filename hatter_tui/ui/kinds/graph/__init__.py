@@ -1,0 +1,1 @@
+"""A small world as states and arrows."""

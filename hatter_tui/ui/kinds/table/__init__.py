@@ -1,0 +1,1 @@
+"""A large world as rows to search."""

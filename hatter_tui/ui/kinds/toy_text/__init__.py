@@ -1,0 +1,1 @@
+"""Gymnasium's lake, cliff and taxi."""
