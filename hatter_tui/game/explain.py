@@ -39,10 +39,11 @@ def explain(level: Level, run: Run, given: str = "yours") -> Explanation:
     action = level.action_labels(position.last_state)[position.last_action]
     why = ", ".join([_why(run, given), *level.layout.happenings(position.last_outcome)])
     where = f"{level.layout.words.at} {level.state_label(position.last_state, position.last_point)}"
-    move = f"{action} {where} ({why}), paid {number(position.last_reward)}"
-    if report[STATE] < 0:
-        return Explanation(move, run.learner.rule, "", _note(run), None)
+    move = f"{level.layout.words.before_action}{action} {where} ({why}), paid {number(position.last_reward)}"
     pair = int(report[STATE]), int(report[ACTION])
+    # While it plays on, the state and the action may be of two updates.
+    if pair[0] < 0 or pair[1] >= level.world.n_actions[pair[0]]:
+        return Explanation(move, run.learner.rule, "", _note(run), None)
     numbers, plainly = _numbers(level, run, pair, report), _plainly(run, pair, report)
     return Explanation(move, run.learner.rule, numbers, _note(run), pair, plainly)
 

@@ -155,7 +155,8 @@ class Narrator:
 
     def _plan(self, now: Evaluation) -> str:
         steps = counted(len(now.route.outcomes), self._level.layout.words.step)
-        return "plan" if not self._has_goal else f"way in {steps}" if now.route.ends else "way"
+        routed = self._has_goal and len(self._level.world.starts) == 1
+        return "plan" if not routed else f"way in {steps}" if now.route.ends else "way"
 
     def _worth(self, now: Evaluation) -> str:
         if self._best > 0 and now.greedy_value > 0:

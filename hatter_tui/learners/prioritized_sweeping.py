@@ -116,7 +116,8 @@ def transition(model: Model, pair: int, next_state: int) -> int:
 
 def remember(model: Model, pair: int, reward: float, next_state: int) -> None:
     """Running means, in which older outcomes fade once there are more than it `remembers`."""
-    if not (taken := transition(model, pair, next_state)):
+    taken = transition(model, pair, next_state)
+    if not taken:
         return
     model.seen[pair] += 1
     share = 1.0 / min(model.seen[pair], model.remembers)

@@ -48,7 +48,8 @@ def pop(queue: Queue) -> int:
     priority, place, heap, size = queue
     top, last, at = int(heap[1]), heap[size[0]], 1
     size[0] -= 1
-    while (child := 2 * at) <= size[0]:
+    while 2 * at <= size[0]:
+        child = 2 * at
         if child < size[0] and priority[heap[child + 1]] > priority[heap[child]]:
             child += 1
         if priority[heap[child]] <= priority[last]:

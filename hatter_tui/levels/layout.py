@@ -18,6 +18,7 @@ class Words(NamedTuple):
     step: str = "step"
     at: str = "from"  # east *from* r2c3
     endless_episode: str = "episode"  # one that only the step limit ends
+    before_action: str = ""  # where its name is only a number
 
 
 class Layout:

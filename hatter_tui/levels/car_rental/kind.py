@@ -41,7 +41,7 @@ class CarRentalLayout(ChartLayout):
 
     @property
     def words(self) -> Words:
-        return Words("cars", "day", "at", "month")
+        return Words("cars", "day", "at", "month", "move ")
 
     def codes(self, world: World) -> Floats:
         return self.moved

@@ -39,7 +39,7 @@ class GamblerLayout(ChartLayout):
 
     @property
     def words(self) -> Words:
-        return Words("coins", "flip", "with")
+        return Words("coins", "flip", "with", before_action="stake ")
 
     def codes(self, world: World) -> Floats:
         return super().codes(world) + 1

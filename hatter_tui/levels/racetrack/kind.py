@@ -24,7 +24,7 @@ from hatter_tui.world.routes import greedy_route
 MAP = "racetrack", "map"
 MOST_PLACES = 250_000  # cells × velocities
 MOST_SHOWN = 60  # rows, and steps of the route
-TILES = {OFF: Tile("#", "off the track", wall=True), START: Tile("S", "start", start=True)}
+TILES = {OFF: Tile("#", "off the track", color="#2f8f5b", wall=True), START: Tile("S", "start", start=True)}
 TILES = {0: Tile(".", "track"), **TILES, FINISH: Tile("G", "finish", "🏁", ends=True)}
 KEYS: Table = {
     "map": Field(ROWS, "Rows of . track, # off it, S start and G finish. Cars go up and right."),

@@ -10,7 +10,7 @@ import numpy as np
 from hatter_tui.levels.format.diagnostics import Report
 from hatter_tui.levels.format.schema import Field, Table
 from hatter_tui.levels.format.value_types import number, whole
-from hatter_tui.levels.layout import Layout
+from hatter_tui.levels.layout import Layout, Words
 from hatter_tui.levels.parameters import parameter_kind
 from hatter_tui.levels.rooms.layout import RoomsLayout
 from hatter_tui.levels.state_table import draw_table
@@ -32,7 +32,11 @@ KEYS: Table = {
 @dataclass(frozen=True, eq=False)
 class BanditLayout(RoomsLayout):
     kind = "testbed"
-    scale: tuple[float, float] = (-1, 1)  # nearly all pulls are inside it, whatever the seed
+    scale: tuple[float, float] = (-1, 1)  # most pulls are inside it, whatever the seed
+
+    @property
+    def words(self) -> Words:
+        return Words("pot", "pull", "in the", "round", "pot ")
 
     def size_in_words(self, world: World, *, brief: bool) -> list[str]:
         return [counted(world.width, "arm")]
@@ -54,11 +58,11 @@ def _build(
         spread=values["noise"],
         gamma=gamma,
         max_steps=max_steps,
-        state_names=["table"],
+        state_names=["parlour"],
         action_names=[tuple(str(arm + 1) for arm in range(arms))],
     )
     world = Redrawn(world, partial(_means, mean, values["deviation"], arms)).at(0, 0)
-    reach = 2 * (values["deviation"] + values["noise"]) or 1.0
+    reach = 2 * values["deviation"] + values["noise"] or 1.0
     return world, BanditLayout(world, scale=(mean - reach, mean + reach))
 
 

@@ -46,6 +46,7 @@ class Presenter:
     draws_routes = False  # its painter draws a scene's ribbon
     draws_actions = False  # each action has a place on the board, with its Q
     has_cards = False  # its outcomes are a secret, which a notebook gathers and a peek reveals
+    heats_arrows = True  # the greedy actions are drawn over a heat map of the values
     is_searched = False  # its board is too long to look through
     counts_cups = False  # its score is cups of tea
     # A kind that is played in real time: its steps a second, the action when no key is pressed,

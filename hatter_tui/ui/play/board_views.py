@@ -118,6 +118,7 @@ def scene_of(session: Session, view: View) -> tuple[str, Scene]:
     (about, scene), position, cards = view.show(session), session.snapshot.position, session.cards()
     chosen = None if session.controls.moving else session.presenter.cursor(position.state)
     marked = scene.figures and not (session.too_fast_to_read or session.showing or view.exact)
+    about = about if session.presenter.heats_arrows else about.partition(";")[0]
     title = view.title(
         "cards face up" if session.peeking and session.presenter.has_cards else about
     )

@@ -17,8 +17,31 @@ SMOOTHING = 3  # milestones
 DEPTH = 3  # how far below the best value the chart goes, in multiples of it
 
 
+def _has_flat_returns(session: Session) -> bool:
+    """As where only the last step pays. The curve then has the steps, which do change."""
+    score = session.game.score(session.game.run.learner.name)
+    alike = score.episodes > 1 and score.best == score.mean and session.game.level.world.can_end
+    return alike and len(_lengths(session).x) > 1
+
+
+def _lengths(session: Session) -> Series:
+    """The mean steps of the episodes between one evaluation and the next."""
+    firsts = {each.episodes: each.steps for each in session.evaluator.evaluations(session.game.run)[::-1]}
+    episodes, steps = np.array(sorted((firsts | {0: 0}).items())).T
+    return Series(session.game.run.learner.title, episodes[1:], np.diff(steps) / np.diff(episodes))
+
+
+def _curve_title(session: Session) -> str:
+    level = session.game.level
+    if _has_flat_returns(session):
+        return f"Steps in each {level.episode_word}"
+    return level.curve_title + " (return)" * (not level.world.scored_by_steps)
+
+
 def _returns(session: Session, area: Area) -> list[Line]:
     game, word = session.game, session.game.level.episode_word
+    if _has_flat_returns(session):
+        return chart([_lengths(session)], area.width, area.height, None, word, log_x=True)
     runs = dict(game.runs)
     others = [name for name in runs if name != game.run.learner.name][-2:]
     styles = {**dict(zip(others, ("rose", "lilac"), strict=False)), game.run.learner.name: "mint"}
@@ -123,10 +146,7 @@ def _has_evaluation(session: Session) -> bool:
 CURVE = Tab(
     "Curve",
     _returns,
-    lambda session: (
-        session.game.level.curve_title
-        + " (return)" * (not session.game.level.world.scored_by_steps)
-    ),
+    _curve_title,
     _has_curve,
     follows_player=False,
     comes_forward=Session.is_watching,

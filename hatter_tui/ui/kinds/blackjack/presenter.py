@@ -35,4 +35,4 @@ class BlackjackPresenter(ChartPresenter):
     def ending(self, outcome: int) -> Span | None:
         if (reward := self.world.reward[outcome]) < 0:
             return "Bust!" if self.world.origin(outcome)[1] == HIT else "The dealer wins.", "rose"
-        return "You win!" if reward else "A draw.", "spot"
+        return "A win!" if reward else "A draw.", "spot"

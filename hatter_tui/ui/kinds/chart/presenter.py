@@ -25,7 +25,7 @@ class ChartPresenter(Presenter):
     )
     # fmt: on
     TOPICS: ClassVar[tuple[str, ...]] = ("Chart",)
-    NARROWEST_COLUMN = 5
+    NARROWEST_COLUMN, heats_arrows = 5, False
 
     def how_to_move(self) -> str:
         names = enumerate(self.world.action_names[0][:9], 1)

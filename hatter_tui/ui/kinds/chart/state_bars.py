@@ -48,19 +48,17 @@ class StateBars:
         low, high = (number(each) for each in across.centres[[0, -1]])
         foot = low + centre(across.label, self._width - len(low + high)) + high
         self.canvas.put(self._x, self._height, foot, "muted")
-        here = None if scene.player is None else scene.level.layout.spot_of(scene.player)
-        marks = [
-            (spot, text, f"auto/{scene.label_color} bold") for spot, text in scene.labels.items()
-        ]
-        for spot, sign, style in (
-            *marks,
-            (here, "▲", "coal/spot bold"),
-            (scene.cursor, "+", "auto/rose bold"),
-        ):
-            if spot:
-                x = min(int(self._under.searchsorted(spot[1])) // 2, self._width - 1)
-                self.canvas.put(self._x + x, self._height, sign, style)
+        for spot, text in scene.labels.items():
+            self._mark(spot, len(text) > 1, text, f"auto/{scene.label_color} bold")
+        if scene.player is not None:
+            self._mark(scene.level.layout.spot_of(scene.player), self._height, "▲", "coal/spot bold")
+        if scene.cursor:
+            self._mark(scene.cursor, self._height, "+", "auto/rose bold")
         return self.canvas
+
+    def _mark(self, spot: Spot, y: int, sign: str, style: str) -> None:
+        x = min(int(self._under.searchsorted(spot[1])) // 2, self._width - 1)
+        self.canvas.put(self._x + x, y, sign, style)
 
     def _bars(self, name: str, amounts: Floats, rows: range, color: str) -> None:
         known = amounts[np.isfinite(amounts)]

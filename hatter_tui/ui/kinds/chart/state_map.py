@@ -148,17 +148,16 @@ class StateMap:
                 for y, letter in enumerate(letters, (height - len(letters)) // 2):
                     canvas.put(1, y, letter, "text bold")
         low, high = self._ends(across)
-        canvas.put(self.margin, height, centre(across.label, width), "text bold")
+        canvas.put(self.margin, height, centre(self._chart.title * (not self._keyed) or across.label, width), "text bold")
         canvas.put(self.margin, height, low + " ", "muted")
         canvas.put(self.margin + width - len(high) - 1, height, " " + high, "muted")
         if self._keyed:
             self.canvas.write(self.margin, height + 1, centred(self._key(span), width))
 
     def _key(self, span: tuple[float, float] | None) -> Line:
-        chart = self._chart
+        if (chart := self._chart).title and (self._shows == "policy" or self.area[0] < 40):
+            return [(chart.title, "muted")]
         if self._shows == "policy":
-            if chart.title:
-                return [(chart.title, "muted")]
             reach = int(np.abs(chart.codes[:, 0]).max())
             labels = chart.labels or {code: signed(code) for code in (-reach, 0, reach)}
             return [

@@ -77,7 +77,7 @@ def _pays(scene: Scene, edge: Edge) -> str:
         outcome = next(each for each in edge.outcomes if each in scene.met)
     if not (len(world.spread) and world.spread[outcome]):
         return signed(world.reward[outcome]) * bool(world.reward[outcome])
-    return f"≈{signed(world.reward[outcome])}" if scene.face_up or scene.seen is None else "?"
+    return f"≈{signed(world.reward[outcome])}" if scene.face_up or scene.seen is None else "(noisy)"
 
 
 def _words(arrow: Arrow, room: int) -> str:

@@ -124,7 +124,7 @@ class GraphPainter(Painter):
         tags = [text for (owner, _), text in scene.labels.items() if owner == state]
         if tags:
             canvas.put(
-                box.x + row.boxed, box.bottom - row.boxed, tags[0], f"auto/{scene.label_color} bold"
+                box.x + row.boxed, box.bottom - 1 if row.boxed else box.y + 2, tags[0], f"auto/{scene.label_color} bold"
             )
 
 
@@ -168,4 +168,4 @@ def _draw_choices(canvas: Canvas, row: Row, arrows: Sequence[Arrow]) -> None:
     for place in row.places:
         ways = {np.sign(each.to - place) for each in arrows if each.start == place and each.chosen}
         signs = "".join("←↺→"[way + 1] for way in sorted(ways))
-        canvas.put(row.box(place).x, row.y + 1, centre(signs, row.wide), "mint bold")
+        canvas.put(row.box(place).x + (row.wide - len(signs)) // 2, row.y + 1, signs, "mint bold")

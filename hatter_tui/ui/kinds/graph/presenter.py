@@ -45,5 +45,8 @@ class GraphPresenter(RoomsPresenter):
         self.chosen = None
         return next((action for action, name in enumerate(names) if name in side), None)
 
+    def action_heading(self, state: int, action: int, width: int) -> str:
+        return self.action_headings(state)[action].strip()
+
     def usual_aim(self) -> str:
         return Presenter.usual_aim(self)

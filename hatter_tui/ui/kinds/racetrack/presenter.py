@@ -20,3 +20,6 @@ class TrackPresenter(GridPresenter):
 
     def how_to_move(self) -> str:
         return "Press the number of the cell to drive to"
+
+    def action_heading(self, state: int, action: int, width: int) -> str:
+        return f"{action + 1} {self.layout.signs[action]}"

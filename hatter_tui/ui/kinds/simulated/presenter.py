@@ -34,7 +34,7 @@ class SimulatedPresenter(ChartPresenter):
     def __init__(self, level: Level) -> None:
         super().__init__(level)
         self._layout, self._actions = simulated_layout(level), level.world.action_names[0]
-        self.pace = self._layout.pace
+        self.pace, self.heats_arrows = self._layout.pace, self.world.is_continuous
         self.idle_action = self._actions.index("none") if "none" in self._actions else 0
 
     def how_to_move(self) -> str:

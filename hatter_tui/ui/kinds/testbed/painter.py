@@ -44,15 +44,15 @@ class BanditPainter(Painter):
         def row_of(value: float) -> float:
             return min(max((high - value) / (high - low), 0.0), 0.999) * rows
 
-        zero = int(row_of(0.0))
-        canvas.put(self._x, zero, "┄" * (self._pitch * world.width), "line")
-        for y, value in (0, high), (rows - 1, low), (zero, min(max(0, low), high)):
+        zero = max(1, round(row_of(0.0)))  # the first row below it
+        canvas.put(self._x, zero - 1, "▁" * (self._pitch * world.width), "line")
+        for y, value in (0, high), (rows - 1, low), (zero - 1, min(max(0, low), high)):
             canvas.put(self._x - SCALE, y, right(figure(value, SCALE - 1, 0), SCALE - 1), "muted")
         for arm in range(world.width):
             best = found.greedy is not None and bool(found.greedy[0, arm])
             x = self._x + arm * self._pitch
             if bars[arm] == bars[arm]:
-                self._bar(canvas, x, zero, row_of(bars[arm]), "mint" if best else "tea")
+                self._bar(canvas, x, zero, row_of(bars[arm]) - row_of(0.0), "mint" if best else "tea")
             if scene.face_up:
                 canvas.put(x + self._pitch // 2, int(row_of(world.reward[arm])), "◆", "lilac bold")
             self._pot(canvas, scene, arm, rows, float(bars[arm]), best)
@@ -73,13 +73,15 @@ class BanditPainter(Painter):
             )
         return canvas.lines()
 
-    def _bar(self, canvas: Canvas, x: int, zero: int, end: float, color: str) -> None:
+    def _bar(self, canvas: Canvas, x: int, zero: int, depth: float, color: str) -> None:
         wide = max(1, self._pitch // 2 | self._pitch % 2)
         x += (self._pitch - wide) // 2
-        for y in range(min(zero, int(end)), max(zero, int(end)) + 1):
-            up = _EIGHTHS[max(1, round(8 * min(1.0, y + 1 - end)))]
-            down = "█" if y < int(end) or end % 1 > 0.5 else "▀"
-            canvas.put(x, y, (up if end <= zero + 0.5 else down) * wide, color)
+        for row in range(int(abs(depth)) + 1):
+            eighths = round(8 * min(1.0, abs(depth) - row))
+            if depth <= 0 and (eighths or not row):
+                canvas.put(x, zero - 1 - row, _EIGHTHS[max(1, eighths)] * wide, color)
+            elif eighths or not row:
+                canvas.put(x, zero + row, "▔▔▔▀▀▀███"[eighths] * wide, color)
 
     def _pot(
         self, canvas: Canvas, scene: Scene, arm: int, y: int, value: float, best: bool

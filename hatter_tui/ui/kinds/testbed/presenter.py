@@ -15,7 +15,7 @@ class BanditPresenter(RoomsPresenter):
     )
     # fmt: on
     VERB, TOPICS, SAME_LUCK = "Pour", ("Teapots",), "the same pours for both"
-    has_cards = False
+    has_cards = heats_arrows = False
 
     def how_to_move(self) -> str:
         return "Pour a pot with its number (0 is 10), or click it"
