@@ -10,7 +10,7 @@ import numpy as np
 from hatter_tui.engine.experience import Experience
 from hatter_tui.engine.run import Run
 from hatter_tui.errors import HatterError
-from hatter_tui.experiments import collecting, comparison, fitting, judging, prediction
+from hatter_tui.experiments import collecting, comparison, fitting, judging, logs, prediction
 from hatter_tui.experiments.entrants import Entrant, read_entrants
 from hatter_tui.experiments.experience_csv import read_experience, write_experience
 from hatter_tui.experiments.seeds import Budget, SeedBatch
@@ -19,6 +19,7 @@ from hatter_tui.game.game import Game
 from hatter_tui.game.policies import policy_named
 from hatter_tui.game.saves.reading import load_game
 from hatter_tui.game.saves.writing import save_game
+from hatter_tui.jit import Compile
 from hatter_tui.learners.learner import Learner
 from hatter_tui.learners.offline.fit import Fit
 from hatter_tui.learners.own_rule import load_rule
@@ -31,6 +32,7 @@ from hatter_tui.levels.load import AnyLevel, as_level, load_level
 from hatter_tui.solvers import evaluation, exact
 from hatter_tui.world import Floats, World
 from hatter_tui.world.build import world_from_arrays, world_from_table
+from hatter_tui.world.matrices import world_from_matrices
 
 __all__ = [
     "Experience",
@@ -47,17 +49,30 @@ __all__ = [
     "load_game",
     "load_level",
     "load_rule",
+    "play",
     "predict",
     "read_experience",
     "save_game",
     "solve",
     "train",
     "world_from_arrays",
+    "world_from_matrices",
     "world_from_table",
     "write_experience",
 ]
 
 AnyPolicy: TypeAlias = Floats | str | Path
+
+
+def play(
+    level: AnyLevel, learner: str | Learner | None = None, *, seed: int = 0, **settings: Any
+) -> Game:
+    """Opens the app, which needs a terminal. Gives the game as it was left."""
+    from hatter_tui.ui import app  # slow to import
+
+    game = Game(level, learner, _named(settings), _seeds(seed, 1)[0], Compile.IN_BACKGROUND)
+    app.run_app(app.HatterApp(game, own_rules=[learner] if isinstance(learner, Learner) else []))
+    return game
 
 
 def solve(level: AnyLevel, method: str | None = None) -> exact.Solution:
@@ -146,10 +161,23 @@ def judge(level: AnyLevel, policy: AnyPolicy | Fit = "random") -> judging.Judgem
 
 
 def fit(
-    level: AnyLevel, experience: Experience | str | Path, learner: str = "lspi", **settings: Any
+    level: AnyLevel | None,
+    experience: Experience | str | Path | None = None,
+    learner: str = "lspi",
+    *,
+    gamma: float | None = None,
+    **settings: Any,
 ) -> Fit:
-    """For `fqi`, `regressor` may be any scikit-learn regressor."""
-    level = as_level(level)
+    """A CSV file needs no level: `fit("log.csv", gamma=0.9)` gives a `LogFit`.
+
+    For `fqi`, `regressor` may be any scikit-learn regressor.
+    """
+    if level is None or experience is None:
+        log = logs.read_log(experience if level is None else level, gamma)
+        return logs.fit_log(log, learner, _named(settings))
+    if gamma is not None and isinstance(level, Level | World):
+        raise HatterError("A level that is built already has its own gamma.")
+    level = as_level(level) if isinstance(level, Level | World) else load_level(level, gamma)
     if isinstance(experience, str | Path):
         experience = read_experience(experience, level)
     return fitting.fit(level, experience, learner, _named(settings))

@@ -13,12 +13,13 @@ from hatter_tui.cli.level_reports import greedy_note, open_level
 from hatter_tui.cli.output import print_json, progress_bar
 from hatter_tui.errors import HatterError
 from hatter_tui.experiments.comparison import Standing, compare
-from hatter_tui.experiments.entrants import Entrant, read_entrants, split_spec
+from hatter_tui.experiments.entrants import Entrant, read_entrants
 from hatter_tui.experiments.outputs import as_text, check_outputs, csv_file, table_kind
 from hatter_tui.experiments.plot_files import FIGURE, check_figure, write_figure
 from hatter_tui.learners.own_rule import is_rule_file, learner_from_command_line
 from hatter_tui.learners.registry import active
 from hatter_tui.levels.level import Level
+from hatter_tui.settings.specs import split_spec
 from hatter_tui.text.numbers import share_words, value_words
 from hatter_tui.text.tables import plain_table
 from hatter_tui.world import World

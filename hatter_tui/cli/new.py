@@ -10,6 +10,7 @@ import click
 from hatter_tui.cli.options import seed_option
 from hatter_tui.errors import HatterError
 from hatter_tui.files import BUILTIN_LEVELS, replacing
+from hatter_tui.levels.catalogue import SUFFIXES
 from hatter_tui.levels.templates import TEMPLATES
 
 
@@ -31,8 +32,9 @@ def command(kind: str, file: Path, size: tuple[int, int] | None, seed: int, forc
     """grid and rooms are commented starters. Each seed gives another maze or casino."""
     if os.path.lexists(file) and not force:
         raise HatterError(f"{file} exists already. Choose another name, or add --force.")
-    if file.suffix.lower() == ".txt":
-        raise HatterError(f"A .txt file holds only a bare map. Use {file.with_suffix('.toml')}.")
+    if (suffix := file.suffix.lower()) in SUFFIXES and suffix != ".toml":
+        holds = "matrices" if suffix == ".npz" else "a bare map"
+        raise HatterError(f"A {suffix} file holds only {holds}. Use {file.with_suffix('.toml')}.")
     if size and not TEMPLATES[kind].sized:
         sized = " or ".join(f"a {name}" for name, each in TEMPLATES.items() if each.sized)
         raise HatterError(f"--size is for {sized}, not for {kind}.")

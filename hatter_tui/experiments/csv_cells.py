@@ -17,16 +17,22 @@ _FALSE = "false f no n 0 0.0 0,0 0.00 0,00 falsch faux falso onwaar"
 _TRUTH = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 
 _NUMERAL = re.compile(r"([0-9]{1,15})(?:[.,]0{1,2})?")
+_FLOAT = re.compile(r"-?[0-9]{1,15}(?:\.(?!000$)0+|(?:\.[0-9]+)?[eE][-+]0?[0-9])")
 _PLAIN = re.compile(r"[-+]?(?:[0-9]+|[0-9]*([.,])[0-9]+|[0-9]+[.,])(?:[eE][-+]?[0-9]+)?")
 _EITHER_WAY = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _GROUPED = re.compile(r"([-+]?[1-9][0-9]{0,2}([., '’])[0-9]{3}(?:\2[0-9]{3})*)(?:([.,])([0-9]+))?")
+
+
+def whole(text: str) -> str:
+    """7 for 7.0 or 7.000e+00, as pandas and NumPy write it. Any other text stays as it is."""
+    return str(int(float(text))) if _FLOAT.fullmatch(text) and float(text).is_integer() else text
 
 
 def folded(text: str) -> str:
     """Text without the differences that a spreadsheet makes: case, spaces, 7.0 for 7."""
     words = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
     numeral = _NUMERAL.fullmatch(words)
-    return str(int(numeral[1])) if numeral else words
+    return str(int(numeral[1])) if numeral else whole(words)
 
 
 def quoted(text: str) -> str:
@@ -35,9 +41,9 @@ def quoted(text: str) -> str:
     return f'"{shown}{"..." * (len(text) > 40)}"'
 
 
-def truth(text: str) -> bool:
-    if (word := text.strip().casefold()) not in _TRUTH:
-        raise HatterError(f"ended must be true or false, not {quoted(text)}.")
+def truth(text: str, column: str = "ended") -> bool:
+    if (word := whole(text.strip().casefold())) not in _TRUTH:
+        raise HatterError(f"{column} must be true or false, not {quoted(text)}.")
     return _TRUTH[word]
 
 

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -13,10 +12,10 @@ from hatter_tui.jit import Compile
 from hatter_tui.learners.learner import Learner, Settings
 from hatter_tui.learners.policies import Policy
 from hatter_tui.learners.registry import active, filled, find_learner, parse_settings, resolve
+from hatter_tui.settings.specs import split_spec
 from hatter_tui.world import World
 
 MOST_ENTRANTS = 200
-_NEXT_SETTING = re.compile(r"[:,]\s*([\w-]+)\s*=")
 
 
 class Entrant(NamedTuple):
@@ -65,12 +64,6 @@ def read_entrants(
     if unused := common.keys() - used:
         raise HatterError(f"None of these learners uses {', '.join(sorted(unused))}.")
     return list(entrants.values())
-
-
-def split_spec(spec: str) -> tuple[str, list[str]]:
-    """The learner's name or path, and then each setting's name and its values in turn."""
-    name, *parts = _NEXT_SETTING.split(spec)
-    return name.strip(), parts
 
 
 def _titles(learners: Mapping[str | Learner, Learner]) -> dict[str | Learner, str]:

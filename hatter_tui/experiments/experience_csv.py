@@ -5,7 +5,8 @@ import io
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from contextlib import contextmanager
+from functools import cache, lru_cache
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -23,6 +24,7 @@ from hatter_tui.world import Floats, Ints, World
 from hatter_tui.world.simulator import AFTER, BEFORE
 
 COLUMNS = ("state", "action", "reward", "next_state", "ended")
+STEP_COLUMNS = COLUMNS[:4]  # those that a file must have
 DELIMITERS = ",;\t|"
 LINES_BEFORE_HEADER = 100
 LONGEST_LINE = 100_000
@@ -31,6 +33,16 @@ REMEMBERED = 50_000  # distinct cells whose meaning is kept
 ROWS_AT_ONCE = 50_000
 
 _NOWHERE = ("", "-", "end", "terminal", "none", "null", "nan", "na", "n/a")
+# Where a file has several of a column's names, the first counts.
+_OTHER_NAMES = {
+    "state": "s obs observation states observations current_state s_t",
+    "action": "a act actions a_t",
+    "reward": "r rew rewards r_t",
+    "next_state": "sp s' next_obs next_observation next_states next_observations next_s s_next "
+    "state_next obs_next new_state new_obs s_prime sprime s2 ns s_t+1 s_tp1",
+    "ended": "terminated terminations terminal terminals is_terminal done dones",
+    "truncated": "truncations timeout timeouts",
+}
 
 
 def columns_of(world: World) -> Sequence[str]:
@@ -107,13 +119,20 @@ def _csv_cell(text: str) -> str:
 def read_experience(path: Path | str, level: AnyLevel) -> Experience:
     """The steps of a file. Play is taken to be cut wherever the next row starts elsewhere."""
     path, level = Path(path), as_level(level)
+    columns = columns_of(level.world) if level.world.simulator else STEP_COLUMNS
+    with opened_log(path, columns) as (header, lines):
+        reader = _PointReader if level.world.simulator else _StateReader
+        return reader(path, header, level).read(lines)
+
+
+@contextmanager
+def opened_log(path: Path, columns: Sequence[str]) -> Iterator[tuple["Header", Iterator[str]]]:
+    """The header, which has these columns, and the lines under it."""
     check_allowed(path)
     try:
         with path.open(encoding="utf-8-sig", newline="") as stream:
             lines = _lines(stream, path)
-            reader = _PointReader if level.world.simulator else _StateReader
-            header = _find_header(lines, path, columns_of(level.world))
-            return reader(path, level, header).read(lines)
+            yield _find_header(lines, path, columns), lines
     except OSError as error:
         raise HatterError(f"Cannot read {path}: {error.strerror or error}.") from error
     except UnicodeDecodeError as error:
@@ -127,40 +146,68 @@ def _lines(stream: TextIO, path: Path) -> Iterator[str]:
         yield line
 
 
-class _Header(NamedTuple):
+class Header(NamedTuple):
     line: int
     delimiter: str
-    titles: list[str]
+    titles: list[str]  # as they are typed, but for case and spaces
+    places: dict[str, int]  # of the columns that it has, by their names here
 
 
 def _title(cell: str) -> str:
-    return re.sub(r"^next[ _-]?", "next_", folded(cell).lstrip("\ufeff# "))
+    words = re.sub(r"[ -]", "_", folded(cell).lstrip("\ufeff# ").replace("’", "'"))
+    return re.sub(r"^next_?", "next_", words)
 
 
-def _find_header(lines: Iterator[str], path: Path, columns: Sequence[str]) -> _Header:
-    nearest, missing = _Header(1, ",", []), list(columns)
+def _places(titles: list[str], columns: Sequence[str]) -> dict[str, int]:
+    places = {}
+    for column in (*columns, "ended", "truncated"):
+        names = (column, *_OTHER_NAMES.get(column, "").split())
+        if name := next((name for name in names if name in titles), None):
+            places[column] = titles.index(name)
+    return places
+
+
+def _find_header(lines: Iterator[str], path: Path, columns: Sequence[str]) -> Header:
+    nearest, missing = Header(1, ",", [], {}), list(columns)
     for number, line in zip(range(1, LINES_BEFORE_HEADER + 1), lines, strict=False):
         for delimiter in DELIMITERS:
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            header = _Header(number, delimiter, [_title(cell) for cell in cells])
-            absent = [column for column in columns if column not in header.titles]
+            titles = [_title(cell) for cell in cells]
+            header = Header(number, delimiter, titles, _places(titles, columns))
+            absent = [column for column in columns if column not in header.places]
             if not absent:
-                if twice := [column for column in columns if header.titles.count(column) > 1]:
+                used = [titles[at] for at in header.places.values()]
+                if twice := [title for title in used if titles.count(title) > 1]:
                     raise HatterError(f'{path}:{number}: two columns are called "{twice[0]}".')
                 return header
             if len(absent) < len(missing):
                 nearest, missing = header, absent
     what = f'there is no column "{missing[0]}"' if nearest.titles else "there is no header"
-    raise HatterError(f"{path}:{nearest.line}: {what}. The header is {','.join(columns)}.")
+    usual = ",".join(dict.fromkeys([*columns, "ended"]))
+    raise HatterError(f"{path}:{nearest.line}: {what}. The header is {usual}.")
 
 
 class _RowReader:
-    def __init__(self, path: Path, level: Level, header: _Header) -> None:
-        self.path, self.level, self.header = path, level, header
+    GIVING_UP = "The rest was not read. Is this the level it was made on?"
+
+    def __init__(self, path: Path, header: Header) -> None:
+        self.path, self.header = path, header
         self.numbers, self.actions = Numbers(), cache(Names)
         self.doubts: dict[str, tuple[str, array[int]]] = {}  # by mark: the first, and all rows
-        self.reward_at = header.titles.index("reward")
+        self.reward_at = header.places["reward"]
         self.steps, self.paid = array("i"), array("d")  # each row's whole numbers, and the rest
+        flags = [header.places[name] for name in ("ended", "truncated") if name in header.places]
+        self.flags_at, self._flags = flags, lru_cache(100)(self._read_flags)
+
+    def _read_flags(self, *cells: str) -> tuple[bool | None, bool]:
+        """Whether the episode ended, if the file says, and whether it was cut off."""
+        titles, places = self.header.titles, self.header.places
+        said = {at: truth(cell, titles[at]) for at, cell in zip(self.flags_at, cells, strict=True)}
+        ended, cut = said.get(places.get("ended", -1)), said.get(places.get("truncated", -1), False)
+        # "done" is true at a time limit too, where the value of the next state still counts.
+        if ended and cut and titles[places["ended"]].startswith("done"):
+            return False, True
+        return ended, cut
 
     def _take(self, rows: Any) -> Iterator[HatterError]:
         """Keeps each row, or yields its mistake."""
@@ -169,8 +216,8 @@ class _RowReader:
     def _experience(self, steps: Ints, numbers: Floats) -> Experience:
         raise NotImplementedError
 
-    def _action(self, state: int, here: str, move: str) -> int:
-        names = self.actions(tuple(self.level.world.action_names[state]))
+    def _action(self, known: Sequence[str], here: str, move: str) -> int:
+        names = self.actions(tuple(known))
         if (action := names.find(move)) is None:
             if not move.strip():
                 raise HatterError("action is blank.")
@@ -185,7 +232,7 @@ class _RowReader:
             for error in self._take(rows):
                 mistakes.append(f"{self.path}:{self.header.line + rows.line_num}: {error}")
                 if len(mistakes) == MOST_MISTAKES:
-                    mistakes.append("The rest was not read. Is this the level it was made on?")
+                    mistakes.append(self.GIVING_UP)
                     break
         except csv.Error as error:
             line = self.header.line + rows.line_num
@@ -205,7 +252,7 @@ class _RowReader:
 
     def _is_filler(self, row: list[str]) -> bool:
         """A blank row, or the header again where two files were joined."""
-        if row[self.reward_at].strip().casefold() == "reward":
+        if row[self.reward_at].strip().casefold() == self.header.titles[self.reward_at]:
             return all(
                 _title(cell) == title for cell, title in zip(row, self.header.titles, strict=False)
             )
@@ -231,22 +278,29 @@ class _RowReader:
         return rewards
 
 
-class _StateReader(_RowReader):
-    def __init__(self, path: Path, level: Level, header: _Header) -> None:
-        super().__init__(path, level, header)
-        self.states = Names(level.world.state_names)
+class StepReader(_RowReader):
+    """For a file that names its states."""
+
+    def __init__(self, path: Path, header: Header) -> None:
+        super().__init__(path, header)
         self.known_steps: dict[tuple[str, ...], array[int]] = {}
         self.known_rewards: dict[str, float] = {}
 
+    def _step(self, here: str, move: str, there: str, ended: bool | None) -> tuple[int, int, int]:
+        """The numbers of the state, the action and the next state."""
+        raise NotImplementedError
+
     def _experience(self, steps: Ints, numbers: Floats) -> Experience:
-        state, action, after = steps.reshape(-1, 3).T.copy()
-        cut = (after != np.append(state[1:], -1)) & (after != self.level.world.end)
-        return Experience(state, action, numbers, after, cut)
+        state, action, after, cut = steps.reshape(-1, 4).T.copy()
+        return Experience(
+            state, action, numbers, after, (after != np.append(state[1:], -1)) | (cut != 0)
+        )
 
     def _take(self, rows: Any) -> Iterator[HatterError]:
         """A row of familiar cells costs no call."""
         titles, steps, paid = self.header.titles, self.steps, self.paid
-        step_cells = itemgetter(*(titles.index(name) for name in COLUMNS if name != "reward"))
+        places = (self.header.places[name] for name in STEP_COLUMNS if name != "reward")
+        step_cells = itemgetter(*places, *self.flags_at)
         known_steps, known_rewards = self.known_steps, self.known_rewards
         width, reward_at = len(titles), self.reward_at
         for row in rows:
@@ -265,7 +319,8 @@ class _StateReader(_RowReader):
                 yield error
 
     def _new_step(self, cells: tuple[str, ...]) -> "array[int]":
-        step = array("i", self._step(*cells))
+        ended, cut = self._flags(*cells[3:])
+        step = array("i", (*self._step(cells[0], cells[1], cells[2], ended), cut))
         if len(self.known_steps) < REMEMBERED:
             self.known_steps[cells] = step
         return step
@@ -278,10 +333,24 @@ class _StateReader(_RowReader):
             self.known_rewards[text] = reward
         return reward
 
-    def _step(self, here: str, move: str, there: str, ended: str) -> tuple[int, int, int]:
+
+class _StateReader(StepReader):
+    def __init__(self, path: Path, header: Header, level: Level) -> None:
+        super().__init__(path, header)
+        self.level, self.states = level, Names(level.world.state_names)
+
+    def _experience(self, steps: Ints, numbers: Floats) -> Experience:
+        found = super()._experience(steps, numbers)
+        return found._replace(cut=found.cut & (found.next_state != self.level.world.end))
+
+    def _step(self, here: str, move: str, there: str, ended: bool | None) -> tuple[int, int, int]:
         world, state = self.level.world, self._state(here, "state")
-        action = self._action(state, quoted(here), move)
-        if not truth(ended):
+        action = self._action(world.action_names[state], quoted(here), move)
+        if ended is None:  # the file does not say, so the level does
+            after, span = self.states.find(there), world.outcome_range(state, action)
+            possible = world.next_state[span.start : span.stop].tolist()
+            ended = world.end in possible and after not in possible
+        if not ended:
             return state, action, self._state(there, "next_state")
         if not self._is_final(folded(there)):
             self._state(there, "next_state")
@@ -304,17 +373,22 @@ class _StateReader(_RowReader):
 
 
 class _PointReader(_RowReader):
+    def __init__(self, path: Path, header: Header, level: Level) -> None:
+        super().__init__(path, header)
+        self.level = level
+
     def _take(self, rows: Any) -> Iterator[HatterError]:
-        titles, count = self.header.titles, self.level.world.n_variables
+        count, actions = self.level.world.n_variables, self.level.world.action_names[0]
         columns = [name for name in columns_of(self.level.world) if name not in ("action", "ended")]
-        places = [titles.index(name) for name in columns]
-        action_at, ended_at = titles.index("action"), titles.index("ended")
+        places = [self.header.places[name] for name in columns]
+        action_at = self.header.places["action"]
         for row in rows:
             try:
                 if self._is_filler(row := self._fitted(row)):
                     continue
-                ended, line = truth(row[ended_at]), self.header.line + rows.line_num
-                self.steps.extend((self._action(0, "This level", row[action_at]), ended))
+                ended = bool(self._flags(*[row[at] for at in self.flags_at])[0])
+                line = self.header.line + rows.line_num
+                self.steps.extend((self._action(actions, "This level", row[action_at]), ended))
                 for number, (name, at) in enumerate(zip(columns, places, strict=True)):
                     # Where an episode ended is of no use, so it may be left out.
                     lacking = ended and number > count and folded(row[at]) in _NOWHERE

@@ -8,7 +8,7 @@ from pathlib import Path
 from hatter_tui import files
 from hatter_tui.text.printable import printable
 
-SUFFIXES = (".toml", ".txt")
+SUFFIXES = (".toml", ".txt", ".csv", ".tsv", ".map", ".lay", ".npz")
 MINE = "Your levels"
 GROUPS = {
     "Start here": ("casino", "cliff"),

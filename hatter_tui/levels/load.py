@@ -13,13 +13,15 @@ from hatter_tui.errors import HatterError, did_you_mean
 from hatter_tui.files import typed_path
 from hatter_tui.learners.learner import Settings
 from hatter_tui.learners.registry import DEFAULT_LEARNER, REGISTRY
+from hatter_tui.levels import from_npz
 from hatter_tui.levels.catalogue import SUFFIXES, catalogue
 from hatter_tui.levels.checks import check_level
 from hatter_tui.levels.deals import deal_named
+from hatter_tui.levels.format.bare_map import is_toml
 from hatter_tui.levels.format.diagnostics import LevelError, Problem, Report
 from hatter_tui.levels.format.document import parse, read_settings, read_table
 from hatter_tui.levels.format.source import Source
-from hatter_tui.levels.from_gym import gym_level
+from hatter_tui.levels.from_gym import Environment, gym_level, is_environment, object_level
 from hatter_tui.levels.from_world import level_from_world
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.registry import HOMES, KINDS, LEVEL
@@ -29,7 +31,7 @@ from hatter_tui.text.printable import printable
 from hatter_tui.world import World
 from hatter_tui.world.build import TooLargeError
 
-AnyLevel: TypeAlias = Level | World | str | Path
+AnyLevel: TypeAlias = Level | World | Environment | str | Path
 
 MAX_BYTES = 16 * 2**20
 _TOO_LONG = "The file is larger than 16 MB, which is the limit. Build such a world from arrays."
@@ -41,12 +43,17 @@ def as_level(given: AnyLevel) -> Level:
     return given if isinstance(given, Level) else load_level(given)
 
 
-def load_level(name_or_path: str | Path, gamma: float | None = None) -> Level:
-    """A level by name, a file, a deal such as `maze-7`, or `gym:ID`. `gamma` replaces its own."""
+def load_level(name_or_path: str | Path | Environment, gamma: float | None = None) -> Level:
+    """A level by name, a file, a deal such as `maze-7`, `gym:ID` or an environment itself.
+
+    `gamma` replaces its own.
+    """
     if not isinstance(name_or_path, str | os.PathLike):
+        if is_environment(name_or_path):
+            return object_level(name_or_path, _checked(gamma))
         raise HatterError(f"A level is a name or a path here, not a {type(name_or_path).__name__}.")
     if isinstance(name_or_path, str) and name_or_path.startswith("gym:"):
-        stem = re.sub(r"[^\w.-]", "-", name_or_path)  # saves are named after it
+        stem = re.sub(r"[^\w.-]", "-", name_or_path[:100])  # saves are named after it
         return build_level(Source("gym", name_or_path.removeprefix("gym:"), stem, gamma))
     if isinstance(name_or_path, str) and (deal := deal_named(name_or_path)):
         with suppress(HatterError):  # a file of that name comes first
@@ -83,6 +90,8 @@ def find_level(name_or_path: str | Path) -> Path:
 def read_source(path: Path, gamma: float | None = None) -> Source:
     """The file's text exactly as it is, byte-order mark and line ends included."""
     files.check_allowed(path)
+    if path.suffix.lower() == from_npz.SUFFIX:
+        return from_npz.npz_source(path, gamma)
     file = printable(str(path))
     try:
         if path.stat().st_size > MAX_BYTES:
@@ -94,18 +103,26 @@ def read_source(path: Path, gamma: float | None = None) -> Source:
         line = error.object.count(b"\n", 0, error.start) + 1
         problem = Problem(line, "This is not UTF-8 text. Save the file with the UTF-8 encoding.")
         raise LevelError(file, [problem]) from error
-    return Source("txt" if path.suffix.lower() == ".txt" else "toml", text, path.stem, gamma)
+    toml = path.suffix.lower() == ".toml" or is_toml(text, KINDS)
+    return Source("toml" if toml else "txt", text, path.stem, gamma)
+
+
+def _checked(gamma: float | None) -> float | None:
+    if gamma is not None and not 0 <= gamma <= 1:
+        raise HatterError(f"gamma must be a number from 0 to 1, not {gamma}.")
+    return gamma
 
 
 def build_level(source: Source, path: Path | None = None) -> Level:
-    """The level that a text describes. `path` is only remembered, and named in messages."""
-    if source.gamma is not None and not 0 <= source.gamma <= 1:
-        raise HatterError(f"gamma must be a number from 0 to 1, not {source.gamma}.")
+    """The level that a text describes. Only arrays, which have no text, are read from `path`."""
+    _checked(source.gamma)
     report = Report(source, path, HOMES)
     if len(source.text) > MAX_BYTES:
         raise report.fatal((), _TOO_LONG, line=1)
     if source.kind == "gym":
         return gym_level(source)
+    if source.kind == "arrays" and path:
+        return from_npz.npz_level(source, path)
     if source.kind not in ("toml", "txt"):
         raise HatterError(printable(f'A level of the kind "{source.kind}" has no text to build.'))
     level = _typed_level(source, path, report)

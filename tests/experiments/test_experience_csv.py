@@ -110,7 +110,7 @@ def test_a_column_settles_what_its_marks_mean(read, rewards, delimiter, expected
         (CLEAN.replace("-1.5", "-1,5"), ":2: .*decimal comma"),
         (with_rewards(["1", "1,234"], ","), ":3: .*decimals or thousands"),
         (with_rewards(["1.234"], ";"), ":2: .*decimals or thousands"),
-        (CLEAN.replace("reward", "rewards"), ':1: there is no column "reward"'),
+        (CLEAN.replace("reward", "pay"), ':1: there is no column "reward"'),
         (CLEAN.replace("ended", "ended,state"), ":1: two columns"),
         (CLEAN.replace("r3c0", "a").replace("south", "b"), r":2: .*\n.*:3: "),
         ("", "no header"),

@@ -124,7 +124,7 @@ def test_no_index_out_of_range_gets_through(game, saved):
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
-        ("game.json", lambda g: g.update(format=5), "newer Hatter"),
+        ("game.json", lambda g: g.update(format=6), "newer Hatter"),
         ("game.json", lambda g: g.update(chosen="nobody"), "do not agree"),
         ("game.json", lambda g: g.update(steps=3), "do not agree"),
         ("game.json", lambda g: g.update(seed=-1), "damaged"),

@@ -138,7 +138,7 @@ def test_a_mistake_beside_the_map_hides_none_in_its_world():
 
 
 def test_a_flood_of_mistakes_is_cut_short():
-    assert len(problems("S\n" + "?\n" * 50_000, "txt")) == MOST_PROBLEMS + 1
+    assert len(problems("".join(f"key{n} = 1\n" for n in range(5_000)))) == MOST_PROBLEMS + 1
 
 
 def test_a_given_gamma_is_checked_as_the_files_is():

@@ -54,10 +54,7 @@ def test_in_a_drawn_map_a_space_is_floor(typed, rows):
         ("S . .\n. . .\n. G", 3),
         ("S..\n\n..G", 2),
         ("S..\n ...\n..G", 2),
-        ("S,,G", 1),
-        ("S\t\tG", 1),
-        ("S\t.\t\n\t.\tG", 1),
-        ("S\t\tG\n.\t.\t.\n.\t.\t.", 1),
+        ("S,.,.\n.,G\n.,,", 2),
         ("S.\t.G", 1),
     ],
 )

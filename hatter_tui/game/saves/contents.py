@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from hatter_tui.world import World
 
-FORMAT = 4
+FORMAT = 5
 CONTENTS = "game.json"
 
 Count = Annotated[int, Meta(ge=0, le=2**62)]
@@ -20,13 +20,28 @@ class Version(Struct):
     format: int
 
 
+class SavedWorld(Struct, forbid_unknown_fields=True):
+    """The sizes and rules of a world that has no text. Its arrays are members of their own."""
+
+    states: Count
+    width: Count
+    outcomes: Count
+    starts: Count
+    coordinates: Count  # for each state
+    gamma: float
+    max_steps: Count
+    noisy: bool
+    description: Word
+
+
 class SavedLevel(Struct, forbid_unknown_fields=True):
-    kind: Annotated[str, Meta(pattern=r"^(toml|txt|gym)\Z")]
+    kind: Annotated[str, Meta(pattern=r"^(toml|txt|gym|arrays)\Z")]
     text: str
     stem: Word
     gamma: float | None
     name: Word
     shape: int  # a checksum of its states and outcomes, which the arrays are indexed by
+    world: SavedWorld | None = None  # for the kind "arrays", from format 5 on
 
 
 class SavedPlace(Struct, forbid_unknown_fields=True):

@@ -1,10 +1,9 @@
 """Opening a save. Nothing in it is trusted: compiled code checks no bounds."""
 
-import tokenize
 import zipfile
-import zlib
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ from hatter_tui.errors import HatterError
 from hatter_tui.experiments.score import Score, milestones_in
 from hatter_tui.files import check_allowed
 from hatter_tui.game.game import Finished, Game, SetAside
-from hatter_tui.game.saves import contents, migration
+from hatter_tui.game.saves import contents, migration, world_arrays
 from hatter_tui.game.saves.contents import CONTENTS, FORMAT, SaveContents
 from hatter_tui.jit import Compile
 from hatter_tui.learners.agent import ACTION, STATE
@@ -26,6 +25,9 @@ from hatter_tui.learners.learner import Learner
 from hatter_tui.learners.own_rule import absent_rule
 from hatter_tui.learners.registry import find_learner
 from hatter_tui.levels.format.source import Source
+from hatter_tui.levels.from_npz import DAMAGE
+from hatter_tui.levels.from_world import level_from_world
+from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import build_level
 from hatter_tui.world import World
 from hatter_tui.world.arrays import within
@@ -33,10 +35,7 @@ from hatter_tui.world.build import LARGEST
 
 MOST_BYTES = 2**30
 MOST_CONTENTS_BYTES = 40 * 2**20  # room for the largest level
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, KeyError, NotImplementedError, RuntimeError),
-    *(ValueError, OverflowError, SyntaxError, tokenize.TokenError, msgspec.MsgspecError),
-)
+_DAMAGE = (*DAMAGE, msgspec.MsgspecError)
 
 
 class _InconsistentError(Exception):
@@ -48,8 +47,7 @@ def load_game(
 ) -> Game:
     """A student's rule goes on only if it is among `own_rules`. Its tables are kept either way."""
     with _opened(Path(path)) as (archive, saved):
-        source = Source(saved.level.kind, saved.level.text, saved.level.stem, saved.level.gamma)
-        level = build_level(migration.migrate_source(source) if saved.format == 1 else source)
+        level = _level(saved.level, saved.format, archive)
         _require(contents.shape_of(level.world) == saved.level.shape, "its level and its tables")
         lacking = migration.arrays_added_since(saved.format)
 
@@ -130,6 +128,17 @@ def _array(
         _require(fits and dtype == like.dtype and not fortran, f"its level and {name}")
         data = member.read(like.nbytes + 1)  # to the end, where the checksum is verified
         return np.frombuffer(data, dtype).reshape(shape)
+
+
+def _level(saved: contents.SavedLevel, format: int, archive: zipfile.ZipFile) -> Level:
+    source = Source(saved.kind, saved.text, saved.stem, saved.gamma)
+    _require((saved.kind == "arrays") == bool(saved.world), "its level and its kind")
+    if not saved.world:
+        return build_level(migration.migrate_source(source) if format == 1 else source)
+    with archive.open(world_arrays.NAMES) as member:
+        names = member.read(world_arrays.MOST_NAMES_BYTES)
+    world = world_arrays.rebuilt(saved.world, partial(_array, archive), names)
+    return level_from_world(world, saved.name, saved.world.description, source)
 
 
 def _learner(saved: contents.SavedRun, own_rules: Sequence[Learner]) -> Learner:

@@ -39,7 +39,7 @@ def find_save(name: str) -> Path | None:
         among_saves = user_saves() / name
         return among_saves if stamp_of(among_saves) and not stamp_of(path) else path
     with suppress(OSError, ValueError):
-        if is_allowed(path) and path.is_file():
+        if is_allowed(path) and path.is_file() and path.suffix.lower() != ".npz":  # a zip too
             with path.open("rb") as stream:
                 return path if stream.read(4) == b"PK\x03\x04" else None
     return None

@@ -14,9 +14,10 @@ from hatter_tui.experiments.outputs import FileKind, check_output
 from hatter_tui.experiments.score import Score
 from hatter_tui.files import replacing
 from hatter_tui.game.game import Game
-from hatter_tui.game.saves import contents
+from hatter_tui.game.saves import contents, world_arrays
 from hatter_tui.game.saves.contents import CONTENTS, FORMAT, SaveContents
 from hatter_tui.learners.learner import Learner
+from hatter_tui.world import World
 
 
 class Packed(NamedTuple):
@@ -24,11 +25,14 @@ class Packed(NamedTuple):
 
     contents: SaveContents
     arrays: dict[str, np.ndarray[Any, Any]]
+    world: World | None = None  # if it has no text
 
     def write(self, path: Path) -> None:
         options: dict[str, Any] = {"compression": zipfile.ZIP_DEFLATED, "compresslevel": 1}
         with replacing(path) as stream, zipfile.ZipFile(stream, "w", **options) as archive:
             archive.writestr(CONTENTS, msgspec.json.encode(self.contents))
+            if self.world:
+                archive.writestr(world_arrays.NAMES, world_arrays.names_of(self.world))
             for name, array in self.arrays.items():
                 with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                     np.save(member, array, allow_pickle=False)
@@ -51,23 +55,25 @@ def save_game(game: Game, path: Path | str, *, force: bool = False) -> None:
 
 def pack(game: Game, *, from_app: bool = False) -> Packed:
     level, source, game_state = game.level, game.level.source, game.state()
-    if source.kind == "arrays":
-        raise HatterError("A level built from arrays has no text, so no save can hold it.")
     arrays = {
         "history/recent": game.history.moves(),
         "history/own": game.history.own.copy(),
         "history/seen": game_state.bookmark.seen,
     }
+    world = None
+    if source.kind == "arrays":
+        world = world_arrays.describe(level.world, _word(level.description))
+        arrays |= world_arrays.arrays_of(level.world, world)
     aside = [(each, each.run.state()) for each in game.set_aside]
     folders = {f"runs/{number}": state for number, state in enumerate(game_state.runs.values())}
     folders |= {f"set_aside/{number}": state for number, (_, state) in enumerate(aside)}
     for folder, state in folders.items():
         arrays |= {f"{folder}/{name}": array for name, array in state.arrays.items()}
-    shape = contents.shape_of(level.world)
+    shape, stem = contents.shape_of(level.world), _word(source.stem)
     described = SaveContents(
         format=FORMAT,
         level=contents.SavedLevel(
-            source.kind, source.text, _word(source.stem), source.gamma, _word(level.name), shape
+            source.kind, source.text, stem, source.gamma, _word(level.name), shape, world
         ),
         seed=game.seed,
         steps=game.steps,
@@ -87,7 +93,7 @@ def pack(game: Game, *, from_app: bool = False) -> Packed:
             for each, state in aside
         ],
     )
-    return Packed(described, arrays)
+    return Packed(described, arrays, level.world if world else None)
 
 
 def _word(text: str) -> str:

@@ -39,7 +39,7 @@ class Draft:
     @property
     def home(self) -> Path | None:
         """Where a plain save goes. A copy has no such place yet, nor has a map given keys."""
-        return self.path if self.path and _kind_of(self.path) == self.source.kind else None
+        return self.path if self.saved.kind == self.source.kind else None
 
     def change(self, source: Source, stroke: object = None) -> None:
         """Changes in a row with the same `stroke` are undone together."""
@@ -75,9 +75,10 @@ class Draft:
         path, suffix = typed_path(typed), f".{self.source.kind}"
         if path.name in ("", "..") or path.name[0] == "." or not typed.isprintable():
             raise HatterError("Type a name for the file, such as my-garden.")
-        if path.suffix.lower() not in (".toml", ".txt"):
+        own = self.home.suffix.lower() or suffix if self.home else suffix  # such as .csv
+        if path.suffix.lower() not in (".toml", ".txt", own):
             path = path.with_name(path.name + suffix)
-        if path.suffix.lower() != suffix:
+        if path.suffix.lower() not in (suffix, own):
             raise HatterError(f"The name of this level's file must end in {suffix}.")
         return files.user_levels() / path if typed == Path(typed).name else path.absolute()
 
@@ -114,19 +115,17 @@ class Draft:
 def open_draft(what: Level | Path | str, copy: bool = False) -> Draft:
     """The file may have mistakes. A built-in level, or one with no file, is opened as a copy."""
     gym = what.source.kind == "gym" if isinstance(what, Level) else str(what).startswith("gym:")
-    if gym or (isinstance(what, Level) and what.source.kind == "arrays"):
+    if gym or (isinstance(what, Level) and what.source.kind == "arrays" and not what.path):
         raise HatterError("This level is made by Python code, so it has no text to edit.")
     if isinstance(what, Level):
         if not (what.path and what.path.is_file()):
             return Draft(what.source)
         what = what.path
     path = find_level(what)
-    return Draft(read_source(path), None if copy or is_builtin(path) else path)
+    if (source := read_source(path)).kind == "arrays":
+        raise HatterError("This level is made of arrays, so it has no text to edit.")
+    return Draft(source, None if copy or is_builtin(path) else path)
 
 
 def is_builtin(path: Path) -> bool:
     return real_path(path).parent == files.BUILTIN_LEVELS.resolve()
-
-
-def _kind_of(path: Path) -> str:
-    return "txt" if path.suffix.lower() == ".txt" else "toml"

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from hatter_tui.errors import HatterError
 from hatter_tui.levels.format.scanner import Key, Locator
 from hatter_tui.levels.format.source import Source
-from hatter_tui.text.printable import printable
+from hatter_tui.text.printable import printable, printable_lines
 
 MOST_PROBLEMS = 500
 Homes: TypeAlias = Sequence[tuple[Container[str], str]]  # keys, and where in a file they belong
@@ -22,9 +22,11 @@ class Problem:
     warning: bool = False
     cell: tuple[int, int] | None = None  # (row, column) on the map
     key: Key = ()  # such as ("rooms", "hall", "machines", "pull", 0, "to")
+    example: str = ""  # lines to paste, where there is room to show them
 
     def describe(self, file: str) -> str:
-        return f"{file}:{self.line}: {'warning: ' if self.warning else ''}{self.message}"
+        words = f"{file}:{self.line}: {'warning: ' if self.warning else ''}{self.message}"
+        return f"{words}\n{self.example}" if self.example else words
 
 
 class LevelError(HatterError):
@@ -50,8 +52,10 @@ class Report:
         cell: tuple[int, int] | None = None,
         line: int = 0,
         warning: bool = False,
+        example: str = "",
     ) -> None:
-        self.found.append(Problem(line, printable(message), warning, cell, key))
+        shown_lines = printable_lines(example)
+        self.found.append(Problem(line, printable(message), warning, cell, key, shown_lines))
         if len(self.found) == MOST_PROBLEMS and not warning:
             raise self.error(f"Checking stopped after {MOST_PROBLEMS} mistakes. Mend these first.")
 
@@ -88,7 +92,7 @@ def file_label(source: Source, path: Path | None) -> str:
     if source.kind == "gym":
         return printable(f"gym:{source.text}")
     if source.kind == "arrays":
-        return printable(source.stem)
+        return printable(str(path or source.stem))
     return printable(str(path or f"{source.stem}.{source.kind}"))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from hatter_tui.errors import HatterError, did_you_mean
 from hatter_tui.learners.registry import REGISTRY
+from hatter_tui.levels.format.bare_map import FENCE, read_bare_map
 from hatter_tui.levels.format.diagnostics import Report, listed, shown
 from hatter_tui.levels.format.scanner import MAP, STRING_OR_COMMENT, Key
 from hatter_tui.levels.format.schema import Table
@@ -22,7 +23,7 @@ _PLACE = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)",
 _ENDLESS_KEY = re.compile(r"(?:\.[\w \t-]*+){32}")
 _ADVICE = (
     (r"[\u00a0\u200b\u202f\u3000]", "Retype the spaces: one is a no-break or other special space."),
-    (r"^\s*```", "Remove the ``` lines, which belong to the page that this was copied from."),
+    (r"^\s*```", FENCE),
     (r"[“”‘’]", 'Use straight quotes, as in "text".'),
     (r"=\s*[-+]?\d+,\d", "Write decimals with a point, as in 0.9, and no comma."),
     (r"=\s*[-+]?\.\d", "Write a digit before the point, as in 0.5."),
@@ -40,13 +41,14 @@ _ADVICE = (
 
 
 def bare_map(source: Source) -> dict[str, Any]:
-    """The keys that a .txt file stands for."""
-    table, key = MAP
-    return {table: {key: tidy(source.text)}}
+    """The keys that a file with only a map stands for."""
+    return {MAP[0]: read_bare_map(source.text).grid}
 
 
 def parse(report: Report) -> dict[str, Any]:
     if report.source.kind == "txt":
+        if mistake := read_bare_map(report.source.text).mistake:
+            raise report.fatal(MAP, mistake[1], line=mistake[0])
         return bare_map(report.source)
     text = tidy(report.source.text)
     # The parser's time and memory grow with the square of a dotted key's length.

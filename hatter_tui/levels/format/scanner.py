@@ -8,10 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from hatter_tui.levels.format.bare_map import read_bare_map
 from hatter_tui.levels.format.source import Source, tidy
 
 Key: TypeAlias = tuple[str | int, ...]
-MAP = ("grid", "map")  # all that a .txt file holds
+MAP = ("grid", "map")  # all that a bare map holds
 # A string that was left open matches too, so that no part of a text is scanned twice.
 STRING_OR_COMMENT = (
     r"'''(?:[^']++|'(?!''))*+'{0,5}"
@@ -142,7 +143,9 @@ class Locator:
         self._first_rows: dict[Key, int] = {}  # of texts of several lines
         keys = {key[:length] for key in wanted for length in range(1, len(key) + 1)}
         text = tidy(source.text)
-        if source.kind == "txt":
+        if source.kind == "txt" and (rows := read_bare_map(source.text).lines):
+            self._lines |= {(*MAP, row): line for row, line in enumerate(rows)}
+        elif source.kind == "txt":
             self._first_rows[MAP] = 1 + text.count("\n", 0, len(text) - len(text.lstrip()))
         elif source.kind == "toml" and keys:
             # Past a syntax error the tokens mean nothing, and what was found before it stands.

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 class Source:
     """All that is needed to build a level again, with no file."""
 
-    kind: str  # "toml", "txt", "gym" with the environment's id as its text, or "arrays" with none
+    # "toml"; "txt", a bare map; "gym", whose text is an id and its options; or "arrays", which no
+    # text can build, though a checksum may stand in its place.
+    kind: str
     text: str
     stem: str  # the short name that commands take, and the default title
     gamma: float | None = None  # given in place of the text's own

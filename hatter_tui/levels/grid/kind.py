@@ -40,7 +40,7 @@ def _effect(tile: Tile) -> str:
         tile.ends and "ends the episode",
         tile.send_to and "sends you back to the start",
     ]
-    return " and ".join(each for each in effects if each)
+    return " and ".join(each for each in effects if each) + " on leaving" * tile.on_leave
 
 
 GRID_KIND = WorldKind(

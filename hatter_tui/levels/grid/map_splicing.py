@@ -9,11 +9,12 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from hatter_tui.errors import HatterError
+from hatter_tui.levels.format.bare_map import level_text, read_bare_map
+from hatter_tui.levels.format.map_text import map_rows, plain_floor
 from hatter_tui.levels.format.scanner import MAP, Key
 from hatter_tui.levels.format.source import Source, line_around, newline_of
 from hatter_tui.levels.format.table_edits import contents, table_at, update
 from hatter_tui.levels.format.toml_edits import Splice, definitions_in, spliced, value_at, written
-from hatter_tui.levels.grid.map_text import map_rows, plain_floor
 from hatter_tui.levels.grid.schema import GRID
 from hatter_tui.levels.grid.tiles import TILES
 
@@ -49,6 +50,7 @@ def with_spaces_as_dots(source: Source) -> Source:
 
 def splice_rows(source: Source, at: int, removed: int, added: list[str]) -> Source:
     """Rows come and go as whole lines, so that every comment stays with its own row."""
+    source = _drawable(source)
     old, lines = rows_of(source), _lines(source)
     rows = [*old[:at], *added, *old[at + removed :]]
     attempts = []
@@ -61,9 +63,21 @@ def redraw(source: Source, rows: list[str]) -> Source:
     """The least change after which the map reads as `rows`."""
     if rows == rows_of(source):
         return source
+    source = _drawable(source)
     if new := _first_that_reads(source, _attempts(source, rows), rows):
         return new
     raise HatterError("The map cannot hold that. Change it in the text.")
+
+
+def _drawable(source: Source) -> Source:
+    """A spreadsheet or a list cannot hold every drawing, so its file is left as it is."""
+    in_cells = source.kind == "txt" and read_bare_map(source.text).lines
+    return _as_toml(source) if in_cells else source
+
+
+def _as_toml(source: Source) -> Source:
+    text = level_text(read_bare_map(source.text).grid, rows_of(source))
+    return replace(source, kind="toml", text=text.replace("\n", newline_of(source.text)))
 
 
 def _first_that_reads(
@@ -212,9 +226,8 @@ def _quoted(symbol: str, line: _Line) -> str:
 
 def update_keys(source: Source, table: Key, changes: Mapping[Any, Any]) -> Source:
     """As `update`, but a bare map, which has no keys, becomes TOML."""
-    if source.kind == "txt" and any(value is not None for value in changes.values()):
-        rows = rows_of(source)
-        drawn = written(rows) if "'" in "".join(rows) else "\n".join(["'''", *rows, "'''"])
-        text = f"[grid]\nmap = {drawn}\n".replace("\n", newline_of(source.text))
-        source = replace(source, kind="toml", text=text)
+    if source.kind == "txt" and any(
+        value is not None or name in table_at(source, table) for name, value in changes.items()
+    ):
+        source = _as_toml(source)
     return update(source, table, changes)

@@ -6,9 +6,9 @@ from typing import Any
 
 from hatter_tui.levels.format.diagnostics import Report, listed, shown
 from hatter_tui.levels.format.document import complain, read_table
+from hatter_tui.levels.format.map_text import plain_floor
 from hatter_tui.levels.format.scanner import Key
 from hatter_tui.levels.format.value_types import SYMBOL
-from hatter_tui.levels.grid.map_text import plain_floor
 from hatter_tui.levels.grid.schema import ANY_START, TILE
 
 TILES: Key = ("grid", "tiles")
@@ -44,7 +44,8 @@ BUILTIN_TILES = {
         Tile("T", "cup of tea", reward=10.0, pickup=True),
     )
 }
-_LOOKALIKES = {".": "0oO_-·•…\u00a0", "#": "1xXwW|█▓■", "S": "5$@", "G": "6eE"}
+_LOOKALIKES = {".": "0oO_-·•…\u00a0", "#": "1xXwW|█▓■%", "S": "5$@AP", "G": "6eE"}
+_LIKELY_KEYS = {".": {}, "#": {"wall": True}, "S": {"start": True}, "G": {"ends": True}}
 
 
 def read_tiles(given: Mapping[str, Any], step_reward: float, report: Report) -> dict[str, Tile]:
@@ -88,7 +89,16 @@ def tile_hint(symbol: str, tiles: Mapping[str, Tile]) -> str:
     for guess in (symbol.swapcase(), *alike):
         if guess in tiles:
             return f' Did you mean "{guess}"?'
+    return tile_list(tiles)
+
+
+def tile_list(tiles: Mapping[str, Tile]) -> str:
     return f" The tiles are {listed(tiles, 30).replace(', ', ' ')}."
+
+
+def likely_keys(symbol: str) -> dict[str, bool]:
+    """A guess at what an unknown symbol is, for its author to correct."""
+    return _LIKELY_KEYS[next((t for t, others in _LOOKALIKES.items() if symbol in others), "#")]
 
 
 def check_references(tiles: Mapping[str, Tile], on_map: set[str], report: Report) -> None:

@@ -1,7 +1,7 @@
 """A Gymnasium environment with no table, as a level. The one loop calls back into its `step`."""
 
 import ctypes
-import warnings
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple, cast
 
@@ -38,6 +38,16 @@ _FAMILIES = {
 _SYMBOLS = {"theta": "θ", "omega": "ω", "omega_1": "ω1", "omega_2": "ω2"}
 
 
+class Maker(NamedTuple):
+    """Makes copies of an environment, since each run needs its own."""
+
+    name: str
+    make: Callable[[], Any]
+    family: str  # such as CartPole, if it is one of Gymnasium's own
+    max_steps: int | None
+    target: float | None
+
+
 class GymPhysics(NamedTuple):
     call: Any  # a C function pointer, which compiled code can call too
     note: Floats  # SEED for a start, and what came of a step
@@ -60,9 +70,9 @@ class GymPhysics(NamedTuple):
 class _Player:
     """One copy of an environment. An error cannot pass through a callback, so it is kept."""
 
-    def __init__(self, spec: Any) -> None:
-        self.env, self._name = make_quietly(spec), spec.id
-        ranges = _ranges(self.env.observation_space, spec)
+    def __init__(self, maker: Maker) -> None:
+        self.env, self._name = maker.make(), maker.name
+        ranges = _ranges(self.env.observation_space, maker)
         self.note, self.seen = np.zeros(4), np.zeros(len(ranges))
         self._whole = [(at, low, high) for at, (low, high, whole) in enumerate(ranges) if whole]
         self._first, self.error = int(self.env.action_space.start), cast(BaseException | None, None)
@@ -95,38 +105,33 @@ class _Player:
             raise error
 
 
-def make_quietly(spec: Any) -> Any:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return import_extra("gymnasium", "gym").make(spec, disable_env_checker=True)
-
-
-def _new_physics(spec: Any) -> GymPhysics:
-    player = _Player(spec)
+def _new_physics(maker: Maker) -> GymPhysics:
+    player = _Player(maker)
     call: Any = _Callback(player.play)
     call.player = player
     return GymPhysics(call, player.note, player.seen)
 
 
-def _ranges(space: Any, spec: Any) -> list[tuple[float, float, bool]]:
+def _ranges(space: Any, maker: Maker) -> list[tuple[float, float, bool]]:
     """By variable: its lowest and highest values, and whether it is a whole number."""
     spaces = import_extra("gymnasium", "gym").spaces
     if isinstance(space, spaces.Discrete):
         return [(int(space.start), int(space.start + space.n) - 1, True)]
     if isinstance(space, spaces.Tuple | spaces.MultiDiscrete):
-        return [each for at in range(len(space)) for each in _ranges(space[at], spec)]
+        return [each for at in range(len(space)) for each in _ranges(space[at], maker)]
     if isinstance(space, spaces.Box) and space.low.size <= MOST_VARIABLES:
         bounds = zip(space.low.ravel().tolist(), space.high.ravel().tolist(), strict=True)
         return [(low, high, False) for low, high in bounds]
     raise HatterError(
-        f"{spec.id} cannot be a level: its observation must be a whole number, a tuple, or up to "
-        f"{MOST_VARIABLES} real numbers, and it is a {type(space).__name__} of shape {space.shape}."
+        f"{maker.name} cannot be a level: its observation must be a whole number, a tuple, or "
+        f"up to {MOST_VARIABLES} real numbers, and it is a {type(space).__name__} of shape "
+        f"{space.shape}."
     )
 
 
-def _probe(spec: Any, width: int) -> tuple[Floats, Floats, Floats, int]:
+def _probe(maker: Maker, width: int) -> tuple[Floats, Floats, Floats, int]:
     """Random play: its starts, its observations, its rewards, and how often it ended."""
-    physics, rng = _new_physics(spec), np.random.default_rng(0)
+    physics, rng = _new_physics(maker), np.random.default_rng(0)
     points, over = np.zeros((2, len(physics.seen))), True
     starts, seen, rewards, endings = [], [], [], 0
     for action in rng.integers(width, size=PROBE).tolist():
@@ -154,20 +159,20 @@ def _variable(
     return Variable(name, low, high if high > low else low + 1, cells or 1, usual, symbol)
 
 
-def simulator_level(spec: Any, env: Any, source: Source) -> Level:
+def simulator_level(maker: Maker, env: Any, source: Source) -> Level:
     if not isinstance(env.action_space, import_extra("gymnasium", "gym").spaces.Discrete):
         raise HatterError(
-            f"{spec.id} cannot be a level: its actions must be discrete, "
+            f"{maker.name} cannot be a level: its actions must be discrete, "
             f"and they are a {type(env.action_space).__name__}."
         )
-    ranges, width = _ranges(env.observation_space, spec), int(env.action_space.n)
+    ranges, width = _ranges(env.observation_space, maker), int(env.action_space.n)
     if len(ranges) > MOST_VARIABLES:
         raise HatterError(
-            f"{spec.id} has {len(ranges)} variables, and the limit is {MOST_VARIABLES}."
+            f"{maker.name} has {len(ranges)} variables, and the limit is {MOST_VARIABLES}."
         )
     check_size(1, width, 0)
-    names, actions, axes, picture = _words(spec, len(ranges), width)
-    starts, seen, rewards, endings = _probe(spec, width)
+    names, actions, axes, picture = _words(maker, len(ranges), width)
+    starts, seen, rewards, endings = _probe(maker, width)
     discrete, cells = all(whole for *_, whole in ranges), dict(zip(axes, MAP, strict=False))
     usual = starts[0] if discrete else np.median(starts, axis=0)
     variables = tuple(
@@ -177,30 +182,32 @@ def simulator_level(spec: Any, env: Any, source: Source) -> Level:
     lasting = bool(endings and (rewards > 0).all())  # so an ending is a failure
     simulator = Simulator(
         variables,
-        partial(_new_physics, spec),
-        spec.id,
+        partial(_new_physics, maker),
+        maker.name,
         discrete,
         repeatable=False,
         check=lambda physics: cast(GymPhysics, physics).call.player.check(),
     )
     gamma = GAMMA if source.gamma is None else source.gamma
-    world = simulated_world(simulator, actions, gamma, spec.max_episode_steps or 1_000)
+    world = simulated_world(simulator, actions, gamma, maker.max_steps or 1_000)
     layout = SimulatedLayout(
         simulator,
         width,
         axes,
-        target=spec.reward_threshold,
+        target=maker.target,
         ends_in_a_fall=lasting,
         picture=picture,
     )
     about = "From Gymnasium, with no table: there is no exact answer, and no rewind."
     settings = {} if discrete else _settings(world, float(rewards.mean()) * lasting)
-    return Level(spec.id, world, layout, source, description=about, settings=settings)
+    return Level(maker.name, world, layout, source, description=about, settings=settings)
 
 
-def _words(spec: Any, count: int, width: int) -> tuple[list[str], list[str], tuple[int, ...], str]:
-    if spec.namespace is None and spec.name in _FAMILIES:
-        names, actions, axes, picture = _FAMILIES[spec.name]
+def _words(
+    maker: Maker, count: int, width: int
+) -> tuple[list[str], list[str], tuple[int, ...], str]:
+    if maker.family in _FAMILIES:
+        names, actions, axes, picture = _FAMILIES[maker.family]
         if (len(names.split()), len(actions.split())) == (count, width):
             return names.split(), actions.split(), axes, picture
     return [f"x{at + 1}" for at in range(count)], [*map(str, range(width))], (0, 1)[:count], ""

@@ -6,6 +6,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Container
 
+from hatter_tui.world import MAX_STATES
+
+TOO_MANY_CELLS = f"The map has more than {MAX_STATES:,} cells, which is the limit. Make it smaller."
+
 
 def plain_floor(symbols: Container[str]) -> str:
     """What a space is read as: a floor tile that is not among the level's own `symbols`."""
