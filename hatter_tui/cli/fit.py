@@ -41,8 +41,9 @@ _FLAGS = dict.fromkeys(name for names in FIT_SETTINGS.values() for name in names
 def command(
     names: tuple[str, ...], learner: str, gamma: float | None, as_json: bool, **flags: Any
 ) -> None:
-    """The file has the header state,action,reward,next_state,ended, as `collect` writes it, or
-    other usual names such as s,a,r,sp. With no level, its states and actions are all that is known.
+    """The file has the header state,action,reward,next_state,ended, as `collect` writes it.
+
+    Other usual names, such as s,a,r,sp, work too. With no level, only the file is known.
 
     A continuous level has a column for each variable instead, such as theta and next_theta.
     """
@@ -51,7 +52,7 @@ def command(
     file, log = Path(names[-1]), None
     if len(names) == 1:
         log = read_log(file, gamma)
-    elif names[0].lower().endswith(".csv") and file.suffix.lower() not in (".csv", ".tsv"):
+    elif names[0].lower().endswith(".csv") and file.suffix.lower() in ("", ".toml", ".npz"):
         raise click.UsageError("The level comes first, and then the CSV file.")
     level = log.level if log else open_level(names[0], gamma, as_json)
     world, settings = level.world, fit_settings(level, learner, given(flags))

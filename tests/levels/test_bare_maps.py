@@ -69,7 +69,7 @@ def test_a_number_is_an_exit_in_every_form(typed):
         ("S..\n.\n...\n..\n..G", 2, "2 rows differ"),
         ("```\nS.G\n```", 1, "Remove the ```"),
         ("Here is my maze for today", 1, "not a map"),
-        pytest.param("S" + "," * 4_000_001, 1, "the limit", id="huge"),
+        pytest.param("S" + "," * 2_000_001, 1, "the limit", id="huge"),
     ],
 )
 def test_a_mistake_comes_once_with_its_line(typed, line, words):

@@ -59,7 +59,7 @@ def read_bare_map(text: str) -> BareMap:
     try:
         if (fence := text.find("```")) >= 0:
             raise _MistakeError(1 + text.count("\n", 0, fence), FENCE)
-        if max(map(text.count, DELIMITERS + "\n")) > 2 * MAX_STATES:
+        if max(map(text.count, DELIMITERS + "\n")) > MAX_STATES:
             raise _MistakeError(1, TOO_MANY_CELLS)
         if head := _LIST_HEAD.match(text):
             return _from_list(text, head.end())
