@@ -14,7 +14,7 @@ from hatter_tui.cli.level_reports import open_level
 from hatter_tui.cli.output import print_json, progress_bar
 from hatter_tui.errors import HatterError
 from hatter_tui.experiments.comparison import Plan, Standing, compare, plan_for
-from hatter_tui.experiments.entrants import Entrant, read_entrants, split_spec
+from hatter_tui.experiments.entrants import Entrant, read_entrants
 from hatter_tui.experiments.outputs import as_text, check_outputs, csv_file, table_kind
 from hatter_tui.experiments.sweeps import swept_setting
 from hatter_tui.figures.figure import FIGURE, check_figure
@@ -23,6 +23,7 @@ from hatter_tui.learners.own_rule import is_rule_file, learner_from_command_line
 from hatter_tui.learners.registry import active
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.measures import MEASURES
+from hatter_tui.settings.specs import split_spec
 from hatter_tui.text.curves import Curves
 
 

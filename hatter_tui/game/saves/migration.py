@@ -7,7 +7,8 @@ from hatter_tui.game.game import YOU, Game
 from hatter_tui.game.saves.contents import SavedScore
 from hatter_tui.levels.format.source import Source
 
-_ADDED_ARRAYS = {"setbacks": 2, "memory.length": 3}  # each with the first format that has it
+# Each with the first format that has it.
+_ADDED_ARRAYS = {"setbacks": 2, "memory.length": 3, "memory.tried_at": 5, "memory.clock": 5}
 
 
 def arrays_added_since(format: int) -> list[str]:

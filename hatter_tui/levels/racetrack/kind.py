@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from hatter_tui.levels.format.diagnostics import Report, shown
+from hatter_tui.levels.format.map_text import map_rows
 from hatter_tui.levels.format.schema import Field, Table
 from hatter_tui.levels.format.value_types import PROBABILITY, whole
 from hatter_tui.levels.grid.layout import Event, grid_of
-from hatter_tui.levels.grid.map_text import map_rows
 from hatter_tui.levels.grid.schema import ROWS
 from hatter_tui.levels.grid.tiles import Tile
 from hatter_tui.levels.layout import Layout
@@ -24,7 +24,10 @@ from hatter_tui.world.routes import greedy_route
 MAP = "racetrack", "map"
 MOST_PLACES = 250_000  # cells × velocities
 MOST_SHOWN = 60  # rows, and steps of the route
-TILES = {OFF: Tile("#", "off the track", color="#2f8f5b", wall=True), START: Tile("S", "start", start=True)}
+TILES = {
+    OFF: Tile("#", "off the track", color="#2f8f5b", wall=True),
+    START: Tile("S", "start", start=True),
+}
 TILES = {0: Tile(".", "track"), **TILES, FINISH: Tile("G", "finish", "🏁", ends=True)}
 KEYS: Table = {
     "map": Field(ROWS, "Rows of . track, # off it, S start and G finish. Cars go up and right."),

@@ -40,6 +40,11 @@ class ToyLayout(GridLayout):
     def action_titles(self) -> Sequence[str]:  # type: ignore[override]
         return [_WAYS[sign] for sign in self.signs]
 
+    @property
+    def about(self) -> str:
+        numbered = (f"{action} is {title}" for action, title in enumerate(self.action_titles))
+        return f"From Gymnasium. Action {', '.join(numbered)}."
+
     def title_of(self, state: int) -> str:
         return "{} (r{}c{})".format(state, *self.spot_of(state))
 

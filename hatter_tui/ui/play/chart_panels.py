@@ -26,7 +26,9 @@ def _has_flat_returns(session: Session) -> bool:
 
 def _lengths(session: Session) -> Series:
     """The mean steps of the episodes between one evaluation and the next."""
-    firsts = {each.episodes: each.steps for each in session.evaluator.evaluations(session.game.run)[::-1]}
+    firsts = {
+        each.episodes: each.steps for each in session.evaluator.evaluations(session.game.run)[::-1]
+    }
     episodes, steps = np.array(sorted((firsts | {0: 0}).items())).T
     return Series(session.game.run.learner.title, episodes[1:], np.diff(steps) / np.diff(episodes))
 

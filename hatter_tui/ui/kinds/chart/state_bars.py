@@ -51,7 +51,9 @@ class StateBars:
         for spot, text in scene.labels.items():
             self._mark(spot, len(text) > 1, text, f"auto/{scene.label_color} bold")
         if scene.player is not None:
-            self._mark(scene.level.layout.spot_of(scene.player), self._height, "▲", "coal/spot bold")
+            self._mark(
+                scene.level.layout.spot_of(scene.player), self._height, "▲", "coal/spot bold"
+            )
         if scene.cursor:
             self._mark(scene.cursor, self._height, "+", "auto/rose bold")
         return self.canvas

@@ -148,7 +148,12 @@ class StateMap:
                 for y, letter in enumerate(letters, (height - len(letters)) // 2):
                     canvas.put(1, y, letter, "text bold")
         low, high = self._ends(across)
-        canvas.put(self.margin, height, centre(self._chart.title * (not self._keyed) or across.label, width), "text bold")
+        canvas.put(
+            self.margin,
+            height,
+            centre(self._chart.title * (not self._keyed) or across.label, width),
+            "text bold",
+        )
         canvas.put(self.margin, height, low + " ", "muted")
         canvas.put(self.margin + width - len(high) - 1, height, " " + high, "muted")
         if self._keyed:

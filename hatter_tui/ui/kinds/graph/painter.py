@@ -124,7 +124,10 @@ class GraphPainter(Painter):
         tags = [text for (owner, _), text in scene.labels.items() if owner == state]
         if tags:
             canvas.put(
-                box.x + row.boxed, box.bottom - 1 if row.boxed else box.y + 2, tags[0], f"auto/{scene.label_color} bold"
+                box.x + row.boxed,
+                box.bottom - 1 if row.boxed else box.y + 2,
+                tags[0],
+                f"auto/{scene.label_color} bold",
             )
 
 

@@ -169,11 +169,9 @@ class GridPainter(Painter):
         tiles, states, (values, greedy, q) = self._in_sight(scene)
         assert values is not None
         masks = np.zeros(len(states), np.int64)
-        signs = np.array(
-            [SIGNS.index(each) for each in self.layout.signs[: scene.level.world.width]]
-        )
+        signs = np.array([SIGNS.index(each) for each in self.layout.signs])
         if greedy is not None:
-            masks = np.where(states < 0, 0, greedy @ (1 << signs))
+            masks = np.where(states < 0, 0, greedy @ (1 << signs[: greedy.shape[1]]))
         self._ties = bool((masks & (masks - 1)).any())
         figures = [""] * len(states)
         # A smaller cell has room for V alone.
@@ -187,6 +185,7 @@ class GridPainter(Painter):
         backs = self._backs(scene, values)
         drawn = list(map(cell, sizes, tile_styles, backs, masks.tolist(), figures, overlays))
         if q is not None:
+            signs = signs[: q.shape[1]]
             room = (width - 2) // 2 if q.shape[1] == 4 else (width - 3) // 3
             q, best = q[:, signs.argsort()], masks[:, None] >> np.sort(signs) & 1
             masks = best @ (1 << np.arange(len(signs)))

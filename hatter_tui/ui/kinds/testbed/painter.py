@@ -52,7 +52,9 @@ class BanditPainter(Painter):
             best = found.greedy is not None and bool(found.greedy[0, arm])
             x = self._x + arm * self._pitch
             if bars[arm] == bars[arm]:
-                self._bar(canvas, x, zero, row_of(bars[arm]) - row_of(0.0), "mint" if best else "tea")
+                self._bar(
+                    canvas, x, zero, row_of(bars[arm]) - row_of(0.0), "mint" if best else "tea"
+                )
             if scene.face_up:
                 canvas.put(x + self._pitch // 2, int(row_of(world.reward[arm])), "◆", "lilac bold")
             self._pot(canvas, scene, arm, rows, float(bars[arm]), best)
