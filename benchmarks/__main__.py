@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-PARTS = ("learning", "learners", "defaults", "solving", "fitting", "commands")
+PARTS = ("learning", "learners", "defaults", "solving", "fitting", "commands", "figures")
 PARTS += ("app", "race", "editing", "kills", "soak")
 
 

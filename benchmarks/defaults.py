@@ -17,10 +17,11 @@ def rows(bench: Bench) -> Iterator[Row]:
         level = api.load_level(key)
         if level.world.simulator:  # which has no best to hold them against
             continue
-        best = api.solve(level).start_value
+        bests = [api.solve(level.at(seed, STEPS)).start_value for seed in SEEDS]
         for learner in LEARNERS:
             values = (api.train(level, learner, steps=STEPS, seed=n).greedy_value for n in SEEDS)
-            counts.append(sum(value >= best - abs(best) / 3 - 1e-9 for value in values))
+            pairs = zip(values, bests, strict=True)
+            counts.append(sum(value >= best - abs(best) / 3 - 1e-9 for value, best in pairs))
             if counts[-1] < len(SEEDS):
                 yield Row(f"{learner} on {key}", "", counts[-1], f"of {len(SEEDS)} seeds")
     learned = sum(2 * count > len(SEEDS) for count in counts)

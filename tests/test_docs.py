@@ -40,6 +40,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
                 if program == "hatter":
                     # An app that was given all it needs gets as far as asking for a terminal.
                     flags = ["--help"] if arguments[:1] == ["serve"] else []
+                    flags += ["--runs", "2"] * ("--runs" in arguments)  # the last one counts
                     result = run(*arguments, *flags)
                     stopped = needs_a_terminal(arguments) and "needs a terminal" in result.stderr
                     assert result.exit_code == 0 or stopped, (line, result.stderr)

@@ -30,9 +30,9 @@ def command(name: str | None, as_json: bool) -> None:
         print_json({"learners": described})
         return
     width = min(100, max(40, shutil.get_terminal_size().columns))
+    indent = " " * max(16, *(len(each.name) + 2 for each in learners))
     for each in learners:
-        click.echo(click.style(f"{each.name:<16}", bold=True) + ", ".join(each.kind))
-        indent = " " * 16
+        click.echo(click.style(each.name.ljust(len(indent)), bold=True) + ", ".join(each.kind))
         click.echo(
             textwrap.fill(each.summary, width, initial_indent=indent, subsequent_indent=indent)
         )

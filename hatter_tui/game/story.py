@@ -156,7 +156,8 @@ class Narrator:
     def _plan(self, now: Evaluation) -> str:
         steps = counted(len(now.route.outcomes), self._level.layout.words.step)
         routed = self._has_goal and len(self._level.world.starts) == 1
-        return "plan" if not routed else f"way in {steps}" if now.route.ends else "way"
+        sure = routed and (self._level.world.probability[now.route.outcomes] == 1).all()
+        return "plan" if not routed else f"way in {steps}" if sure and now.route.ends else "way"
 
     def _worth(self, now: Evaluation) -> str:
         if self._best > 0 and now.greedy_value > 0:

@@ -1,5 +1,6 @@
 """Every kind of world by name, and the whole schema of a level file that follows from them."""
 
+from collections import ChainMap
 from typing import Any
 
 from hatter_tui.levels.blackjack.kind import BLACKJACK_KIND
@@ -36,8 +37,10 @@ KINDS = {
         MOUNTAIN_CAR_KIND,
     )
 }
-# Those of worlds from Gymnasium and from arrays, which have no table in a file.
-_OTHERS = {kind.name: kind for kind in (SIMULATOR_KIND, TOY_TEXT_KIND, TAXI_KIND, CHART_KIND)}
+# With those of worlds from Gymnasium and from arrays, which have no table in a file.
+ALL_KINDS = ChainMap(
+    KINDS, {k.name: k for k in (SIMULATOR_KIND, TOY_TEXT_KIND, TAXI_KIND, CHART_KIND)}
+)
 LEVEL: Table = {**COMMON, **{k: v for kind in KINDS.values() for k, v in kind.keys.items()}}
 HOMES: Homes = (
     (LEVEL, "at the top of the file, above the first [table]"),
@@ -47,7 +50,7 @@ HOMES: Homes = (
 
 
 def kind_of(level: Level) -> WorldKind:
-    return KINDS.get(level.layout.kind) or _OTHERS[level.layout.kind]
+    return ALL_KINDS[level.layout.kind]
 
 
 def json_schema() -> dict[str, Any]:

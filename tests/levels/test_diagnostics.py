@@ -16,7 +16,7 @@ from tests.levels.building import build, grid_text, problems
 WRONG = {
     "bad-sum": (2, "sum to 1.8"),
     "decimal-comma": (1, "with a point"),
-    "empty": (1, "no [grid], [rooms], [pendulum] or [mountain-car]"),
+    "empty": (1, "no [grid], [rooms], [testbed], [gambler]"),
     "endless-tea": (1, "not finite"),
     "gamma-too-big": (1, "from 0 to 1"),
     "misspelt-key": (1, 'Did you mean "gamma"?'),

@@ -77,7 +77,7 @@ def test_an_environment_is_a_level():
         200,
     )
     assert (world.state_names[499], world.action_names[0][5]) == ("499", "5")
-    assert taxi.layout.rooms[7].name == "7: taxi r0c0, G to B"
+    assert taxi.state_label(7) == "7 (r0c0, G to B)"
 
 
 def test_a_level_keeps_its_value_there_and_back():

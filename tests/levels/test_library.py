@@ -16,7 +16,10 @@ from tests.levels.building import build
 
 DOCS = Path(__file__).parents[2] / "docs"
 KEYS = [key for keys in GROUPS.values() for key in keys]
+# The point of the shortcut is that a learner which is content never finds it.
+NOT_LEARNED = [*GROUPS["Beyond the table"], "shortcut-maze"]
 EPISODES = {"frozen-lake": 5000, "pool-of-tears": 5000, "queens-croquet": 20_000}
+EPISODES |= {"blackjack": 300_000, "racetrack": 20_000}
 
 
 def test_every_file_is_in_a_group_and_in_the_docs():
@@ -33,12 +36,14 @@ def test_a_level_has_its_words_and_no_warnings(key):
     assert len(find_warnings(level)) == (key == "windy")  # its wind shuts some cells off
 
 
-@pytest.mark.parametrize("key", [key for key in KEYS if key not in GROUPS["Beyond the table"]])
+@pytest.mark.parametrize("key", [key for key in KEYS if key not in NOT_LEARNED])
 def test_q_learning_learns_a_level_with_the_settings_that_it_suggests(key):
-    best, episodes = solve(load_level(key).world).start_value, EPISODES.get(key, 2000)
-    report = run_json("train", key, "--learner", "q-learning", "--episodes", episodes, "--runs", 5)
-    values = [run["greedy_value"] for run in report["runs"]]
-    assert sum(value is not None and value >= best - 0.1 * abs(best) for value in values) >= 4
+    level, learned = load_level(key), 0
+    for seed in range(5):
+        run = api.train(level, episodes=EPISODES.get(key, 2000), seed=seed)
+        best = solve(level.world.at(seed, run.steps)).start_value
+        learned += run.greedy_value >= best - 0.1 * abs(best)
+    assert learned >= 4
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from hatter_tui.experiments.comparison import Standing
 from hatter_tui.levels.catalogue import catalogue
 from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.load import build_level, load_level
+from hatter_tui.levels.measures import MEASURES
 from hatter_tui.solvers.exact import solve
 from hatter_tui.text.ascii import to_ascii
 from hatter_tui.text.braille import Series
@@ -190,7 +191,7 @@ def test_each_curve_ends_in_its_own_sign():
 def test_a_dreadful_learner_does_not_flatten_a_race():
     x = np.arange(100)
     series = [Series(str(y), x, np.full(100, y) + x % 3) for y in (-20.0, -50.0, -3000.0)]
-    foot = as_text(curves(series, {}, "episode", 60, 12))[-2]
+    foot = as_text(curves(series, MEASURES["return"], {}, "episode", 60, 12))[-2]
     assert -60 < float(foot.partition("┤")[0]) <= -50
 
 
@@ -233,9 +234,7 @@ def test_in_256_colours_a_ramp_rises_steadily_and_is_not_the_wall(look, ramp):
 
 def test_a_mean_of_some_seeds_says_so_and_does_not_lead():
     def standing(values):
-        return Standing(
-            None, None, None, None, None, None, np.array(values), 0.0, [], np.array(values)
-        )
+        return Standing(None, None, None, None, np.array(values), 0.0, [], np.array(values))
 
     lucky, steady = standing([-13] + [-np.inf] * 99), standing([-17] * 100)
     assert greedy_means([lucky, steady]) == ["-13.00 (1 of 100)", "▸ -17.00"]

@@ -21,6 +21,7 @@ from hatter_tui.world.simulator import Variable
 KEYS: Table = {
     "heads": Field(PROBABILITY, "The chance that a stake is won.", 0.4),
     "goal": Field(whole(2, 2 * MAX_ACTIONS + 1), "The coins that win, and pay 1.", 100),
+    "coins": Field(whole(1, 2 * MAX_ACTIONS), "At the start. Without it, any number is as likely."),
 }
 
 
@@ -59,6 +60,8 @@ def _build(
     values: Mapping[str, Any], gamma: float, max_steps: int, report: Report
 ) -> tuple[World, Layout]:
     goal, heads = values["goal"], values["heads"]
+    if (first := values["coins"]) and first >= goal:
+        raise report.fatal(("gambler", "coins"), f"coins must be fewer than the goal of {goal}.")
     stakes = [range(1, min(coins, goal - coins) + 1) for coins in range(1, goal)]
     pairs = np.array([(coins, stake) for coins, each in enumerate(stakes, 1) for stake in each])
     coins, stake = pairs[:, :1], pairs[:, 1:]
@@ -70,7 +73,7 @@ def _build(
         reward=after == goal,
         probability=[heads, 1 - heads],
         ended=(after == 0) | (after == goal),
-        start=np.ones(goal - 1),
+        start=first - 1 if first else np.ones(goal - 1),
         gamma=gamma,
         max_steps=max_steps,
         state_names=[str(coins) for coins in range(1, goal)],

@@ -36,7 +36,7 @@ class BanditLayout(RoomsLayout):
 
     @property
     def words(self) -> Words:
-        return Words("pot", "pull", "in the", "round", "pot ")
+        return Words("room", "pull", "in the", "round", "pot ")
 
     def size_in_words(self, world: World, *, brief: bool) -> list[str]:
         return [counted(world.width, "arm")]

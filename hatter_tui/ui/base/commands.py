@@ -15,7 +15,7 @@ DIGIT_KEY_LIST = ",".join("123456789")
 
 def character_of(key: str) -> str:
     """What a key types, if anything that shows."""
-    character = {"plus": "+", "minus": "-"}.get(key) or key_to_character(key) or ""
+    character = {"plus": "+", "minus": "-", "slash": "/"}.get(key) or key_to_character(key) or ""
     return character.strip() if character.isprintable() else ""
 
 

@@ -54,7 +54,10 @@ def _paint(session: Session, area: Area) -> list[Line]:
     place = "here" if run.world.is_continuous else f"in {session.game.level.state_label(state)}"
     heads = styled("muted", f"chances (π) {place}", *columns)
     lines += table([heads], [area.width - 8 * len(columns), *[8] * len(columns)])
-    for action, chance in enumerate(session.snapshot.probabilities.tolist()):
+    chances = list(enumerate(session.snapshot.probabilities.tolist()))
+    if len(chances) > max(4, area.height - 1):  # the likeliest must be in sight
+        chances.sort(key=lambda each: -each[1])
+    for action, chance in chances:
         cells = (
             figure(float(row[action]), 7, 0 if name == "futures" else 2)
             for name, row in columns.items()

@@ -4,7 +4,7 @@ from math import ceil
 
 from hatter_tui.game.controls import Driver
 from hatter_tui.game.game import SOLVED, TOGETHER, YOU
-from hatter_tui.text.lines import Line, beside, wrapped
+from hatter_tui.text.lines import Line, beside, width_of, wrapped
 from hatter_tui.text.numbers import counted, figure, number
 from hatter_tui.text.tables import styled, table
 from hatter_tui.ui.play.session import Session
@@ -57,6 +57,8 @@ def _paint(session: Session, area: Area) -> list[Line]:
     if by_steps:
         unit, progress = " step" + "s" * (score != 1), "over" if finished else "so far"
     lines: list[Line] = [[(number(score), "honey bold"), (f"{unit} · {progress}", "muted")]]
+    if width_of(lines[0]) > width:
+        lines[0][1] = f" · {progress}", "muted"
     scores = _scores(session, min(width, 36))
     if area.height > len(scores) + 1:
         lines.append(_cups(score, par, width) if cups else [])
@@ -80,14 +82,16 @@ def _cups(score: float, par: float | None, width: int) -> Line:
     return [("☕" * full, ""), ("· " * (count - full), "faint")]
 
 
+def _digits(score: float) -> int:
+    return 2 if 0.005 < abs(score) < 0.1 else 1 if round(score, 1) % 1 else 0
+
+
 def _scores(session: Session, width: int) -> list[Line]:
     game, learner = session.game, session.game.run.learner
     wide = 6 if width < 30 else 7
 
     def row(name: str, style: str, *figures: float | None) -> Line:
-        cells = (
-            figure(each, wide - 1, 1 if each and round(each, 1) % 1 else 0) for each in figures
-        )
+        cells = (figure(each, wide - 1, _digits(each or 0)) for each in figures)
         return [(name, style), *styled("text", *cells)]
 
     players = [(YOU, YOU, "honey"), (learner.name, learner.title, "mint")]

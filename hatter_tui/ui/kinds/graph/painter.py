@@ -1,12 +1,13 @@
 """Draws states in a row with arrows between, and under them the actions of one."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from hatter_tui.levels.graph import StateGraph
+from hatter_tui.levels.graph import MOST_OUTCOMES, StateGraph
 from hatter_tui.levels.layout import Spot
 from hatter_tui.text.canvas import Canvas
 from hatter_tui.text.lines import (
@@ -16,7 +17,7 @@ from hatter_tui.text.lines import (
     clip,
     follow,
 )
-from hatter_tui.text.numbers import figure
+from hatter_tui.text.numbers import figure, share_words
 from hatter_tui.ui.base.colors import STEPS, span_of, steps_of
 from hatter_tui.ui.kinds.graph.arrows import Arrow, Row, arrows_of, draw_arcs, draw_links
 from hatter_tui.ui.kinds.presenter import Painter
@@ -49,6 +50,7 @@ class GraphPainter(Painter):
         used = [*inside, *(each.to for each in arrows if each.to in places)]
         places = range(min(used), max(used) + 1)
         menu = [] if focus is None else _menu(scene, focus, width)[: max(0, height - 5)]
+        menu += [] if focus is None else _chances(scene, focus, width)[: max(0, height - 10)]
         rows = height - len(menu) - bool(scene.banner)
         row = _row_for(scene, places, states, found.values is not None, width, rows)
         draw_arcs(canvas, row, arrows, rows)
@@ -147,6 +149,22 @@ def _menu(scene: Scene, state: int, width: int) -> list[list[tuple[int, Span]]]:
             (action, (words, "coal/china bold" if scene.cursor == (state, action) else style))
         )
     return lines
+
+
+def _chances(scene: Scene, state: int, width: int) -> list[list[tuple[int, Span]]]:
+    """A line for each action that can lead several ways. An arrow names only its likeliest."""
+    world, lines = scene.level.world, []
+    for action, name in enumerate(scene.level.action_labels(state) if scene.met is None else ()):
+        ways = Counter[str]()
+        for each in world.outcome_range(state, action)[:MOST_OUTCOMES]:
+            after = int(world.next_state[each])
+            way = "ends" if after == world.end else f"to {world.state_names[after]}"
+            ways[way] += world.probability[each]
+        if len(ways) > 1:
+            words = ", ".join(f"{share_words(p)} {way}" for way, p in ways.most_common())
+            label = f"{'action ' * name.isdecimal()}{name}: {words}"
+            lines.append([(action, (clip(label, width), "muted"))])
+    return lines[:3]
 
 
 def _row_for(scene: Scene, places: range, states: Ints, valued: bool, width: int, rows: int) -> Row:

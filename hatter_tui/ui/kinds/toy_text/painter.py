@@ -34,7 +34,8 @@ class TaxiPainter(GridPainter):
         waiting = taxi if passenger == ABOARD else self.layout.stands[passenger]
         for spot, sign in (self.layout.stands[goal], FLAG), (waiting, PASSENGER):
             if spot:
-                found[spot] = found.get(spot, NOTHING)._replace(badge=(sign, "coal/china"))
+                badge = sign + " " * (spot in self.layout.fences), "coal/china"  # clear of a fence
+                found[spot] = found.get(spot, NOTHING)._replace(badge=badge)
         return found
 
     def _rules(self) -> list[Line]:
