@@ -180,6 +180,8 @@ def first_racers(level: Level, game: Game | None = None) -> list[Entrant]:
     own = racers.setdefault(level.learner, usual_racer(REGISTRY[level.learner], level))
     if level.world.changes_at and "kappa" in own.settings:  # what such a level is there to show
         racers = {level.learner: own, "curious": own._replace(settings=own.settings | CURIOUS)}
+    if not level.world.gamma and "actor" in own.settings:  # every rule is then the same
+        racers = {level.learner: own, "ucb": own._replace(settings=own.settings | {"actor": "ucb"})}
     for run in game.runs.values() if game else ():
         if (game and run is game.run) or not run.learner.builtin:
             racers[run.learner.name] = racer_of(run)

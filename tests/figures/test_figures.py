@@ -59,3 +59,12 @@ async def test_the_app_exports_what_it_draws(keys, words, tmp_path, monkeypatch)
         await user.press("down", *"a.svg", "enter")
         await user.sees("Exported")
     assert any(words in each for each in words_in(tmp_path / "a.svg"))
+
+
+async def test_an_export_gets_a_name_that_is_free(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "hatter-1.pdf").touch()
+    async with opened(new_game("cliff")) as user:
+        await user.press("X", "enter")
+        await user.sees("Exported")
+    assert (tmp_path / "hatter-2.png").read_bytes().startswith(PNG)

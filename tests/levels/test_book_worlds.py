@@ -110,7 +110,7 @@ def test_planning_shortens_the_third_episode_of_the_dyna_maze():
 
 def test_q_learning_is_lured_left_and_double_q_is_not():
     learners = ["q-learning", "double-q"]
-    found = api.compare("maximization-bias", learners, alpha=0.1, episodes=300, runs=600)
+    found = api.compare("maximization-bias", learners, alpha=0.1, episodes=300, runs=1500)
     single, double = (1 - each.curve.mean for each in found)
     assert (single[15:20].mean(), single[-10:].mean()) == pytest.approx((0.94, 0.12), abs=0.03)
     assert double.max() < 0.6

@@ -26,20 +26,20 @@ class ExportDialog(FormDialog):
         about = "Change it with ← and →."
         if not can_draw():
             about = 'Maps and curves need matplotlib: pip install "hatter-tui[plot]".'
-        self._name = next(
+        self._stem = next(
             name
             for name in (f"hatter-{number}" for number in count(1))
             if not any(Path().glob(f"{name}.*"))
         )
         fields = [
             FormField("picture", "picture", self._choices[0], about, choices=self._choices),
-            FormField("file", "file", self._name, "A .png, unless you end it in .svg or .pdf."),
+            FormField("file", "file", self._stem, "A .png, unless you end it in .svg or .pdf."),
         ]
         super().__init__("Export", fields, self._export)
 
     def _export(self, changes: dict[str, Any]) -> None:
         figure = self._figures.get(changes.get("picture", self._choices[0]))
-        if not (path := typed_path(str(changes.get("file", self._name)).strip())).name:
+        if not (path := typed_path(str(changes.get("file", self._stem)).strip())).name:
             raise HatterError("Give the file a name.")
         path = path if path.suffix else path.with_suffix(".png" if figure else ".svg")
         if figure:

@@ -194,16 +194,22 @@ class RaceScreen(LevelScreen):
             lines = {"best": evaluator.solution.start_value}
         return {name: value for name, value in lines.items() if value is not None}
 
+    def _measured(self) -> list[float | None]:
+        curves = ((lane.curve.y, lane.trouble) for lane in self.race.lanes)
+        return [float(y[-1]) if len(y) and not trouble else None for y, trouble in curves]
+
     def _paint_heading(self, width: int, height: int) -> list[Line]:
         race, lanes = self.race, self.race.lanes
         badge = (
             (" Race · paused ", "auto/lilac bold") if race.paused else (" Race ", "auto/mint bold")
         )
         steps = max((lane.run.steps for lane in lanes), default=0)
+        measure = standings.unless_usual(race.measure, self.level)
         said = standings.verdict(
             [lane.entrant.label for lane in lanes],
-            [None if lane.trouble else lane.score.lately for lane in lanes],
+            self._measured() if measure else [None if e.trouble else e.score.lately for e in lanes],
             [None if lane.trouble else lane.greedy_value for lane in lanes],
+            measure=measure,
         )
         facts = f"step {steps:,} · seed {self.race.seed}"
         return [self.title_line(badge, speed_words(race.speed), facts, width), clipped(said, width)]
@@ -226,6 +232,8 @@ class RaceScreen(LevelScreen):
             return notice("Lining up…", width, height)
         digits = 2 if abs(self.race.evaluator.par or 10) < 10 else 1
         columns = standings.live_columns(lanes, self.level, digits)
+        if measure := standings.unless_usual(self.race.measure, self.level):
+            columns.insert(0, standings.measure_column(self._measured(), measure))
         names = [lane.entrant.label for lane in lanes]
         lines = standings.standings_table(names, columns, width, height >= 2 * len(lanes) + 6)
         words = "Return includes exploring; greedy value does not."

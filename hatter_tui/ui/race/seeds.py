@@ -119,6 +119,9 @@ class SeedsScreen(LevelScreen):
         spreads = sorted(map(read, filter(None, self._results())), key=lambda s: float(s.mean))
         return math.hypot(*(float(each.margin) for each in spreads[-2:]))
 
+    def _means(self, read: Callable[[Standing], RunningStats]) -> tuple[list[float | None], float]:
+        return [float(read(r).mean) if r else None for r in self._results()], self._doubt(read)
+
     def _paint_heading(self, width: int, height: int) -> list[Line]:
         share, results = self.worker.share, self._results()
         badge = f" Race over {SEEDS} seeds ", "auto/mint bold"
@@ -126,9 +129,10 @@ class SeedsScreen(LevelScreen):
         top = self.title_line(badge, length, f"seeds {self._seeds[0]}–{self._seeds[-1]}", width)
         if self.worker.busy:
             return [top, [(f" Running {share:4.0%} ", "text"), *bar(share, width - 16, "mint")]]
-        learning = [float(each.lately.mean) if each else None for each in results]
+        measure = standings.unless_usual(self._plan.measures[0], self.level)
+        learning, doubt = self._means(attrgetter("curve.lately" if measure else "lately"))
         greedy = [each.greedy_median if each else None for each in results]
-        said = standings.verdict(self._names, learning, greedy, self._doubt(attrgetter("lately")))
+        said = standings.verdict(self._names, learning, greedy, doubt, measure)
         return [top, clipped(said, width)]
 
     def _paint_curves(self, width: int, height: int) -> list[Line]:
@@ -162,9 +166,11 @@ class SeedsScreen(LevelScreen):
             ("greedy:", "median", best_of(attrgetter("greedy_median"))),
             ("greedy:", "mean", standings.greedy_means(results)),
         ]
-        if (
-            self.level.world.can_end and not self.level.world.simulator
-        ):  # before the mean, which is the first to go if room is short
+        if measure := standings.unless_usual(self._plan.measures[0], self.level):
+            means, doubt = self._means(attrgetter("curve.lately"))
+            columns[1] = standings.measure_column(means, measure, doubt)
+        if self.level.world.can_end and not self.level.world.simulator:
+            # Before the mean, which is the first to go if room is short.
             shares = [share_words(each.never_ends) if each else "·" for each in results]
             columns.insert(-1, ("never", "ends", shares))
         lines = standings.standings_table(self._names, columns, min(width, 110), False)

@@ -71,16 +71,36 @@ def verdict(
     learning: Sequence[float | None],
     greedy: Sequence[float | None],
     doubt: float = 0.0,
+    measure: Measure | None = None,
 ) -> Line:
+    """`learning` is the usual score, or else the `measure`."""
+
     def named(title: str, at: int | None) -> Line:
         who = ("a tie", "text") if at is None else (names[at], f"{COLORS[at]} bold")
         return [(f" {title}: ", "muted"), who, ("  ", "")]
 
     if all(each is None for each in learning):
         return [(" They learn from nothing, on the same seed, a step each.", "text")]
-    return named("Best while learning", leader(learning, doubt)) + named(
-        "Best greedy policy", leader(greedy)
-    )
+    title = f"Best by {measure.name}" if measure else "Best while learning"
+    first = named(title, leader(_merits(learning, measure), doubt))
+    return first + named("Best greedy policy", leader(greedy))
+
+
+def _merits(values: Sequence[float | None], measure: Measure | None) -> list[float | None]:
+    sign = -1 if measure and measure.name in ("steps", "error") else 1
+    return [each and sign * each for each in values]
+
+
+def unless_usual(measure: Measure, level: Level) -> Measure | None:
+    """None for one that the standings have in any case."""
+    return None if measure.name in (level.world.score_word, "greedy-value") else measure
+
+
+def measure_column(values: Sequence[float | None], measure: Measure, doubt: float = 0.0) -> Column:
+    first, (*above, below) = leader(_merits(values, measure), doubt), measure.name.split("-")
+    digits = 0 if measure.is_total else 2
+    cells = [f"{'▸ ' * (at == first)}{figure(each, 7, digits)}" for at, each in enumerate(values)]
+    return "".join(above), below, cells
 
 
 def curves(

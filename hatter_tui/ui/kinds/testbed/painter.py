@@ -102,5 +102,11 @@ class BanditPainter(Painter):
                 x, y + 1, centre(figure(value, pitch - 1), pitch), "mint bold" if best else "text"
             )
             canvas.put(
-                x, y + 2, centre(f"{figure(pulls, pitch - 2, 0)}×" * bool(pulls), pitch), "muted"
+                x,
+                y + 2,
+                centre(
+                    f"{figure(pulls, pitch - 2, 0)}×" * bool(pulls and (pitch > 4 or pulls < 10)),
+                    pitch,
+                ),
+                "muted",
             )
