@@ -50,11 +50,13 @@ def test_a_plot_replaces_only_a_plot(tmp_path):
     assert "must end in .png" in run("solve", "cliff", "--plot", tmp_path / "a.jpg").stderr
 
 
-@pytest.mark.parametrize(("keys", "words"), [((), "The Cliff"), (("c", "n"), "SARSA")])
+@pytest.mark.parametrize(("keys", "words"), [((), "The Cliff"), (("c", "n"), "1 SARSA")])
 async def test_the_app_exports_what_it_draws(keys, words, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     async with opened(new_game("cliff")) as user:
-        await user.press("up", *keys, "X")
+        await user.press("up", *keys)
+        await user.sees(words)
+        await user.press("X")
         await user.sees("Export", "hatter-1")
         await user.press("down", *"a.svg", "enter")
         await user.sees("Exported")

@@ -93,13 +93,14 @@ def _advance(
         for i in range(size):
             state, chance = distribution.states[i], distribution.chances[i]
             paid += chance * chain.reward[state]
+            work -= 2 + int(chain.first[state + 1] - chain.first[state])
             for k in range(np.uint32(chain.first[state]), np.uint32(chain.first[state + 1])):
                 onward, flow = np.uint32(chain.next_state[k]), chance * chain.probability[k]
                 if distribution.inflow[onward] == 0 and flow > 0:
                     distribution.arriving[arrived] = onward
                     arrived += 1
                 distribution.inflow[onward] += flow
-        earned, steps, work, size = earned + paid, steps - 1, work - 4 * size, 0
+        earned, steps, size = earned + paid, steps - 1, 0
         for i in range(arrived):
             state = distribution.arriving[i]
             if state != end and distribution.inflow[state] > NEGLIGIBLE:

@@ -20,7 +20,7 @@ from hatter_tui.text.lines import Line, Span
 from hatter_tui.text.printable import printable
 from hatter_tui.ui.base.commands import Command
 from hatter_tui.ui.base.screen import CommandScreen
-from hatter_tui.ui.kinds.scene import Scene
+from hatter_tui.ui.kinds.scene import Figures, Scene
 from hatter_tui.ui.widgets.form import FormDialog, FormField
 from hatter_tui.ui.widgets.listing import Rows
 
@@ -68,7 +68,9 @@ class KindEditor:
 
     def scene(self, size: Size, with_cursor: bool) -> tuple[str, Scene | None]:
         """The board, and words for its title. It may be of an earlier text."""
-        found = self.model.current
+        found, solved = self.model.current, self.model.solved
+        if solved and solved.level and solved.solution and solved is self.model.analysis:
+            return "best policy", Scene(solved.level, None, Figures.exact(solved.solution).at)
         return "", Scene(found.level) if found and found.level else None
 
     def rows(self) -> Rows:

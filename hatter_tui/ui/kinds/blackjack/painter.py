@@ -53,7 +53,7 @@ def _draw_table(canvas: Canvas, room: Region, cards: Table, title: Line) -> None
     x = room.x + max(0, (room.width - LABEL - wide - pitch * (most - 1)) // 2)
     y = max(0, (room.height - 2 * high - gap - 1) // 2)
     canvas.write(x + LABEL, y, title)
-    rows = ("Dealer", dealer, cards.dealer), ("You", cards.player, cards.player)
+    rows = ("Dealer", dealer, cards.dealer), ("Player", cards.player, cards.player)
     for side, (name, hand, counted_cards) in enumerate(rows):
         top = y + 1 + side * (high + gap)
         canvas.put(x, top + (high - 2) // 2, name, "muted")

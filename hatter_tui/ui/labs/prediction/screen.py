@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.experiments.prediction import Prediction
 from hatter_tui.text.lines import Span
-from hatter_tui.text.numbers import counted, number
+from hatter_tui.text.numbers import counted
 from hatter_tui.ui.base.commands import Command
 from hatter_tui.ui.boards.level_screen import TabsByPanel, View
 from hatter_tui.ui.kinds.scene import Figures, Scene
@@ -127,7 +127,7 @@ class PredictionLab(LabScreen[PredictionModel]):
                 ("Bias is the error that all seeds share. Spread is how they differ.", "muted"),
             ]
         start = self.model.world.start_value(now.exact)
-        words = f"Under {POLICIES[now.policy_name]} the start is worth exactly {number(start)}."
+        words = f"Under {POLICIES[now.policy_name]} the start is worth exactly {value}."
         if now.never_ends and self.model.world.can_end:
             words += " Play may never end."
         if not np.isfinite(start):
