@@ -75,7 +75,7 @@ class Monkey(User):
         commands = [each for each in getattr(self.app.screen, "KEYS", ()) if each.keys]
         commands = [each for each in commands if each not in EVERYWHERE]  # `any_key` has those
         keys = self.dice.choice(commands).keys.split(",") if commands else ANY_KEY
-        self.key(self.dice.choice(keys))
+        self.key(self.dice.choice(keys).replace("slash", "i"))  # as in `ANY_KEY`
 
     def click(self):
         here, button = self._somewhere(), self.dice.choice((1, 1, 1, 3))

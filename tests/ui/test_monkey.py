@@ -61,6 +61,9 @@ WAYS = (
     "o @Picker N @Question g @EditorScreen =best_value p @TrialScreen",
     "a 3 @OfflineLab P @Menu enter @Ask enter @OfflineLab",
     "ctrl+s s @SavesBrowser delete @Question",
+    "space X @ExportDialog enter",
+    "c @RaceScreen W @Menu",
+    "slash @Ask 1 enter",
 )
 
 # The same on a simulated level, which has no review, no blind play and one lab.
@@ -129,7 +132,12 @@ async def play_round(turn, name, learner, events, met):
 
 @pytest.mark.parametrize("share", range(SHARES))
 async def test_nothing_crashes_hangs_or_shows_nan(share, home, monkeypatch):
-    names = [NAME, "gym:FrozenLake-v1", *(entry.key for entry in catalogue() if entry.builtin)]
+    names = [
+        NAME,
+        "gym:FrozenLake-v1",
+        "gym:Taxi",
+        *(entry.key for entry in catalogue() if entry.builtin),
+    ]
     names = [name for name in names if name not in SIMULATED]
     for at, name in enumerate(SIMULATED):  # spread out, so that a short run has each
         names.insert(5 * at + 2, name)

@@ -127,6 +127,7 @@ class PredictionLab(LabScreen[PredictionModel]):
                 ("Bias is the error that all seeds share. Spread is how they differ.", "muted"),
             ]
         start = self.model.world.start_value(now.exact)
+        value = number(round(start, 10))  # a true 0 can come out as 1e-17
         words = f"Under {POLICIES[now.policy_name]} the start is worth exactly {value}."
         if now.never_ends and self.model.world.can_end:
             words += " Play may never end."
