@@ -197,7 +197,11 @@ def fit(
 def _policy(policy: AnyPolicy, world: World) -> Policy:
     if isinstance(policy, str | Path):
         return policy_named(str(policy), world)
-    given = np.asarray(policy, np.float64)
+    try:
+        given = np.asarray(policy, np.float64)
+    except (TypeError, ValueError):
+        where = "A solution's is its .policy, and a run's its .knowledge.policy."
+        raise HatterError(f"A policy is a name, a save or an array. {where}") from None
     if given.shape != world.real.shape:
         raise HatterError(f"A policy here has the shape {world.real.shape}, not {given.shape}.")
     if (given < 0).any() or given[~world.real].any() or not np.allclose(given.sum(axis=1), 1):
@@ -226,4 +230,6 @@ def _some(count: int) -> int:
 
 def _named(settings: dict[str, Any]) -> dict[str, Any]:
     """`lambda_` stands for `lambda`, which is a word of Python's."""
+    if "gamma" in settings:
+        raise HatterError("gamma belongs to the level. Give load_level(name, gamma=...) as that.")
     return {name.rstrip("_"): value for name, value in settings.items()}

@@ -105,7 +105,7 @@ def read_log(path: object, gamma: float | None) -> LogAlone:
     cut = steps.cut & (after != world.end)
     data = Experience(state_of[steps.state], action_of[steps.action], steps.reward, after, cut)
     remarks += _doubts(states, actions, len(steps.state))
-    return LogAlone(level_from_world(world, printable(path.name)), data, remarks)
+    return LogAlone(level_from_world(world, printable(path.name), look="table"), data, remarks)
 
 
 def _not_endings(steps: Experience, truncated: Ints, count: int) -> Bools:

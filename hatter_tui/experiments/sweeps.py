@@ -9,6 +9,7 @@ import numpy as np
 from hatter_tui.errors import HatterError
 from hatter_tui.experiments.curves import Curve
 from hatter_tui.experiments.entrants import Entrant
+from hatter_tui.learners.registry import active
 from hatter_tui.text.braille import Series
 from hatter_tui.text.curves import Curves
 
@@ -28,7 +29,7 @@ def swept_setting(entrants: Sequence[Entrant], given: str) -> str:
     """Its name in the table of settings. Fails before the work, not after it."""
     name = given.lower().replace("-", "_").rstrip("_")
     for entrant in entrants:
-        if not isinstance(entrant.settings.get(name), Real):
+        if not isinstance(active(entrant.settings).get(name), Real):
             raise HatterError(
                 f"To draw against {given}, every learner needs a number for it, and "
                 f"{entrant.label} has none. Give a sweep, such as --alpha 0.1,0.2,0.5."

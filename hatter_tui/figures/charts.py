@@ -12,6 +12,7 @@ from hatter_tui.levels.chart.layout import chosen_codes
 from hatter_tui.levels.diagrams import Chart
 from hatter_tui.text.braille import Series
 from hatter_tui.text.curves import Curves
+from hatter_tui.text.lines import clip
 from hatter_tui.world import Floats
 
 MOST_WRITTEN = 25  # cells along a side
@@ -38,13 +39,21 @@ def _values(shown: Map) -> Floats:
 def _lines(shown: Map, x: Floats, states: Any, x_label: str) -> Curves:
     stages = [*shown.earlier, shown]
     series = [Series(each.title * bool(shown.earlier), x, _values(each)[states]) for each in stages]
-    title = "" if shown.earlier else shown.title
-    return Curves(series, x_label, shown.value_label, title, is_sweep=len(x) <= MOST_NAMED)
+    title, few = "" if shown.earlier else shown.title, len(x) <= MOST_NAMED
+    return Curves(series, x_label, shown.value_label, title, is_sweep=few, is_whole=True)
+
+
+def _name_states(shown: Map, chart: Chart, axes: Any) -> None:
+    [across], states, names = chart.variables, chart.states[0], shown.level.world.state_names
+    if chart.discrete and len(states) <= MOST_NAMED:
+        labels = [clip(names[state], 12) if state >= 0 else "" for state in states.tolist()]
+        axes.set_xticks(across.centres, labels, rotation=90 * (len("".join(labels)) > 45))
 
 
 def _value_line(shown: Map, chart: Chart, axes: Any) -> None:
     [across] = chart.variables
     draw_curves(_lines(shown, across.centres, chart.states[0], across.label), axes)
+    _name_states(shown, chart, axes)
 
 
 def draw_profile(shown: Map, axes: Any) -> None:
@@ -66,6 +75,9 @@ def _policy_line(shown: Map, chart: Chart, axes: Any) -> None:
         axes.legend()
     if chart.labels:
         axes.set_yticks(list(chart.labels), list(chart.labels.values()))
+    else:
+        axes.locator_params("y", integer=True, min_n_ticks=1)
+    _name_states(shown, chart, axes)
     axes.set(title=shown.titled("policy"), xlabel=across.label, ylabel=chart.amount)
 
 

@@ -64,5 +64,5 @@ def _height(series: list[Series], curves: Curves) -> tuple[float, float]:
     """All of each curve, unless a dreadful beginning would flatten the rest."""
     low, high = y_range_of(series, list(curves.references.values()))
     known = np.concatenate([[low, high], *(each.y[np.isfinite(each.y)] for each in series)])
-    room = 1.5 * (high - low)
+    room = np.inf if curves.is_whole else 1.5 * (high - low)
     return max(known.min(), low - room), min(known.max(), high + room)

@@ -69,7 +69,7 @@ class Figure(NamedTuple):
         with rc_context(STYLE), warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of letters that the font lacks
             page = figure.Figure(figsize=(width, sum(heights) + 0.3), layout="constrained")
-            page.suptitle(self.title, fontweight="bold")
+            page.suptitle(self.title, fontweight="bold", wrap=True)
             bands = page.subfigures(len(rows), squeeze=False, height_ratios=heights)[:, 0]
             for band, row in zip(bands, rows, strict=True):
                 ratios = [panel.aspect for panel in row]

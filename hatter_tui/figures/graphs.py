@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from hatter_tui.figures.shown import Heat, Map, ink_on
+from hatter_tui.figures.shown import Map, ink_on
 from hatter_tui.figures.style import COLOURS, FAINT, INK
 from hatter_tui.levels.graph import Edge, StateGraph
 from hatter_tui.text.lines import clip
 from hatter_tui.text.numbers import figure, signed
 
 MOST_LABELLED = 8  # states, up to which arrows name their actions
+MOST_FULLY_LABELLED = 5  # states, up to which unlikely ways are named too
 
 
 def draw_graph(shown: Map, axes: Any) -> None:
@@ -18,7 +19,7 @@ def draw_graph(shown: Map, axes: Any) -> None:
     values = np.full(world.n_states, np.nan) if shown.values is None else shown.values
     edges = [edge for place in range(world.n_states) for edge in graph.edges_from(place)]
     places = sorted({*range(world.n_states), *(edge.to for edge in edges)})
-    size, heat = min(48.0, 350 / len(places)), Heat(values)
+    size, heat = min(48.0, 350 / len(places)), shown.heat(values)
     text: dict[str, Any] = {"ha": "center", "va": "center", "size": min(11, 5 + size / 6)}
     for place in (each for each in places if not 0 <= each < world.n_states):
         axes.plot(place, 0, "s", ms=0.7 * size, color="#bdbdbd")
@@ -40,7 +41,7 @@ def draw_graph(shown: Map, axes: Any) -> None:
 def _draw_edge(
     shown: Map, graph: StateGraph, edge: Edge, size: float, places: int, axes: Any
 ) -> None:
-    world, (start, to, outcomes, actions) = shown.level.world, edge
+    world, (start, to, _, actions) = shown.level.world, edge
     chosen = shown.chosen is not None and shown.chosen[graph.flip(start), list(actions)].any()
     colour = COLOURS[1] if chosen else FAINT if actions else "#d8d8d8"
     arrow = {"arrowstyle": "-|>", "color": colour, "lw": 1.8 if chosen else 0.9}
@@ -52,15 +53,23 @@ def _draw_edge(
     else:
         lift, loop = size / 2 + 22, {"ha": "center", "va": "bottom", "size": 18, "color": colour}
         axes.annotate("↻", (start, 0), (0, size / 2 - 3), textcoords="offset points", **loop)
-    words = [graph.label(edge)] * (world.n_states <= MOST_LABELLED)
-    words += [signed(world.reward[outcomes[0]])] * bool(world.reward[outcomes[0]])
-    if actions and words:
+    words = _words(graph, edge)
+    if words and (actions or world.n_states <= MOST_FULLY_LABELLED):
         label = {"ha": "center", "va": "center", "size": 9, "color": colour if chosen else INK}
         box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
         where = (start + to) / 2, 0
-        axes.annotate(
-            " ".join(words), where, (0, lift), textcoords="offset points", bbox=box, **label
-        )
+        axes.annotate(words, where, (0, lift), textcoords="offset points", bbox=box, **label)
+
+
+def _words(graph: StateGraph, edge: Edge) -> str:
+    """In a small graph, a line for each action that can go this way."""
+    world, parts = graph.world, graph.by_action(edge)
+    named = world.n_states <= MOST_LABELLED
+    lines = []
+    for part in parts if len(parts) <= 3 and world.n_states <= MOST_FULLY_LABELLED else [edge]:
+        reward = world.reward[part.outcomes[0]]
+        lines.append(f"{graph.label(part) * named} {signed(reward) * bool(reward)}".strip())
+    return "\n".join(lines)
 
 
 def draw_actions(shown: Map, axes: Any) -> None:

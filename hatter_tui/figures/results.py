@@ -39,6 +39,9 @@ class Look(NamedTuple):
 
     def curves(self, measured: Measured, unit: str) -> Curves:
         found = against(measured, unit, self.against) if self.against else over_time(measured, unit)
+        return self.applied(found)
+
+    def applied(self, found: Curves) -> Curves:
         if self.log_y and not any((each.y > 0).any() for each in found.series):
             raise HatterError(f"{found.y_label} is never above 0, so it has no logarithmic scale.")
         smoothing = self.smooth or found.smoothing
@@ -102,10 +105,11 @@ def knowledge_map(level: Level, known: Knowledge, title: str = "") -> Map:
     return Map(level, known.values, known.arrows, title, q=known.q)
 
 
-def training_figure(level: Level, label: str, run: Trained) -> Figure:
+def training_figure(level: Level, label: str, run: Trained, look: Look | None = None) -> Figure:
     level, (episodes, scores) = level.at(run.seed, run.steps), run.score.curve()
     series = [Series("", run.episodes - run.score.episodes + episodes, scores)]
     curve = Curves(series, "episode", MEASURES[level.world.score_word].title, smoothing=None)
+    curve = look.applied(curve) if look else curve
     parts: list[Curves | Map] = [knowledge_map(level, run.knowledge), *[curve] * (len(scores) > 1)]
     return Figure(
         f"{level.name}: {label} after {counted(run.steps, 'step')}, seed {run.seed}", parts
@@ -143,8 +147,8 @@ class Learned(Drawn, Trained):
     level: Level
     label: str
 
-    def figure(self) -> Figure:
-        return training_figure(self.level, self.label, self)
+    def figure(self, **look: Any) -> Figure:
+        return training_figure(self.level, self.label, self, Look(**look))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

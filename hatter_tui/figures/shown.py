@@ -19,10 +19,19 @@ class Map(NamedTuple):
     value_label: str = "value"
     earlier: Sequence["Map"] = ()  # the stages on the way to it
     q: Floats | None = None
+    scale: Floats | None = None  # the values that its heat must cover, if not its own
     route: Sequence[int] = ()  # outcomes to draw, in place of those that the policy leads to
 
     def stages(self) -> list["Map"]:
-        return [*(each for each in self.earlier if each.chosen is not None), self]
+        """They share one scale of heat."""
+        found = [*(each for each in self.earlier if each.chosen is not None), self]
+        if len(found) == 1 or self.values is None:
+            return found
+        scale = np.concatenate([each.values for each in found if each.values is not None])
+        return [each._replace(scale=scale) for each in found]
+
+    def heat(self, values: Floats) -> "Heat":
+        return Heat(values if self.scale is None else self.scale)
 
     def titled(self, *parts: str) -> str:
         return ", ".join(filter(None, [self.title, *parts]))
@@ -34,6 +43,8 @@ class Heat:
 
         self.known = known = values[np.isfinite(values)]
         span = (known.min(), known.max()) if len(known) else (0, 1)
+        if np.ptp(span) < 1e-4 * max(map(abs, span)):  # rounding is not worth a colour
+            span = span[0] - 0.1 * abs(span[0]), span[1] + 0.1 * abs(span[1])
         ramp = colormaps["viridis"].with_extremes(bad="#f1f1f1")
         self.scale = cm.ScalarMappable(colors.Normalize(*span), ramp)
         self.digits = 2 if max(map(abs, span)) < 10 else 0 if span[1] - span[0] > 50 else 1

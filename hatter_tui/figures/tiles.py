@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hatter_tui.figures.shown import Heat, Map, ink_on
+from hatter_tui.figures.shown import Map, ink_on
 from hatter_tui.figures.style import COLOURS, INK
 from hatter_tui.levels.diagrams import TileMap
 from hatter_tui.text.numbers import figure
@@ -22,7 +22,7 @@ def draw_tiles(shown: Map, tiles: TileMap, axes: Any) -> None:
 
     known = np.full(shown.level.world.n_states, np.nan) if shown.values is None else shown.values
     values = np.fmax.reduce(np.append(known, np.nan)[tiles.states])
-    heat, side = Heat(values), max(values.shape)
+    heat, side = shown.heat(values), max(values.shape)
     colours = heat.colours(values)
     for at, tile in enumerate(tiles.tiles):
         if tile.role:
@@ -30,7 +30,7 @@ def draw_tiles(shown: Map, tiles: TileMap, axes: Any) -> None:
             colours[here] = to_rgba(ROLES[tile.role])
     axes.imshow(colours, interpolation="nearest")
     axes.set_axis_off()
-    axes.set_title(shown.titled(tiles.title))
+    axes.set_title(shown.titled(tiles.title * (len(tiles.states) == 1 or shown.values is not None)))
     heat.add_key(axes, shown.value_label)
     if side <= MOST_ARROWS:
         rows, columns = values.shape

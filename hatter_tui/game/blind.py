@@ -47,7 +47,8 @@ class BlindMatch:
     ) -> None:
         self.level, self.steps, self.seed = (level := level.frozen()), steps, seed
         # Where even the best episode only costs, standing still would do as well as arriving.
-        self.prize = float(math.ceil(-2 * par)) if par < 0 and len(level.arrivals) else 0.0
+        costly = (level.world.reward[level.world.next_state != level.world.end] < 0).any()
+        self.prize = float(math.ceil(-2 * par) * (par < 0 and costly and len(level.arrivals) > 0))
         self.you = Side(Game(level, FOLLOWER, seed=seed, compile=compile), self.prize)
         theirs = Game(level, rival.learner, active(rival.settings), seed, compile)
         self.rival = Side(theirs, self.prize)

@@ -54,6 +54,12 @@ class StateGraph:
             chances[action] = chances.get(action, 0.0) + world.probability[outcome]
         return Edge(place, to, tuple(ranked), tuple(a for a, p in chances.items() if p >= LIKELY))
 
+    def by_action(self, edge: Edge) -> list[Edge]:
+        found: dict[int, list[int]] = {}
+        for outcome in edge.outcomes:
+            found.setdefault(self.world.origin(outcome)[1], []).append(outcome)
+        return [self._edge(edge.start, edge.to, each) for each in found.values()]
+
     def label(self, edge: Edge) -> str:
         """Its action, and the chance of going this way if that is not sure."""
         world, (state, action) = self.world, self.world.origin(edge.outcomes[0])

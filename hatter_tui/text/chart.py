@@ -40,7 +40,9 @@ def chart(
     first, last = x_range_of(series)
     log_x = log_x and last >= WORTH_LOG_X * first > 0
     if label is not _power_of_ten:
-        note_drawn(Curves(series, x_label, "", "", references or {}, y_range, log_x))
+        note_drawn(
+            Curves(series, x_label, "", "", references or {}, y_range, log_x, smoothing=None)
+        )
     if log_x:
         series = [each._replace(x=np.log10(each.x)) for each in series]
     rows_below = 1 + (log_x and len(series) > 1)

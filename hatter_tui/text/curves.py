@@ -25,6 +25,7 @@ class Curves(NamedTuple):
     smoothing: int | None = 1  # points in a running mean; None for as many as the noise needs
     is_sweep: bool = False  # x is a setting, with few values
     is_share: bool = False
+    is_whole: bool = False  # x is not time, so there is no dreadful beginning to leave out
     dashed: Sequence[bool] = ()  # by series: it goes with the one before, and has its colour
 
 

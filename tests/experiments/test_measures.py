@@ -80,6 +80,7 @@ def test_a_sweep_has_a_point_for_each_value():
         ("pendulum sarsa --measure error", "The measure error"),
         ("cliff sarsa --steps 5 --episodes 5", "not both"),
         ("cliff sarsa --against alpha", "alpha"),
+        ("testbed sarsa:epsilon=0,1 mc:actor=ucb --against epsilon", "has none"),
         ("cliff sarsa --episodes 5 --first 5", "must be fewer"),
     ],
 )

@@ -3,6 +3,7 @@ import pytest
 from hatter_tui import api
 from hatter_tui.errors import HatterError
 from hatter_tui.game.rewind import Timeline
+from hatter_tui.levels.checks import find_warnings
 from tests.helpers import assert_same_run, level_of, walk
 
 GRID = 'gamma = 1\n[grid]\nmap = ["S#G", "..."]\n'
@@ -63,3 +64,13 @@ def test_a_save_goes_on_through_a_change_bit_for_bit(learner, tmp_path):
 def test_a_mistake_in_a_change_is_named(changes, words):
     with pytest.raises(HatterError, match=words):
         level_of(GRID + changes)
+
+
+def test_a_goal_may_be_shut_off_at_first_but_not_for_good():
+    shut, open_ = '["S#G", ".#."]', '["S.G", "..."]'
+    opens, shuts = (
+        level_of(f"[grid]\nmap = {first}\n" + CHANGE.format(5, last))
+        for first, last in ((shut, open_), (open_, shut))
+    )
+    assert find_warnings(opens) == []
+    assert "From step 5 on, no start can reach a goal" in find_warnings(shuts)[0].message

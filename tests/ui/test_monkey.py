@@ -115,8 +115,10 @@ async def play_round(turn, name, learner, events, met):
     if name in SIMULATED:
         way, suited = dice.choice(SIMULATED_WAYS), learners_for(level_of(name).world)
         learner = learner if REGISTRY[learner] in suited else dice.choice(suited).name
-    if name.startswith("gym:") and way.startswith("e "):
-        way = "e"  # the editor declines a level that has no text
+    if way.startswith("e ") and (
+        name.startswith("gym:") or level_of(name).layout.kind not in ("grid", "rooms")
+    ):
+        way = "e"  # it is edited as text, or not at all
     game = Game(level_of(name), learner, compile=Compile.IN_BACKGROUND)
     while "Review" in way and not game.finished:
         game.move(dice.randrange(game.level.world.n_actions[game.position.state]))

@@ -40,6 +40,8 @@ def warn(level: Level, solution: "Solution | None", report: Report) -> None:
     layout = grid_of(level)
     _unreached_cells(every_way(level.world), layout, report)
     _check_outlook(level, layout, solution, report)
+    if level.world.changes_at:
+        _shut_for_good(level, report)
     if layout.gust and not any(layout.wind):
         message = "gust does nothing where there is no wind. Add wind, or remove gust."
         report.add(("grid", "gust"), message, warning=True)
@@ -77,12 +79,26 @@ def _no_ending(world: World, layout: GridLayout, report: Report) -> None:
         report.add(MAP, message, warning=True)
 
 
+def _can_win(world: World, layout: GridLayout) -> bool:
+    wins = layout.where(lambda tile: tile.ends and not tile.hazard)[layout.landing]
+    wins &= (world.next_state == world.end) & (world.probability > 0)
+    return bool(reachable(world)[world.pair_of_outcome[wins] // world.width].any())
+
+
+def _shut_for_good(level: Level, report: Report) -> None:
+    """An earlier map may shut the goal off for a while, on purpose."""
+    last = level.at(0, step := level.world.changes_at[-1])
+    if level.world.can_end and not _can_win(last.world, grid_of(last)):
+        message = f"From step {step:,} on, no start can reach a goal. Open a way in the last map."
+        report.add(("grid", "changes"), message, warning=True)
+
+
 def _goal_missed(world: World, layout: GridLayout, solution: "Solution", report: Report) -> None:
     from hatter_tui.solvers.evaluation import policy_value
 
     is_goal = layout.where(lambda tile: tile.ends and not tile.hazard)
     wins = is_goal[layout.landing] & (world.next_state == world.end)
-    if not wins.any():
+    if not wins.any() or (world.changes_at and not _can_win(world, layout)):
         return
     chance, endless = policy_value(replace(world, reward=wins * 1.0, gamma=1.0), solution.policy)
     if chance >= RARE:

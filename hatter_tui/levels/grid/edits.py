@@ -89,7 +89,7 @@ def fill(source: Source, cell: Spot, symbol: str) -> Source:
 
 def resize(source: Source, height: int, width: int) -> Source:
     """At the right and the bottom. New cells are floor."""
-    _check_size(height, width)
+    _check_size(source, height, width)
     before, floor = len(rows_of(source)), floor_of(source)
     wind = [*wind_of(source), *[0] * width][:width]
     source = splice_rows(source, height, before - height, []) if height < before else source
@@ -100,13 +100,13 @@ def resize(source: Source, height: int, width: int) -> Source:
 
 def splice_row(source: Source, at: int, insert: bool) -> Source:
     height, width = shape_of(source)
-    _check_size(height + (1 if insert else -1), width)
+    _check_size(source, height + (1 if insert else -1), width)
     return splice_rows(source, at, int(not insert), [floor_of(source) * width] * insert)
 
 
 def splice_column(source: Source, at: int, insert: bool) -> Source:
     wind, (height, width), rest = wind_of(source), shape_of(source), at + (not insert)
-    _check_size(height, width + (1 if insert else -1))
+    _check_size(source, height, width + (1 if insert else -1))
     rows = [row[:at] + floor_of(source) * insert + row[rest:] for row in rows_of(source)]
     return _reshaped(source, rows, [*wind[:at], *[0] * insert, *wind[rest:]])
 
@@ -157,6 +157,8 @@ def _reshaped(source: Source, rows: list[str], wind: list[int]) -> Source:
     return update_keys(source, ("grid",), {"wind": wind}) if windy else source
 
 
-def _check_size(height: int, width: int) -> None:
+def _check_size(source: Source, height: int, width: int) -> None:
+    if "changes" in table_at(source, ("grid",)):
+        raise HatterError("Its later maps must keep the same size. Resize them all in the text.")
     if not 1 <= height * width <= MAX_STATES:
         raise HatterError(f"A map has from 1 to {MAX_STATES:,} cells.")

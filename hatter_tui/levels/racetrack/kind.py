@@ -40,7 +40,8 @@ def _read_map(typed: str | list[str] | None, report: Report) -> Ints:
     rows = [row.upper() for row in map_rows(typed or "", ())]
     symbols, cells = {tile.symbol: at for at, tile in TILES.items()}, "".join(rows)
     for symbol in sorted(set(cells) - symbols.keys())[:10]:
-        report.add(MAP, f"A track has no tile {shown(symbol)}. Its tiles are . # S and G.")
+        row = next(at for at, each in enumerate(rows, 1) if symbol in each)
+        report.add(MAP, f"A track has no tile {shown(symbol)}, as in row {row}. Use . # S and G.")
     for symbol in (each for each in "SG" if each not in cells):
         report.add(MAP, f'The track needs a map with {symbol} on it, such as map = "S...G".')
     if uneven := [at for at, row in enumerate(rows) if len(row) != len(rows[0])]:
@@ -77,7 +78,9 @@ def _draw_policy(
     row, column = layout.spot_of(int(world.starts[0]))
     part = np.ix_(window(row, MOST_SHOWN, len(cells)), window(column, width // 2, cells.shape[1]))
     lap = ", ".join(moves) + ("." if route.ends else ", and no finish.") if moves else "none yet."
-    return "\n".join(["One lap of the policy", *map(" ".join, cells[part]), f"Its moves: {lap}"])
+    return "\n".join(
+        ["One lap of the policy", *map(" ".join, cells[part]), f"Its changes of speed: {lap}"]
+    )
 
 
 RACETRACK_KIND = parameter_kind(

@@ -38,7 +38,8 @@ class RoomsLayout(Layout):
         return Words("room", "pull", "in", "round") if self.drawn_as == "casino" else Words()
 
     def diagrams(self, world: World, layer: int) -> list[Diagram]:
-        return [Graph()] if world.n_states <= MOST_IN_A_GRAPH else super().diagrams(world, layer)
+        readable = world.n_states <= MOST_IN_A_GRAPH and self.drawn_as != "table"
+        return [Graph()] if readable else super().diagrams(world, layer)
 
     def room(self, state: int) -> Room:
         return self.rooms[state] if self.rooms else Room(self.world.state_names[state])

@@ -90,8 +90,12 @@ class Drawing(Painted):
 class Buttons(Painted):
     """Parts of its lines stand for keys, which a click presses."""
 
-    def _paint(self) -> None:
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
         self._buttons: list[tuple[int, range, str]] = []
+
+    def _paint(self) -> None:
+        self._buttons = []
         super()._paint()
 
     def add_button(self, line: Line, words: Line, key: str, y: int = 0) -> None:
@@ -99,7 +103,7 @@ class Buttons(Painted):
         line += words
 
     def on_click(self, event: events.Click) -> None:
-        for y, columns, key in self._buttons if self._painted_for else ():
+        for y, columns, key in self._buttons:
             if event.y == y and event.x in columns:
                 self.app.simulate_key(key)
 

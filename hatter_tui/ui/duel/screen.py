@@ -121,7 +121,7 @@ class DuelScreen(LevelScreen):
         last, moves = "", counted(len(side.outcomes), self.level.layout.words.step)
         if side.outcomes:
             move = self.presenter.move_name(*self.level.world.origin(side.outcomes[-1]))
-            last = f"{move} {signed(round(side.paid, 2))}"
+            last = f"{move}, {signed(round(side.paid, 2))}"
         return SideScore(name, side.score, last, moves)
 
     def _paint_heading(self, width: int, height: int) -> list[Line]:

@@ -19,7 +19,7 @@ ROOM = 100, 30  # in which a chart is asked to draw itself
 
 def figures_on(screen: Screen[Any]) -> dict[str, Figure]:
     """By what they show. The first has everything, if there is more than one thing."""
-    widgets = [each for each in screen.query(Painted) if each.display]
+    widgets = [w for w in screen.query(Painted) if w.display]
     boards = [each for each in widgets if isinstance(each, Board) and each.scene]
     parts: list[Curves | Map] = [*filter(None, map(_map_of, boards))]
     parts += [
@@ -68,7 +68,7 @@ def _curves_of(widget: Painted) -> list[Curves]:
 
 def _named(drawn: list[Curves], title: str) -> list[Curves]:
     return [
-        each._replace(y_label=title, smoothing=None)
+        each._replace(y_label=title)
         for each in drawn
         if any(len(series.x) for series in each.series)
     ]

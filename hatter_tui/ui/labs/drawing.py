@@ -7,6 +7,7 @@ import numpy as np
 
 from hatter_tui.text.braille import Series, y_range_of
 from hatter_tui.text.chart import AXIS, SERIES, SIGNS, chart
+from hatter_tui.text.curves import Curves, gathering, note_drawn
 from hatter_tui.text.lines import Line, Span, clip, left, notice, spread, window
 from hatter_tui.text.numbers import figure
 from hatter_tui.text.tables import row_label, styled, table
@@ -104,7 +105,9 @@ def profile(
     low, high = float(known.min()), float(known.max())
     pad = 0.0 if high - low > 1e-9 * abs(high) else max(1.0, abs(high))
     series = [Series(name, np.arange(len(states)), y) for name, y in zip(names, both, strict=True)]
-    lines = curves(series, width, height - few, "", ("lilac", "mint"), (low - pad, high + pad))
+    with gathering():  # an export needs the words that are put under it here
+        lines = curves(series, width, height - few, "", ("lilac", "mint"), (low - pad, high + pad))
+    note_drawn(Curves(series, "state" if few else "states, worst to best", is_whole=True))
     key = [(f" {SIGNS[0]} {names[0]}", "lilac"), (f" {SIGNS[1]} {names[1]}", "mint")]
     if not few:
         return [*lines[:-1], spread(key, [("states, worst to best", "muted")], width)]

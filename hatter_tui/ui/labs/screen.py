@@ -60,8 +60,8 @@ class LabScreen(Dashboard, Generic[M]):
         self.lab, self.model, self._controls, self._other = lab, model, controls, other
         self.bags = model.level.layout.layers()
         self.cursor: Spot | None = None
-        self.view = self.bag = 0
         model.state = int(model.world.starts[0])
+        self.view, self.bag = 0, self.bags.index(model.level.layout.layer_of(model.state))
         model.on_change, model.on_error = self.wake, self.report
 
     def places(self, layout: str) -> TabsByPanel:

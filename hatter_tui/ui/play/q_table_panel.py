@@ -59,9 +59,7 @@ def _paint(session: Session, area: Area) -> list[Line]:
     lines = table(rows, [margin, *[wide] * count])
     if session.is_plain and not session.game.steps:
         words = "The learner watches you, and notes here how much tea each move is worth."
-        words += f" {session.presenter.STATE_NAMING}, counting from 0." * bool(
-            session.presenter.STATE_NAMING
-        )
+        words += f" {session.presenter.STATE_NAMING}." * bool(session.presenter.STATE_NAMING)
         return [*lines, *wrapped(words, "muted", area.width)]
     return [*lines, [(untried_note(session), "honey")]] if note else lines
 

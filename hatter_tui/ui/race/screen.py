@@ -103,7 +103,7 @@ class RaceScreen(LevelScreen):
         self.detailed = not self.detailed
 
     def action_measure(self) -> None:
-        self.ask(standings.measure_menu(self.level), self.race.measure_by)
+        self.ask(standings.measure_menu(self.level, self.race.measure), self.race.measure_by)
 
     def action_drop(self) -> None:
         self.race.replace_racer(len(self.race.racers) - 1)

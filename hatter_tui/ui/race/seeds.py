@@ -79,7 +79,8 @@ class SeedsScreen(LevelScreen):
 
     def action_measure(self) -> None:
         self.ask(
-            standings.measure_menu(self.level), lambda name: self._begin(measures=[MEASURES[name]])
+            standings.measure_menu(self.level, self._plan.measures[0]),
+            lambda name: self._begin(measures=[MEASURES[name]]),
         )
 
     def _begin(self, **changes: Any) -> None:

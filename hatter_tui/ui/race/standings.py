@@ -35,13 +35,16 @@ def standings_table(
     return lines[:2] + [line for row in lines[2:] for line in ([[], row] if spaced else [row])]
 
 
-def measure_menu(level: Level) -> Menu:
+def measure_menu(level: Level, now: Measure) -> Menu:
     possible = measures_for(level.world)
     lacking = {
         name: "needs an exact answer" for name, each in MEASURES.items() if each not in possible
     }
     return Menu(
-        "Measure", {name: f"{name:<19}{each.title}" for name, each in MEASURES.items()}, lacking
+        "Measure",
+        {name: f"{name:<19}{each.title}" for name, each in MEASURES.items()},
+        lacking,
+        now.name,
     )
 
 

@@ -55,7 +55,8 @@ def result(
     review: Review, par: float | None, record: Record | None, kept: bool, width: int
 ) -> list[Line]:
     best = review.score if record is None else record.score
-    news = "could not be saved" if not kept else "this one!" * (review.score >= best)
+    is_best = review.score >= best and review.stars >= (record or review).stars
+    news = "could not be saved" if not kept else "this one!" * is_best
     score = [("score ", "muted"), (f"{number(review.score)}  ", "text bold"), *stars(review.stars)]
     par_words = "·" if par is None else number(par, 1 if abs(par) >= 10 else 2)
     own = [("best  ", "muted"), (f"{number(best)}  ", "text"), *stars((record or review).stars)]

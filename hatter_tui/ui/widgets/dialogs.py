@@ -83,8 +83,11 @@ class Menu(Dialog[str]):
     )
     DEFAULT_CSS = "Menu > #dialog { width: 76; }"
 
-    def __init__(self, title: str, choices: Mapping[str, str], lacking: Mapping[str, str]) -> None:
+    def __init__(
+        self, title: str, choices: Mapping[str, str], lacking: Mapping[str, str], first: str = ""
+    ) -> None:
         super().__init__(title)
+        self._first = list(choices).index(first) if first else None
         self._options = [
             Option(
                 Content(f" {words} ({lacking[key]})" if key in lacking else f" {words}"),
@@ -95,7 +98,10 @@ class Menu(Dialog[str]):
         ]
 
     def contents(self) -> ComposeResult:
-        yield OptionList(*self._options, compact=True)
+        options = OptionList(*self._options, compact=True)
+        if self._first:
+            options.highlighted = self._first
+        yield options
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_close(event.option_id)

@@ -18,7 +18,7 @@ class BlackjackPresenter(ChartPresenter):
         Command("down,1", "move({key})", "stick", "Stick, and let the dealer play", "Play", shown_as="↓"),
     )
     # fmt: on
-    VERB, STATE_NAMING = "Hit or stick", "13,2,1 is a sum of 13 against a 2, with a usable ace"
+    VERB, STATE_NAMING = "Hit or stick", "13,2,1 is soft 13 against 2"
 
     def how_to_move(self) -> str:
         return "↑ draws a card, and ↓ sticks"

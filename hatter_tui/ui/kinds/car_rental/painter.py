@@ -26,15 +26,16 @@ class CarRentalPainter(ChartPainter):
         if scene.chosen is not None:
             moved = int(layout.moved[state, action_near(scene.level, state, scene.chosen)])
         across = max(min(5, values["cars"]), -(-values["cars"] // max(1, rows - 4)))
-        pitch = max(2, min(5, ((columns - ROAD) // 2 - 3) // across))
+        road = ROAD if columns >= self.PICTURE else 8
+        pitch = max(2, min(5, ((columns - road) // 2 - 3) // across))
         deep = -(-values["cars"] // across)
         spacing = 1 + (rows >= 2 * deep + 6)
         width, height = across * pitch + 4 - (pitch > 2), spacing * (deep - 1) + 3
-        x, y = (columns - 2 * width - ROAD) // 2, max(0, (rows - height - 3) // 2)
+        x, y = (columns - 2 * width - road) // 2, max(0, (rows - height - 3) // 2)
         for lot, (cars, gain) in enumerate(
             zip(layout.cars_in(state), (-moved, moved), strict=True)
         ):
-            left = x + lot * (width + ROAD)
+            left = x + lot * (width + road)
             canvas.frame(left, y, width, height, "line")
             canvas.put(left + 1, y, f" {('First', 'Second')[lot]}: {cars} ", "honey bold")
             for place in range(values["cars"]):
@@ -43,7 +44,7 @@ class CarRentalPainter(ChartPainter):
                     left + 2 + pitch * column, y + 1 + spacing * row, *_bay(place, cars, gain)
                 )
             for row, (verb, key) in enumerate((("hires", "rents"), ("gets back", "returns"))):
-                words = f"{verb} ~{number(values[key][lot])} a day"
+                words = f"{verb} ~{number(values[key][lot])}" + " a day" * (width > 18)
                 canvas.put(left, y + height + row, centre(words, width), "muted")
         arrow = f"─ {moved} ─→" if moved > 0 else f"←─ {-moved} ─" if moved else "move 0"
         cost = f"costs {number(abs(moved) * values['move_cost'])}" * bool(moved)
@@ -51,10 +52,10 @@ class CarRentalPainter(ChartPainter):
             canvas.put(
                 x + width,
                 y + height // 2 - 1,
-                centre(arrow, ROAD),
+                centre(arrow, road),
                 "rose bold" if moved else "text",
             )
-            canvas.put(x + width, y + height // 2, centre(cost, ROAD), "muted")
+            canvas.put(x + width, y + height // 2, centre(cost, road), "muted")
         if len(scene.trail) and scene.paid is not None:
             canvas.write_centred(
                 y + height + 2,

@@ -15,7 +15,7 @@ class CarRentalPresenter(AmountPresenter):
         Command("down,enter", "move({key})", "next day", "Move them, and open for the day", "Play", shown_as="↓"),
     )
     # fmt: on
-    VERB, STATE_NAMING = "Press ↓", "3,7 is three cabs at the first lot and seven at the second"
+    VERB, STATE_NAMING = "Press ↓", "3,7 is the cabs in each lot"
 
     def __init__(self, level: Level) -> None:
         super().__init__(level)

@@ -73,9 +73,12 @@ class StateMap:
             self._draw_dots(line if scene.level.world.is_continuous else path[:-1], "auto")
             self._mark(path[-1], "●", "coal/spot bold")
         for spot, label in scene.labels.items():
-            self._mark_spot(spot, label, f"auto/{scene.label_color} bold")
+            if not scene.cursor or len(label) < 4:  # numbers would run into each other
+                self._mark_spot(spot, label, f"auto/{scene.label_color} bold")
+            elif spot != scene.cursor:
+                self._mark_spot(spot, "×", f"auto/{scene.label_color} bold")
         if scene.cursor:
-            self._mark_spot(scene.cursor, "+", "auto/rose bold")
+            self._mark_spot(scene.cursor, scene.labels.get(scene.cursor, "+"), "coal/china bold")
         return self.canvas
 
     def _codes(self, figures: Figures) -> Floats:

@@ -15,7 +15,7 @@ class TrackPresenter(GridPresenter):
         Command(ARROW_KEY_LIST, "move({key})", "speed", "Add speed that way, or brake the other", "Play", shown_as="←↑↓→"),
     )
     # fmt: on
-    VERB, STATE_NAMING = "Drive", "r8c2^1>0 is row 8, column 2, at speed 1 up and 0 right"
+    VERB, STATE_NAMING = "Drive", "^1>0 is speed 1 up, 0 right"
     TOPICS = ("Track",)
 
     def how_to_move(self) -> str:

@@ -100,13 +100,16 @@ def _expectation(model: PlanningModel, backup: Backup, height: int) -> list[Line
     action = model.level.action_labels(backup.state)[backup.action]
     pair = f"{world.state_names[backup.state]}, {action}"
     gamma, room = number(world.gamma, 4), max(1, height - 1)
+    shown = list(zip(backup.outcomes, backup.ahead, strict=True))
+    if len(shown) > room:
+        shown = sorted(shown, key=lambda each: -each[0].probability)[:room]
     terms: list[Line] = [
         [
             (f"  {'+' if at else '='} {number(each.probability, 3)} × ", "text"),
             (f"({number(each.reward)} + {gamma} × {number(ahead)})", "text"),
             (f"  {'ends' if each.ended else world.state_names[each.next_state]}", "muted"),
         ]
-        for at, (each, ahead) in enumerate(zip(backup.outcomes[:room], backup.ahead, strict=False))
+        for at, (each, ahead) in enumerate(shown)
     ]
     if len(backup.outcomes) > room:
         terms[-1] = [(f"  + {counted(len(backup.outcomes) - room + 1, 'more outcome')}", "muted")]

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from hatter_tui.experiments.entrants import Entrant
 from hatter_tui.experiments.prediction import Prediction
 from hatter_tui.text.lines import Span
-from hatter_tui.text.numbers import counted
+from hatter_tui.text.numbers import counted, number
 from hatter_tui.ui.base.commands import Command
 from hatter_tui.ui.boards.level_screen import TabsByPanel, View
 from hatter_tui.ui.kinds.scene import Figures, Scene
