@@ -51,8 +51,9 @@ def load_level(name_or_path: str | Path | Environment, gamma: float | None = Non
     if not isinstance(name_or_path, str | os.PathLike):
         if is_environment(name_or_path):
             return object_level(name_or_path, _checked(gamma))
-        given, advice = type(name_or_path).__name__, "For matrices, use world_from_matrices."
-        raise HatterError(f"A level is a name or a path here, not a {given}. {advice}")
+        given = type(name_or_path).__name__
+        advice = " For matrices, use world_from_matrices." * (given in ("ndarray", "list", "tuple"))
+        raise HatterError(f"A level is a name or a path here, not a {given}.{advice}")
     if isinstance(name_or_path, str) and name_or_path.startswith("gym:"):
         stem = re.sub(r"[^\w.-]", "-", name_or_path[:100])  # saves are named after it
         return build_level(Source("gym", name_or_path.removeprefix("gym:"), stem, gamma))

@@ -9,7 +9,7 @@ RIVERBANK = ("up", *["right"] * 4, "down", "right", "right", "down", *["right"] 
 
 
 async def at_stop(user, number, idea):
-    await user.sees("The White Rabbit", "0 of 15 won")
+    await user.sees("The White Rabbit", "0 of 17 won")
     await user.press(*["down"] * (number - 1), "enter")
     await user.sees(idea, "h hint")
 
@@ -26,9 +26,9 @@ async def test_a_stop_is_lost_and_won_and_the_picker_remembers():
         await user.press("enter")
         await user.sees("Five Strange Teapots", "pull 0 of 30")
     async with opened(("campaign",)) as user:
-        await user.sees("✓ The White Rabbit", "1 of 15 won")
+        await user.sees("✓ The White Rabbit", "1 of 17 won")
         await user.press("escape")
-        await user.sees("Campaign 1/15")
+        await user.sees("Campaign 1/17")
 
 
 async def test_a_coach_changes_a_setting_and_the_pupils_pass():

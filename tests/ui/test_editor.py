@@ -262,3 +262,11 @@ async def test_a_draw_that_comes_after_the_editor_has_closed_does_no_harm():
         await user.until(lambda: not editor.children)
         editor.draw()
         await user.sees("You are driving")
+
+
+async def test_undoing_a_typed_line_in_the_text_leaves_it_as_it_was():
+    async with editing("long-walk") as user:
+        view = user.app.screen.query_one("#text")
+        before = view.text
+        await user.press("enter", "a", "b", "ctrl+z", "ctrl+z")
+        assert (view.text, view.wrapped_document.height) == (before, view.document.line_count)

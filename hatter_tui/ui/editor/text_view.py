@@ -39,6 +39,18 @@ class TextView(TextArea):
             self.notify_style_update()  # drops the lines that it has drawn
             self.refresh()
 
+    def undo(self) -> None:
+        super().undo()
+        self._wrap_again()
+
+    def redo(self) -> None:
+        super().redo()
+        self._wrap_again()
+
+    def _wrap_again(self) -> None:
+        """After a batch of edits with a new line in it, Textual's own count of lines is wrong."""
+        self.wrapped_document.wrap(self.wrap_width, self.indent_width)
+
     def get_line(self, line_index: int) -> Text:
         line = super().get_line(line_index)
         if line_index in self._marks:
