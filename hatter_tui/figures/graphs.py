@@ -51,11 +51,16 @@ def _draw_edge(
         axes.annotate("", (to, 0), (start, 0), arrowprops=arrow, zorder=1)
         lift = np.sign(to - start) * (bow * apart * 275 / places + 9 * (places > MOST_LABELLED))
     else:
-        lift, loop = size / 2 + 22, {"ha": "center", "va": "bottom", "size": 18, "color": colour}
+        lift, loop = size / 2 + 17, {"ha": "center", "va": "bottom", "size": 18, "color": colour}
         axes.annotate("↻", (start, 0), (0, size / 2 - 3), textcoords="offset points", **loop)
     words = _words(graph, edge)
     if words and (actions or world.n_states <= MOST_FULLY_LABELLED):
-        label = {"ha": "center", "va": "center", "size": 9, "color": colour if chosen else INK}
+        label = {
+            "ha": "center",
+            "va": "center" if apart else "bottom",
+            "size": 9,
+            "color": colour if chosen else INK,
+        }
         box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
         where = (start + to) / 2, 0
         axes.annotate(words, where, (0, lift), textcoords="offset points", bbox=box, **label)

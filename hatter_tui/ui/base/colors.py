@@ -112,6 +112,10 @@ def steps_of(values: Floats, span: tuple[float, float] | None) -> Ints:
     """Each value's step on a ramp, or -1 where it is unknown."""
     low, high = span or (0.0, 0.0)
     with np.errstate(all="ignore"):
-        share = (values - low) / (high - low) if high > low else np.where(values < low, 0, 0.3)
+        share = (
+            (values - low) / (high - low)
+            if high - low > 1e-6 * abs(high)
+            else np.where(values < low, 0, 0.3)
+        )
         steps = np.rint(np.clip(np.nan_to_num(share), 0, 1) * (STEPS - 1))
     return np.where(np.isnan(values), -1, steps).astype(np.int64)

@@ -36,3 +36,6 @@ class BlackjackPresenter(ChartPresenter):
         if (reward := self.world.reward[outcome]) < 0:
             return "Bust!" if self.world.origin(outcome)[1] == HIT else "The dealer wins.", "rose"
         return "A win!" if reward else "A draw.", "spot"
+
+    def usual_aim(self) -> str:
+        return "come nearer to 21 than the dealer does, without going over."

@@ -46,3 +46,6 @@ class GamblerPresenter(AmountPresenter):
     def ending(self, outcome: int) -> Span | None:
         lost = self.world.next_state[outcome] == self.world.end and not self.world.reward[outcome]
         return ("Ruined!", "rose") if lost else None
+
+    def usual_aim(self) -> str:
+        return f"reach {self.world.n_states + 1} coins before you lose them all."

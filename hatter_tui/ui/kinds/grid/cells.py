@@ -88,7 +88,7 @@ def _contents(
         greedy = 0
     room = width - cell_len(glyph)
     arrow = arrows(greedy, max(1, room - 1)) if room > 0 else ""
-    if height == 1 and figure and (arrow == "+" or len(arrow + figure) > width):
+    if height == 1 and figure and (arrow == "+" or len(arrow + figure) > room - (len(arrow) > 1)):
         # A plus would be a sign, so one of the tied arrows stands for them.
         arrow = "" if greedy in _ALL_ALIKE else arrows(greedy & -greedy, 1)
     return _Contents(
