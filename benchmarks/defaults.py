@@ -26,5 +26,5 @@ def rows(bench: Bench) -> Iterator[Row]:
                 yield Row(f"{learner} on {key}", "", counts[-1], f"of {len(SEEDS)} seeds")
     learned = sum(2 * count > len(SEEDS) for count in counts)
     yield Row(
-        "pairs within a third of the best on most seeds", "", learned, f"of {len(counts)}", "69"
+        "pairs within a third of the best on most seeds", "", learned, f"of {len(counts)}", "100"
     )
