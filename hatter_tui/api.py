@@ -1,6 +1,6 @@
 """Hatter from Python: what the commands do, as functions. Settings are keyword arguments."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from numbers import Integral
 from pathlib import Path
 from typing import Any, TypeAlias, cast
@@ -20,13 +20,15 @@ from hatter_tui.game.game import Game
 from hatter_tui.game.policies import policy_named
 from hatter_tui.game.saves.reading import load_game
 from hatter_tui.game.saves.writing import save_game
+from hatter_tui.grading.grader import grade
 from hatter_tui.jit import Compile
 from hatter_tui.learners.learner import Learner
 from hatter_tui.learners.offline.fit import Fit
-from hatter_tui.learners.own_rule import load_rule
+from hatter_tui.learners.own_planner import Planner
+from hatter_tui.learners.own_rule import AnyLearner, as_learner, load_rule
 from hatter_tui.learners.policies import Policy
 from hatter_tui.learners.prediction import find_predictor
-from hatter_tui.learners.registry import find_learner, resolve
+from hatter_tui.learners.registry import resolve
 from hatter_tui.levels.from_world import level_from_world
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import AnyLevel, as_level, load_level
@@ -45,6 +47,7 @@ __all__ = [
     "compare",
     "evaluate",
     "fit",
+    "grade",
     "judge",
     "level_from_world",
     "load_game",
@@ -66,19 +69,22 @@ AnyPolicy: TypeAlias = Floats | str | Path
 
 
 def play(
-    level: AnyLevel, learner: str | Learner | None = None, *, seed: int = 0, **settings: Any
+    level: AnyLevel, learner: AnyLearner | None = None, *, seed: int = 0, **settings: Any
 ) -> Game:
     """Opens the app, which needs a terminal. Gives the game as it was left."""
     from hatter_tui.ui import app  # slow to import
 
     game = Game(level, learner, _named(settings), _seeds(seed, 1)[0], Compile.IN_BACKGROUND)
-    app.run_app(app.HatterApp(game, own_rules=[learner] if isinstance(learner, Learner) else []))
+    app.run_app(app.HatterApp(game, own_rules=[game.run.learner]))
     return game
 
 
-def solve(level: AnyLevel, method: str | None = None) -> results.Solved:
-    level = as_level(level)
-    return results.Solved(**vars(exact.solve(level.world, method)), level=level)
+def solve(level: AnyLevel, method: str | Path | Callable[..., Any] | None = None) -> results.Solved:
+    """`method` may be your own planner: its function, or the `Path` of its file."""
+    world = (level := as_level(level)).world
+    if method is None or isinstance(method, str):
+        return results.Solved(**vars(exact.solve(world, method)), level=level)
+    return results.Solved(**vars(Planner(method).solve(world)), level=level)
 
 
 def evaluate(level: AnyLevel, policy: AnyPolicy = "random") -> Floats:
@@ -111,14 +117,14 @@ def predict(
 
 def train(
     level: AnyLevel,
-    learner: str | Learner = "q-learning",
+    learner: AnyLearner = "q-learning",
     *,
     episodes: int | None = None,
     steps: int | None = None,
     seed: int = 0,
     **settings: Any,
 ) -> results.Learned:
-    level, learner = as_level(level), find_learner(learner)
+    level, learner = as_level(level), as_learner(learner)
     chosen = resolve(learner, _named(settings), level.settings)
     run = Run(level.world, learner, chosen, _seeds(seed, 1)[0])
     trained = train_run(run, Budget(steps, episodes))
@@ -127,7 +133,7 @@ def train(
 
 def compare(
     level: AnyLevel,
-    learners: Sequence[str | Learner],
+    learners: AnyLearner | Sequence[AnyLearner],
     *,
     episodes: int | None = None,
     steps: int | None = None,
@@ -139,7 +145,8 @@ def compare(
 ) -> results.Compared:
     """Learners are written as for `hatter compare`. A setting that is a list makes a sweep."""
     level = as_level(level)
-    specs = [learners] if isinstance(learners, str | Learner) else learners
+    given = [learners] if isinstance(learners, str | Learner) or callable(learners) else learners
+    specs = [each if isinstance(each, str) else as_learner(each) for each in given]
     entrants = read_entrants(specs, _named(settings), level.settings)
     episodes, steps, first = (None if n is None else _some(n) for n in (episodes, steps, first))
     seeds, measures = _seeds(seed, runs), [measure] if isinstance(measure, str) else measure

@@ -156,9 +156,10 @@ def real_path(path: Path | str) -> Path:
 
 
 class FileWatch:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, read_at: Stamp | None = None) -> None:
+        """Unless it is told how the file was when it was read, that counts as a change."""
         self.path = path
-        self._seen = self._reported = cast(Stamp | None, Stamp(-1, -1, -1))
+        self._seen = self._reported = cast(Stamp | None, read_at or Stamp(-1, -1, -1))
 
     def changed(self) -> bool:
         """True once for each save, when two looks in a row agree: the writer has finished."""

@@ -51,14 +51,19 @@ class Kernel(Generic[P, R]):
     """A function, and its compiled twin. numba is imported only when the twin is asked for."""
 
     def __init__(
-        self, function: Callable[P, R], *, builtin: bool = True, uncompilable: str = ""
+        self,
+        function: Callable[P, R],
+        *,
+        builtin: bool = True,
+        uncompilable: str = "",
+        explain: Callable[[Exception], str] = repr,
     ) -> None:
         """Code that is not `builtin` has its bounds checked, may allocate, and is never cached."""
         self.interpreted = function
         self.builtin = builtin
         self.fast: Callable[[tuple[Any, ...]], R] | None = None  # once `engage` has compiled it
         self.refusal = ""  # why a student's rule could not be compiled
-        self._uncompilable = uncompilable
+        self.uncompilable, self._explain = uncompilable, explain
         self._dispatcher: Any = None
         self._classes: list[type] = []  # of its arguments, whose methods it may call
         self._interpreted_seconds = 0.0
@@ -109,7 +114,7 @@ class Kernel(Generic[P, R]):
     def _compile(self, arguments: tuple[Any, ...]) -> None:
         """`fast` skips the check of its arguments' types, which can cost more than the call."""
         with self._compiling:
-            self.refusal = self.refusal or self._uncompilable
+            self.refusal = self.refusal or self.uncompilable
             if self.fast or self.refusal:
                 return
             import numba
@@ -121,9 +126,7 @@ class Kernel(Generic[P, R]):
             except Exception as error:
                 if self.builtin:
                     raise
-                lines = [line for line in str(error).splitlines() if line.strip()]
-                causes = [line for line in lines if not line.startswith("Failed in")]
-                self.refusal = causes[0] if causes else type(error).__name__
+                self.refusal = self._explain(error)
 
 
 def layout_of(arguments: tuple[Any, ...]) -> tuple[tuple[type, int], ...]:
@@ -162,7 +165,7 @@ def _dispatcher(function: Any, builtin: bool, classes: list[type]) -> Any:
             if builtin or each.__module__.startswith("hatter_tui"):
                 register_jitable(**_INLINED)(each)
             else:
-                register_jitable(boundscheck=True, error_model="python")(each)
+                register_jitable(boundscheck=True, _nrt=True, error_model="python")(each)
 
     def entry(*args: Any) -> Any:
         return function(*args)
@@ -225,24 +228,24 @@ def _forgiving_cache() -> Any:
     return ForgivingCache
 
 
-def _names(code: CodeType) -> Iterator[str]:
+def names_in(code: CodeType) -> Iterator[str]:
     yield from code.co_names
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from names_in(constant)
 
 
 def _used_by(function: FunctionType) -> list[object]:
     scope = function.__globals__
     enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
-    return enclosed + [scope[name] for name in _names(function.__code__) if name in scope]
+    return enclosed + [scope[name] for name in names_in(function.__code__) if name in scope]
 
 
 def _reach(function: FunctionType, classes: list[type]) -> list[FunctionType]:
     """The function, and all that it calls by name, the methods of these classes included."""
     reached = [function]
     for caller in reached:
-        methods = [vars(kind).get(name) for name in _names(caller.__code__) for kind in classes]
+        methods = [vars(kind).get(name) for name in names_in(caller.__code__) for kind in classes]
         for used in _used_by(caller) + methods:
             if isinstance(used, FunctionType) and used not in reached:
                 reached.append(used)

@@ -27,7 +27,7 @@ from hatter_tui.settings.specs import split_spec
 from hatter_tui.text.curves import Curves
 
 
-@click.command("compare")
+@click.command("compare", cls=options.WithOwnFlags)
 @click.argument("level_name", metavar="LEVEL")
 @click.argument("specs", metavar="LEARNER[:SETTING=VALUES]...", nargs=-1, required=True)
 @click.option("--episodes", type=options.POSITIVE, help="In a run.  [default: usually 500]")

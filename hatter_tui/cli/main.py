@@ -21,7 +21,7 @@ COMMANDS = {
     "learners": "List the learners and their settings.",
     "lesson": "Take a guided lesson, or list them.",
     "check": "Find the mistakes in level files.",
-    "new": "Write a starter level, a maze or a casino.",
+    "new": "Write a starter level, learner or planner.",
     "edit": "Open a level in the editor.",
     "solve": "Find the best policy and its values.",
     "evaluate": "Find or estimate the values of a fixed policy.",
@@ -29,6 +29,7 @@ COMMANDS = {
     "compare": "Compare learners and settings over many seeds.",
     "collect": "Record experience as a CSV file.",
     "fit": "Learn from recorded experience, with no further play.",
+    "grade": "Check students' learners against a method.",
     "serve": "Serve the app to a browser.",
 }
 

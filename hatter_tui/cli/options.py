@@ -1,5 +1,6 @@
 """Arguments and flags that several commands share."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from hatter_tui.cli.output import reserve_stdout
+from hatter_tui.errors import HatterError
 from hatter_tui.settings import SETTINGS
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -96,6 +98,26 @@ def setting_options(names: Iterable[str] = PLAYING) -> Callable[[F], F]:
         return command
 
     return decorate
+
+
+class WithOwnFlags(click.Command):
+    """Also has a flag for each setting of a learner's file that is among its arguments."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        names: set[str] = set()
+        for each in args:
+            if file := re.match(r"(?i)(?:--learner=)?(.+?\.py)(?::|$)", each):
+                from hatter_tui.learners.program import Program  # slow to import
+
+                with suppress(HatterError):  # which loading it reports
+                    names.update(name.rstrip("_") for name in Program(Path(file[1])).setting_names)
+        names -= {each.name for each in self.params}
+        flags = setting_options(filter(str.isidentifier, sorted(names)))(click.Command(None))
+        ctx.meta["own flags"] = flags.params
+        return super().parse_args(ctx, args)
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        return [*ctx.meta.get("own flags", ()), *super().get_params(ctx)]
 
 
 def given(flags: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from hatter_tui.cli.options import (
+    WithOwnFlags,
     ascii_flag,
     gamma_option,
     given,
@@ -21,14 +22,16 @@ from hatter_tui.game.saves.reading import load_game
 from hatter_tui.game.saves.store import SaveSlot, find_save
 from hatter_tui.jit import Compile
 from hatter_tui.learners.learner import Learner
+from hatter_tui.learners.own_planner import Planner
 from hatter_tui.learners.own_rule import learner_from_command_line
 from hatter_tui.learners.registry import resolve
 from hatter_tui.levels.load import load_level
 
 
-@click.command("play")
+@click.command("play", cls=WithOwnFlags)
 @click.argument("name", metavar="LEVEL|SAVE")
 @click.option("--learner", metavar="NAME|FILE.py", help="The learner, or your own update rule.")
+@click.option("--planner", metavar="FILE.py", help="Step your own planner in the planning lab.")
 @click.option("--watch", is_flag=True, help="Let the learner drive from the start.")
 @click.option(
     "--blind", is_flag=True, help="Play against the learner, with the level hidden from both."
@@ -40,6 +43,7 @@ from hatter_tui.levels.load import load_level
 def command(
     name: str,
     learner: str | None,
+    planner: str | None,
     watch: bool,
     blind: bool,
     ascii_only: bool,
@@ -51,7 +55,10 @@ def command(
     chosen = learner_from_command_line(learner) if learner else None
     game, slot = open_game(name, chosen, given(flags), seed if was_given("seed") else None, gamma)
     if not blind:
-        open_app(game, watch=watch, slot=slot, own_rules=[chosen] if chosen else [])
+        if planner:
+            game.level.world.need_table("A planner")
+        own = {"own_rules": [chosen] if chosen else [], "planner": planner and Planner(planner)}
+        open_app(game, watch=watch, slot=slot, **own)
     elif watch or slot or was_given("seed"):
         raise HatterError(
             "--blind starts afresh on a level: leave out --watch, --seed and any save."

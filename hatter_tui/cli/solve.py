@@ -24,7 +24,11 @@ from hatter_tui.text.numbers import fixed_point
 
 @click.command()
 @click.argument("level_name", metavar="LEVEL")
-@click.option("--method", metavar="NAME", help=f"{', '.join(METHODS)}. The first is the default.")
+@click.option(
+    "--method",
+    metavar="NAME",
+    help=f"{', '.join(METHODS)}. The first is the default. Or your own planner.py.",
+)
 @plot_option
 @click.option("--stages", is_flag=True, help="Also draw the method's first sweeps or policies.")
 @force_flag
@@ -39,7 +43,7 @@ def command(
     gamma: float | None,
     as_json: bool,
 ) -> None:
-    """Every method gives the same values, to within 1e-8."""
+    """Every built-in method gives the same values, to within 1e-8."""
     # A large report is a million containers with no cycles, and collecting triples its cost.
     gc.disable()
     click.get_current_context().call_on_close(gc.enable)
@@ -54,7 +58,12 @@ def command(
 
         figure.check_figure(plot_to, force)
     with progress_bar("Solving") as progress:
-        solution = solve(world, method, progress)
+        if method and method.lower().endswith(".py"):
+            from hatter_tui.learners.own_planner import Planner  # slow to import
+
+            solution = Planner(method).solve(world, progress)
+        else:
+            solution = solve(world, method, progress)
         par = par_of(world, solution, progress) if as_json else None
         if plot_to:
             earlier = results.stages_of(level, solution.method, progress) if stages else []
@@ -81,7 +90,9 @@ def command(
     click.echo(f"{level.name} (states: {world.n_states:,}, gamma: {world.gamma})\n")
     click.echo(describe_policy(level, solution.best, solution.values))
     click.echo(f"\nBest {kind} from the start: {fixed_point(solution.start_value, 4)}")
-    kind_of(level).explain(level, solution, report := Report(level.source, level.path))
+    report = Report(level.source, level.path)
+    if solution.method in METHODS:  # an odd policy of a student's is not the level's fault
+        kind_of(level).explain(level, solution, report)
     for warning in report.located():
         click.echo(fill_terminal(f"Warning: {warning.message}"))
     bound = f"error: {solution.error_bound:.1g} at most"

@@ -35,7 +35,7 @@ from hatter_tui.world import World
 COLUMNS = ("seed", "episode", "return")
 
 
-@click.command("train")
+@click.command("train", cls=options.WithOwnFlags)
 @click.argument("source", metavar="LEVEL|SAVE")
 @click.option("--learner", help="A learner's name, or your own rule.py.  [default: the level's]")
 @click.option("--episodes", type=options.COUNT, help="How many episodes.")

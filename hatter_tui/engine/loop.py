@@ -60,7 +60,12 @@ def loops_for(learner: Learner, layout: object) -> Loops:
 
 def new_loops(learner: Learner) -> Loops:
     close, builtin = _closing(learner), learner.builtin
-    play = Kernel(_playing(learner, close), builtin=builtin, uncompilable=learner.uncompilable)
+    play = Kernel(
+        _playing(learner, close),
+        builtin=builtin,
+        uncompilable=learner.uncompilable,
+        explain=learner.refusal,
+    )
     return Loops(play, Kernel(_replaying(learner, close), builtin=builtin), close)
 
 
@@ -74,7 +79,7 @@ def _closing(learner: Learner) -> Update:
         if needs_next_action:
             next_action = 0 if ended else choose(agent, next_state)[0]
             update(agent, Step(state, action, reward, next_state, next_action, ended))
-        finish(agent, next_state, next_action)
+        finish(agent, Step(state, action, reward, next_state, next_action, ended))
 
     return close
 

@@ -3,6 +3,7 @@
 import copy
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
@@ -30,9 +31,11 @@ from hatter_tui.learners.agent import STATE, Agent, Step
 from hatter_tui.learners.approximators import Linear
 from hatter_tui.learners.features import LinearQ, active_at
 from hatter_tui.learners.learner import Future, Learner, Mark, Settings, Timing
+from hatter_tui.learners.own_memory import filled_from, packed, unpacked
 from hatter_tui.learners.policies import Policy
+from hatter_tui.learners.program import RuleError
 from hatter_tui.learners.registry import check_suited, checked, find_learner
-from hatter_tui.learners.rule_runner import RuleError, Script
+from hatter_tui.learners.rule_runner import Script
 from hatter_tui.world import Floats, Ints, World
 from hatter_tui.world.simulated import Simulation, new_dynamics
 from hatter_tui.world.simulator import AFTER, BEFORE
@@ -55,7 +58,7 @@ class RunState(NamedTuple):
     position: Position
     rng: dict[str, Any]
     arrays: dict[str, np.ndarray[Any, Any]]
-    variables: dict[str, Any]  # the globals of a student's rule
+    variables: dict[str, Any]  # the memory and the globals of a student's rule
 
 
 class Run:
@@ -84,11 +87,13 @@ class Run:
         self.refitter = Refitter(world, self.learner) if self.learner.fit else None
         self._script: Script | None = None
         self._own_loops: Loops | None = None
+        self.rules = self.learner  # or this run's own copy of a student's
+        self._unread_memory = b""  # from a save, while its rule is not loaded
         if self.learner.for_run:
-            own, self._script = self.learner.for_run(seed)
-            self._own_loops = new_loops(own)
+            self.rules, self._script = self.learner.for_run(seed)
+            self._own_loops = new_loops(self.rules)
         self.position = Position(0)
-        self._take_agent(new_agent(world, self.learner, self.settings, seed, policy))
+        self._take_agent(new_agent(world, self.rules, self.settings, seed, policy))
         self.restart()
         self.lengths: Floats = np.zeros(0)  # of the episodes of the last slice
         # V after each of those. It is kept if this is given a column for each state.
@@ -211,7 +216,7 @@ class Run:
         )
         for start in range(0, size, stride):
             arguments = self.agent, steps, points, start, min(size, start + stride)
-            self._call(partial(kernel.call, compiled, self._loops.replay, arguments))
+            self.call(partial(kernel.call, compiled, self._loops.replay, arguments))
         self.stand_at(self.position)
         if self.refitter:
             self.refitter.refit(self.agent, self.settings, self.steps)
@@ -222,7 +227,7 @@ class Run:
             row, last_row = self.agent.approximator.rows_of(at.state, at.last_state)
             last = Step(last_row, at.last_action, at.last_reward, row, 0, False)
             self.position = at._replace(open=False)  # first, or a broken rule could never be left
-            self._call(partial(np.errstate(all="ignore")(self._loops.close), self.agent, last))
+            self.call(partial(np.errstate(all="ignore")(self._loops.close), self.agent, last))
 
     def restart(self) -> None:
         """Abandon the episode for a new one."""
@@ -246,12 +251,12 @@ class Run:
         if self._holds_q_otherwise(settings):
             self._change_features(settings)
             return
-        memory = self.learner.memory(self.world, settings)
+        memory = self.rules.memory(self.world, settings)
         if not same_shapes(self.agent.memory, memory):
             self.break_off()
         agent = retuned(self.agent, self.learner, settings, memory)
         if settings.get("initial_q") != self.settings.get("initial_q"):
-            take_initial_q(agent, self.world, self.learner, self.settings, settings)
+            take_initial_q(agent, self.world, self.rules, self.settings, settings)
         self.agent, self.settings, self._pace = agent, settings, {}
 
     def _holds_q_otherwise(self, settings: Settings) -> bool:
@@ -261,7 +266,7 @@ class Run:
 
     def _change_features(self, settings: dict[str, Any]) -> None:
         """The new ones begin as near to the old Q as they can come."""
-        agent = new_agent(self.world, self.learner, settings, self.seed, None)
+        agent = new_agent(self.world, self.rules, settings, self.seed, None)
         self.break_off()
         old, known = self.agent, self.knowledge(fresh=False)
         kept = arrays_of(old) if self.refitter else counts_of(old)  # its samples, too
@@ -311,6 +316,8 @@ class Run:
         """The actor's π(a|s): at a point, or by default the state's own. It spends no chance."""
         agent, row = looking_at(self.agent, self.world, state, point)
         count = self.world.n_actions[state]
+        if self.learner.chooses_itself:  # so all that can be said is what it has done
+            return np.asarray(agent.visits[state, :count] / max(1, agent.visits[state].sum()))
         untried = agent.updates[state, :count] == 0
         if self.refitter and untried.any() and not self.linear:
             return np.asarray(untried / untried.sum())
@@ -338,17 +345,17 @@ class Run:
     def state(self, *, copy: bool = True, variables: bool = False) -> RunState:
         arrays = arrays_of(self.agent) | (self.refitter.arrays() if self.refitter else {})
         copies = {name: array.copy() if copy else array for name, array in arrays.items()}
-        own = self._script.variables() if self._script and variables else {}
+        own = self._script.variables(variables) if self._script and copy else {}
         rng = dict(self.agent.rng.bit_generator.state)
         return RunState(self.settings, self.position, rng, copies, own)
 
     def restore(self, state: RunState) -> None:
         """Go back, or on, to a state that this run or one like it was in."""
         if self._holds_q_otherwise(state.settings):
-            self._take_agent(new_agent(self.world, self.learner, state.settings, self.seed, None))
+            self._take_agent(new_agent(self.world, self.rules, state.settings, self.seed, None))
             self.settings, self._pace = state.settings, {}
         elif state.settings != self.settings:
-            memory = self.learner.memory(self.world, state.settings)
+            memory = self.rules.memory(self.world, state.settings)
             self.agent = retuned(self.agent, self.learner, state.settings, memory)
             self.settings, self._pace = state.settings, {}
         for name, array in self.state(copy=False).arrays.items():
@@ -360,6 +367,33 @@ class Run:
             self.refitter.forget()
         if self._script:
             self._script.restore(state.variables)
+            self._take_own_memory(self._script.memory)
+
+    def saved_memory(self) -> bytes:
+        """That of a student's learner."""
+        return packed(self._script.memory) if self._script else self._unread_memory
+
+    def load_memory(self, saved: bytes) -> None:
+        parts, self._unread_memory = unpacked(saved), saved
+        if self._script:
+            self._take_own_memory(filled_from(self._script.memory, parts))
+
+    def reload(self, learner: Learner, settings: Settings) -> None:
+        """Go on with an edited file. Q is kept, and so is each part of its memory that fits."""
+        assert learner.for_run and self._script
+        (rules, script), settings = learner.for_run(self.seed), checked(learner, settings)
+        script.memory = self._script.memory
+        agent = retuned(self.agent, rules, settings, rules.memory(self.world, settings))
+        with suppress(RuleError):  # the edit may be what mends it
+            self.break_off()
+        self.learner, self.rules, self._script, self.settings = learner, rules, script, settings
+        self._own_loops, self._failure, self._pace = new_loops(rules), None, {}
+        self._take_agent(agent)
+
+    def _take_own_memory(self, memory: Any) -> None:
+        assert self._script
+        self._script.memory = memory
+        self.agent = self.agent._replace(memory=self.agent.memory._replace(scratch=memory))
 
     def _take_agent(self, agent: Agent) -> None:
         self.agent, self.linear = agent, None
@@ -367,13 +401,15 @@ class Run:
             self.linear = agent.approximator
         self._shared = loops_for(self.learner, layout_of((self.dynamics, agent)))
         self._loops, self.kernel = self._own_loops or self._shared, self._shared.play
+        if self._script:
+            self.kernel.uncompilable = self.learner.uncompilable or self._script.uncompilable
         self.reader = Reader(self.world, self.learner)
 
     def _follow_changes(self) -> int:
         """Play the world as it is now. Gives the steps until it next changes."""
         if (world := self.world) is not self._world:
             self._world, self.dynamics = world, new_dynamics(world)
-            memory = self.learner.memory(world, self.settings)  # a planner's has the rules in it
+            memory = self.rules.memory(world, self.settings)  # a planner's has the rules in it
             self.agent = retuned(self.agent, self.learner, self.settings, memory)
         return next((at - self.steps for at in self._changes_at if at > self.steps), FOR_EVER)
 
@@ -396,7 +432,7 @@ class Run:
         self.dynamics.points[AFTER] = self.position.point
         arguments = self._arguments(log, results, steps, action)
         call = partial(self.kernel.call, compiled, self._loops.play, arguments)
-        numbers, finished = self._call(call, compiled)
+        numbers, finished = self.call(call, compiled)
         plain = (kind(each) for kind, each in zip(NUMBER_TYPES, numbers, strict=True))
         self.position = Position._make((*plain, self._point(AFTER), self._point(BEFORE)))
         self._check_simulator()
@@ -415,7 +451,7 @@ class Run:
             finished = self._step(compiled, draft, results, steps, action)
         except RuleError as error:
             sound = int(self.agent.visits.sum() - before.arrays["visits"].sum()) - 1
-            self._take_agent(new_agent(self.world, self.learner, self.settings, self.seed, None))
+            self._take_agent(new_agent(self.world, self.rules, self.settings, self.seed, None))
             self.restore(before)
             if compiled and error.stuck:
                 self.kernel.refusal = "once compiled, it got stuck."
@@ -430,7 +466,8 @@ class Run:
             part[:] = played
         return finished
 
-    def _call(self, job: Callable[[], T], compiled: bool = False) -> T:
+    def call(self, job: Callable[[], T], compiled: bool = False) -> T:
+        """Run what calls its `rules`, which for a student's needs watching."""
         if self._script is None:
             return job()
         return self._script.call(job, self.agent.updates.sum, compiled=compiled)

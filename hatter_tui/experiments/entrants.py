@@ -45,7 +45,7 @@ def read_entrants(
         split_spec(spec) if isinstance(spec, str) else (spec, []) for spec in specs
     ]
     learners = {name: find(name) if isinstance(name, str) else name for name, _ in split}
-    titles = _titles(learners)
+    titles, known = _titles(learners), {key for each in learners.values() for key in each.settings}
     for spec, (name, parts) in zip(specs, split, strict=True):
         learner = learners[name]
         keys = [key.lower().replace("-", "_") for key in parts[::2]]
@@ -53,7 +53,7 @@ def read_entrants(
         if len(own) < len(keys):
             raise HatterError(f'"{spec}" gives a setting twice. To sweep, write alpha=0.1,0.5.')
         for choice in _combinations(common | own):
-            settings = parse_settings(choice)
+            settings = parse_settings(choice, known)
             offered = {key: value for key, value in settings.items() if key in learner.settings}
             taken = active(filled(learner, offered, suggested or {}))
             given = {key: value for key, value in settings.items() if key in own or key in taken}

@@ -60,6 +60,9 @@ def train_run(
             note = "Its values are not finite. Mind that in q, a machine that a room lacks is -inf."
     elif own and len(learned) and (learned == run.settings["initial_q"]).all():
         note = "Q never changed. The rule must assign to q[step.state, step.action]."
+        if not run.world.can_end:
+            note = "Q never changed. Episodes here are cut and never end, so a rule that waits "
+            note += "for the end needs finish(agent, step), as in hatter new learner."
     note = "\n".join(filter(None, [note, run.refusal]))
     greedy = judge(run.world, run.greedy_policy() if run.world.is_continuous else knowledge.policy)
     counts = run.seed, run.steps, run.episodes

@@ -14,7 +14,7 @@ from hatter_tui.game.game import SOLVED, Game
 from hatter_tui.game.greedy_episode import GreedyEpisode
 from hatter_tui.game.pacer import SLICE, TURBO, Pacer
 from hatter_tui.game.rewind import Timeline
-from hatter_tui.learners.learner import Future
+from hatter_tui.learners.learner import Future, Learner
 from hatter_tui.levels.level import Level
 from hatter_tui.threads import OnError, do_nothing, reraise
 from hatter_tui.world import Floats
@@ -178,6 +178,12 @@ class Controls(Pacer):
             self.greedy_episode = self._policy = None
             if self.driver in (Driver.SHOWING, Driver.SOLVED):
                 self._drive(Driver.YOU)
+
+    def reload_learner(self, learner: Learner) -> None:
+        with self.changing() as game:
+            game.reload_learner(learner)
+            self.timeline.forget()
+            self.trouble = None
 
     def close(self) -> None:
         with self.held():

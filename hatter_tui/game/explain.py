@@ -19,6 +19,7 @@ _WHY = {
     actors.EXPLORING: "exploring",
     actors.UNTRIED: "trying what is untried",
     actors.PLANNED: "planned",
+    actors.OWN: "its own choice",
 }
 
 
@@ -54,6 +55,8 @@ def rates_now(run: Run) -> dict[str, float]:
     position, name = run.position, ACTORS[run.settings.get("actor", run.learner.actor)][1]
     row = run.agent.approximator.rows_of(position.state, position.last_state)[0]
     found = {SETTINGS[name].symbol or name: exploration(run.agent, row)}
+    if run.learner.chooses_itself and name not in run.settings:
+        found = {}
     if "alpha" in run.settings:
         updates = max(1, run.agent.updates[position.last_state, position.last_action])
         found["α"] = rate(run.agent.alpha, run.episodes, updates)

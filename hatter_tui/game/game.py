@@ -15,7 +15,8 @@ from hatter_tui.errors import HatterError, did_you_mean
 from hatter_tui.experiments.score import Score
 from hatter_tui.jit import Compile
 from hatter_tui.learners.learner import Learner, Settings
-from hatter_tui.learners.registry import find_learner, resolve
+from hatter_tui.learners.own_rule import AnyLearner, as_learner
+from hatter_tui.learners.registry import resolve
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import AnyLevel, as_level
 from hatter_tui.world import Floats
@@ -64,14 +65,14 @@ class Game:
     def __init__(
         self,
         level: AnyLevel,
-        learner: Learner | str | None = None,
+        learner: AnyLearner | None = None,
         settings: Settings | None = None,
         seed: int = 0,
         compile: Compile = Compile.WHEN_WORTH_IT,
     ) -> None:
         level = as_level(level)
         self.loaded, self.seed, self.compile = level.at(seed), seed, compile
-        chosen = find_learner(learner or level.learner)
+        chosen = as_learner(learner or level.learner)
         self.run = self._new_run(chosen, settings)  # the chosen learner's
         self.runs = {self.run.learner.name: self.run}
         self.left_at: dict[str, int] = {}  # the step at which each other learner stopped watching
@@ -145,10 +146,10 @@ class Game:
         return len(self.history.experience(since, own_only=catch_up == "mine").state)
 
     def choose(
-        self, learner: Learner | str, settings: Settings | None = None, catch_up: CatchUp = "mine"
+        self, learner: AnyLearner, settings: Settings | None = None, catch_up: CatchUp = "mine"
     ) -> None:
         """Choose a learner, or change its settings. Each keeps all that it has learned."""
-        learner = find_learner(learner)
+        learner = as_learner(learner)
         run = self.runs.get(learner.name) or self._new_run(learner, None)
         if settings:
             run.configure(settings)
@@ -212,6 +213,16 @@ class Game:
         self.history, self.finished = self.history.carried(matching), None
         if matching.state[position.state] == GONE or not level.world.is_repeatable:
             self.restart()
+
+    def reload_learner(self, learner: Learner) -> None:
+        """Go on with a student's edited file. Settings follow it, unless they were chosen."""
+        for run in *self.runs.values(), *(each.run for each in self.set_aside):
+            if run.learner.name == learner.name and run.learner.file:
+                before, after = (
+                    resolve(e, None, self.level.settings) for e in (run.learner, learner)
+                )
+                chosen = {k: v for k, v in run.settings.items() if k in after and v != before[k]}
+                run.reload(learner, after | chosen)
 
     def state(self, *, copy: bool = True) -> GameState:
         runs = {run.learner: run.state(copy=copy, variables=copy) for run in self.runs.values()}

@@ -73,6 +73,11 @@ class Timeline:
         self._drop_future()
         self._open = False
 
+    def forget(self) -> None:
+        """The past could not be played again, as after an edit of the learner."""
+        self.interrupt()
+        self._checkpoints = []
+
     def move(self, action: int, player: str = YOU) -> None:
         checkpoint = self._checkpoint()
         self.game.move(action, player)

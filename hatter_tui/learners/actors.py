@@ -18,7 +18,7 @@ ACTORS = {
 }
 
 # Why an action was taken.
-YOURS, GREEDY, EXPLORING, UNTRIED, PLANNED = range(5)
+YOURS, GREEDY, EXPLORING, UNTRIED, PLANNED, OWN = range(6)
 
 
 def state_visits(agent: Agent, row: int) -> int:

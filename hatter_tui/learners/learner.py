@@ -3,12 +3,14 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from hatter_tui.files import Stamp
 from hatter_tui.learners import actors
-from hatter_tui.learners.agent import Agent, Step
+from hatter_tui.learners.agent import Agent, Step, no_update
 from hatter_tui.settings import Value
 from hatter_tui.world import Floats, World
 
@@ -58,10 +60,6 @@ def new_table(world: World, initial: float) -> Floats:
     return table
 
 
-def _nothing_to_finish(agent: Agent, state: int, action: int) -> None:
-    pass
-
-
 @dataclass(frozen=True, eq=False)
 class Learner:
     name: str
@@ -85,9 +83,10 @@ class Learner:
     remark: str = ""  # on the screen after a step, with any {setting} filled in
     # Its update needs a′, so a step stays pending until the next action is taken.
     needs_next_action: bool = False
-    # Called when an episode ends or is cut, with the last state and, if it waits, a′.
-    finish: Callable[[Agent, int, int], None] = _nothing_to_finish
+    # Called when an episode ends or is cut, with its last step once more.
+    finish: Update = no_update
     choose: Callable[[Agent, int], tuple[int, int]] = actors.choose
+    chooses_itself: bool = False  # and not by an actor, so its probabilities are not known
     # Makes its own arrays, as a NamedTuple. See `memory.py` for the methods that it may have.
     memory: Callable[[World, Settings], Any] = lambda world, settings: ()
     # With features: how many of the latest states it must keep in hand. An even number.
@@ -101,3 +100,6 @@ class Learner:
     # For a student's rule: the learner that one seed's run interprets, and its copy of the file.
     for_run: "Callable[[int], tuple[Learner, Script]] | None" = None
     uncompilable: str = ""  # why it is always interpreted
+    refusal: Callable[[Exception], str] = repr  # words for the compiler's complaint
+    file: Path | None = None  # to load again when it is saved
+    file_stamp: Stamp | None = None  # when it was read

@@ -90,12 +90,12 @@ def update(agent: Agent, step: Step) -> None:
     record_step(agent, step.state, step.action, step.reward)
     # Over thousands of steps, luck drowns what one move did. So it may take a long walk in parts.
     if 0 < agent.memory.cut_after <= agent.memory.length[0]:
-        finish(agent, step.next_state, 0)
+        finish(agent, step)
 
 
-def finish(agent: Agent, state: int, action: int) -> None:
-    learn_returns(agent, max_value(agent, agent.q, state))
-    agent.approximator.refresh(agent.q, state)
+def finish(agent: Agent, last: Step) -> None:
+    learn_returns(agent, max_value(agent, agent.q, last.next_state))
+    agent.approximator.refresh(agent.q, last.next_state)
 
 
 LEARNER = Learner(

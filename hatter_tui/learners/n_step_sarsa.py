@@ -88,8 +88,8 @@ def update(agent: Agent, step: Step) -> None:
     )
 
 
-def finish(agent: Agent, state: int, action: int) -> None:
-    empty_window(agent, agent.q[state, action])
+def finish(agent: Agent, last: Step) -> None:
+    empty_window(agent, agent.q[last.next_state, last.next_action])
 
 
 LEARNER = Learner(

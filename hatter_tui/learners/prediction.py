@@ -26,16 +26,16 @@ def mc_update(agent: Agent, step: Step) -> None:
     record_step(agent, step.state, 0, step.reward)
 
 
-def mc_finish(agent: Agent, state: int, action: int) -> None:
-    learn_returns(agent, agent.q[state, 0])
+def mc_finish(agent: Agent, last: Step) -> None:
+    learn_returns(agent, agent.q[last.next_state, 0])
 
 
 def n_step_update(agent: Agent, step: Step) -> None:
     add_to_window(agent, step.state, 0, step.reward, agent.q[step.next_state, 0])
 
 
-def n_step_finish(agent: Agent, state: int, action: int) -> None:
-    empty_window(agent, agent.q[state, 0])
+def n_step_finish(agent: Agent, last: Step) -> None:
+    empty_window(agent, agent.q[last.next_state, 0])
 
 
 FOLLOWER = Learner(

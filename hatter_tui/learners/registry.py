@@ -1,6 +1,6 @@
 """Every learner by name, and the settings that each takes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -93,9 +93,11 @@ def active(settings: Settings) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if in_use(name, settings)}
 
 
-def parse_settings(given: Settings) -> dict[str, Any]:
+def parse_settings(given: Settings, own: Collection[str] = ()) -> dict[str, Any]:
     return {
-        name: value if name == "regressor" and hasattr(value, "fit") else parse_setting(name, value)
+        name: value
+        if name == "regressor" and hasattr(value, "fit")
+        else parse_setting(name, value, own)
         for name, value in given.items()
     }
 
@@ -122,7 +124,7 @@ def resolve(
 
     `names` stands in for the learner's own list. A given setting that would do nothing is an error.
     """
-    chosen = parse_settings(given or {})
+    chosen = parse_settings(given or {}, learner.settings)
     settings = filled(learner, chosen, suggested or {}, names)
     for name in chosen:
         if name not in settings:
@@ -142,7 +144,7 @@ def checked(learner: Learner, settings: Settings) -> dict[str, Any]:
 
 
 def _checked(learner: Learner, /, **settings: Any) -> dict[str, Any]:
-    parsed = parse_settings(settings)
+    parsed = parse_settings(settings, learner.settings)
     idle = {name: value for name, value in parsed.items() if name in learner.settings}
     return resolve(learner, active(parsed)) | idle
 

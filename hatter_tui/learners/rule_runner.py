@@ -1,91 +1,54 @@
-"""A student's Python file as one run has it: with globals of its own, and seeded chance."""
+"""A student's code as one run has it: with globals and a memory of its own, and seeded chance."""
 
-import ast
 import copy
 import random
-import sys
 import threading
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
 import numpy as np
 
-from hatter_tui.errors import HatterError
-from hatter_tui.learners.watchdog import StuckError, supervised
+from hatter_tui.learners.own_memory import filled_from, parts_of
+from hatter_tui.learners.program import Program, RuleError
+from hatter_tui.learners.watchdog import supervised
 
 T = TypeVar("T")
 
 LONGEST_UPDATE, LONGEST_LOAD = 3.0, 30.0  # seconds
-# Of `np.random`, what gives the same numbers compiled as interpreted.
-PORTABLE = {"random", "random_sample", "rand", "randint", "uniform", "randn", "normal"}
+MEMORY = "__memory__"  # among the variables
 
 _generators = threading.Lock()  # Python's and NumPy's own are one for the whole process
 
 
-class RuleError(HatterError):
-    """The student's code raised an error, or was `stuck`."""
+class Script:
+    def __init__(self, program: Program, seed: int) -> None:
+        self.program, self._seed = program, seed
+        self.memory: Any = None
+        self.scope = self._seeded(program.run)
 
-    def __init__(self, path: Path, error: BaseException) -> None:
-        self.stuck = isinstance(error, StuckError)
-        if isinstance(error, SyntaxError):
-            super().__init__(f"{path}:{error.lineno or 1}: SyntaxError: {error.msg}")
-            return
-        if isinstance(error, StuckError):
-            frames, words = error.frames, f"{error} Does a loop never end?"
-        else:
-            frames = traceback.extract_tb(error.__traceback__)
-            words = f"{type(error).__name__}: {error}"
-        own = [frame for frame in frames if frame.filename == str(path)]
-        where, line = (f":{own[-1].lineno}", f"\n    {own[-1].line}") if own else ("", "")
-        super().__init__(f"{path}{where}: {words}{line}")
+    def _seeded(self, job: Callable[[], T]) -> T:
+        def seeded() -> T:
+            if self.program.draws:
+                seed_generators(self._seed % 2**32)
+            return job()
 
+        return self.call(seeded, seconds=LONGEST_LOAD)
 
-class Program:
-    """The file, read once, and what can be told of it without running it."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        try:
-            self._tree = ast.parse(path.read_bytes(), str(path))
-            self.code = compile(self._tree, str(path), "exec")
-        except OSError as error:
-            raise HatterError(f"Cannot read {path}: {error.strerror}.") from error
-        except (SyntaxError, ValueError) as error:
-            raise RuleError(path, error) from error
-        fields = "attr", "id", "arg", "name", "module"
-        found = (getattr(node, field, None) for node in ast.walk(self._tree) for field in fields)
-        self.names = {name for name in found if isinstance(name, str)}
-        self.draws = any("random" in name or name == "rvs" for name in self.names)
+    def renew_memory(self, make: Callable[[], Any]) -> Any:
+        """A new one, which has all of the old that still fits."""
+        old = {} if self.memory is None else parts_of(self.memory)
+        self.memory = filled_from(self._seeded(make), old)
+        return self.memory
 
     @property
     def uncompilable(self) -> str:
-        """Why it must stay interpreted, whatever the compiler could make of it."""
-        nodes = list(ast.walk(self._tree))
-        for loop in (node for node in nodes if isinstance(node, ast.While)):
-            return f"the while loop on line {loop.lineno} could not be stopped once compiled."
-        drawn = {node.attr for node in nodes if isinstance(node, ast.Attribute)} & {*dir(np.random)}
-        at_the_top = any("random" in name for name in self.code.co_names)
-        if at_the_top or (self.draws and drawn - PORTABLE):
-            return "its random numbers would be other ones once compiled."
+        """Why its memory cannot be given to compiled code."""
+        for name, part in parts_of(self.memory).items():
+            if not isinstance(part, np.ndarray):
+                return f"its memory's {name} is a {type(part).__name__}. Only arrays compile."
         return ""
-
-
-class Script:
-    def __init__(self, program: Program, seed: int) -> None:
-        self.program = program
-        module = sys.modules["own_rule"] = ModuleType("own_rule")  # where dataclasses look for it
-        module.__file__, self.scope = str(program.path), vars(module)
-
-        def load() -> None:
-            if program.draws:
-                seed_generators(seed % 2**32)
-            exec(program.code, self.scope)
-
-        self.call(load, seconds=LONGEST_LOAD)
 
     def call(
         self,
@@ -102,12 +65,15 @@ class Script:
             except (Exception, SystemExit) as error:
                 raise RuleError(self.program.path, error) from error
 
-    def variables(self) -> dict[str, Any]:
-        """A copy of its globals, for rewinding."""
-        return _copied(self.scope)
+    def variables(self, with_globals: bool) -> dict[str, Any]:
+        """A copy of its memory, and perhaps of its globals, for rewinding."""
+        scope = self.scope if with_globals and self.program.is_file else {}
+        return _copied(scope | {MEMORY: self.memory})
 
     def restore(self, variables: dict[str, Any]) -> None:
-        self.scope.update(_copied(variables))
+        copies = _copied(variables)
+        self.memory = copies.pop(MEMORY, self.memory)
+        self.scope.update(copies)
 
 
 def seed_generators(seed: int) -> None:
@@ -134,7 +100,7 @@ def _generators_lent() -> Iterator[None]:
 def _copied(scope: dict[str, Any]) -> dict[str, Any]:
     copies, memo = {}, dict[int, Any]()
     for name, value in list(scope.items()):
-        if not (name.startswith("__") or isinstance(value, ModuleType)):
+        if name == MEMORY or not (name.startswith("__") or isinstance(value, ModuleType)):
             with suppress(Exception):  # such as an open file, which stays as it is
                 copies[name] = copy.deepcopy(value, memo)
     return copies

@@ -77,7 +77,7 @@ def update(agent: Agent, step: Step) -> None:
     end_update(agent, q[s, a], r, gamma, next_q)
 
 
-def finish(agent: Agent, state: int, action: int) -> None:
+def finish(agent: Agent, last: Step) -> None:
     agent.memory.live.size[0] = 0
 
 

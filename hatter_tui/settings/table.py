@@ -1,7 +1,7 @@
 """Every setting that a learner can have: its meaning and its range."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -14,7 +14,8 @@ Value: TypeAlias = float | int | str
 @dataclass(frozen=True)
 class Setting:
     name: str
-    kind: Literal["rate", "number", "whole", "choice"]  # a rate is a number or a schedule
+    # A rate is a number or a schedule. `any` is a number that stays whole if it is.
+    kind: Literal["rate", "number", "whole", "any", "choice"]
     help: str
     default: Value
     lowest: float = 0
@@ -27,6 +28,8 @@ class Setting:
     def expects(self) -> str:
         if self.kind == "choice":
             return "one of " + ", ".join(self.choices)
+        if self.kind == "any":
+            return "a number"
         whole = "whole " if self.kind == "whole" else ""
         number = f"a {whole}number from {self.lowest:,.10g} to {self.highest:,.10g}"
         return f"{number}, or a schedule such as {EXAMPLES}" if self.kind == "rate" else number
@@ -39,7 +42,7 @@ class Setting:
                 return str(value)
         elif (number := _as_number(value)) is not None:
             if self.lowest <= number <= self.highest and (self.kind != "whole" or number % 1 == 0):
-                return int(number) if self.kind == "whole" else number
+                return int(number) if self.kind in ("whole", "any") and number % 1 == 0 else number
         elif self.kind == "rate" and isinstance(value, str) and self._is_schedule(value):
             return value
         hint = did_you_mean(str(given), self.choices)
@@ -70,8 +73,15 @@ def _as_number(value: object) -> float | None:
 _ACTORS = ("epsilon-greedy", "boltzmann", "ucb", "epsilon-other")
 _FEATURES = ("tabular", "bins", "tiles", "polynomial", "rbf")
 
+
+class _Table(dict[str, Setting]):
+    def __missing__(self, name: str) -> Setting:
+        """One that a student's learner declares. Such a name is never `in` the table."""
+        return Setting(name, "any", "A setting of your learner's own", 0, -1e15, 1e15)
+
+
 # fmt: off
-SETTINGS = {setting.name: setting for setting in (
+SETTINGS = _Table({setting.name: setting for setting in (
     Setting("actor", "choice", "How actions are chosen from Q", _ACTORS[0], choices=_ACTORS),
     Setting("epsilon", "rate", "Chance of exploring", 0.1, symbol="ε",
             only_if={"actor": ("epsilon-greedy", "epsilon-other")}),
@@ -115,13 +125,13 @@ SETTINGS = {setting.name: setting for setting in (
     Setting("iterations", "whole", "Most iterations in one fit", 10_000, 1, 1_000_000),
     Setting("refit_every", "whole", "Fewest steps between two fits", 50, 1, 1_000_000_000),
     Setting("passes", "whole", "Most times that the data is replayed", 1_000, 1, 1_000_000),
-)}
+)})
 # fmt: on
 
 
-def parse_setting(name: str, given: object) -> Value:
-    if name not in SETTINGS:
-        raise HatterError(f'There is no setting "{name}".{did_you_mean(name, SETTINGS)}')
+def parse_setting(name: str, given: object, own: Collection[str] = ()) -> Value:
+    if name not in SETTINGS and name not in own:
+        raise HatterError(f'There is no setting "{name}".{did_you_mean(name, [*SETTINGS, *own])}')
     return SETTINGS[name].parse(given)
 
 

@@ -77,6 +77,16 @@ class DynamicProgramming:
             return self._improve_all() if self._evaluated else self._evaluate()
         return self._sweep() if self.method == "value-iteration" else self._back_up_next()
 
+    def take_sweep(self, values: Floats | None) -> StepReport:
+        """The values of another's sweep, or None once it has stopped. Q and π follow them."""
+        self.converged, everywhere = values is None, slice(0, self.world.n_states)
+        if values is None:
+            self._fill_q()
+        else:
+            self._look_ahead()
+        self._act_greedily(everywhere)
+        return self._store("sweep", everywhere, self.values.copy() if values is None else values)
+
     def update_q(self, state: int) -> StepReport:
         """Q(s, ·) from the values ahead, and V(s) as the policy's mean of it."""
         self._unsettle()

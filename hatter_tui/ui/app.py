@@ -19,6 +19,7 @@ from hatter_tui.game.game import Game
 from hatter_tui.game.saves.store import SaveSlot
 from hatter_tui.jit import Compile
 from hatter_tui.learners.learner import Learner
+from hatter_tui.learners.own_planner import Planner
 from hatter_tui.levels.level import Level
 from hatter_tui.text.ascii import shows_unicode
 from hatter_tui.text.printable import printable_lines
@@ -52,11 +53,13 @@ class HatterApp(App[None]):
         ascii_only: bool = False,
         slot: SaveSlot | None = None,
         own_rules: Sequence[Learner] = (),
+        planner: Planner | None = None,
     ) -> None:
         super().__init__()
         self.picked = False  # the picker has been seen, so `esc` leads back to it
         self._first, self._watching = first, watch
         self._slot = slot  # the file that the first game came from
+        self.planner = planner  # a student's, for the planning lab
         self.games = OpenGames(self, own_rules)
         self.input_queue = InputQueue(self, super().on_event)
         plain = ascii_only or not (running.is_served() or shows_unicode(sys.__stderr__))
@@ -74,6 +77,8 @@ class HatterApp(App[None]):
     def on_mount(self) -> None:
         if isinstance(self._first, Game):
             self.play(self._first, Controls.hand_over if self._watching else None, self._slot)
+            if self.planner:
+                self.when_safe(partial(self.open, "labs", self, self._first.level, None, "dp"))
         else:
             self.open(*self._first or ("picker",), then=self._left_first_screen)
         self._first = None

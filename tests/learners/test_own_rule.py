@@ -14,7 +14,7 @@ from hatter_tui.game.rewind import Timeline
 from hatter_tui.game.saves.reading import load_game
 from hatter_tui.game.saves.writing import save_game
 from hatter_tui.jit import Compile
-from hatter_tui.learners import rule_runner
+from hatter_tui.learners import program, rule_runner
 from hatter_tui.learners.own_rule import load_rule
 from hatter_tui.levels.load import load_level
 from tests.helpers import FAULTS, assert_same_run, run, run_json
@@ -147,7 +147,7 @@ def test_rewinding_takes_globals_and_chance_back_too(rule, text):
 
 def test_numpys_chance_is_the_same_compiled_and_leaves_the_callers_alone(rule):
     draws = "random() random_sample() rand() randint(7) uniform(1,2) randn() normal(1,2)".split()  # noqa: SIM905
-    assert {each.partition("(")[0] for each in draws} == rule_runner.PORTABLE
+    assert {each.partition("(")[0] for each in draws} == program.PORTABLE
     draw = " + ".join(f"np.random.{each}" for each in draws)
     learner = load_rule(rule(f"import numpy as np\n{Q_LEARNING}    q[0, 0] += {draw}\n"))
     runs = [Run(CLIFF.world, learner, compile=mode) for mode in (Compile.AT_ONCE, Compile.NEVER)]

@@ -21,7 +21,7 @@ from tests.ui.monkey import Monkey, StayingApp
 
 EVENTS = int(os.environ.get("HATTER_MONKEY_EVENTS", 400))
 SEED = int(os.environ.get("HATTER_MONKEY_SEED", 0))
-LONG = EVENTS >= 25_000  # enough for every share to go every way
+LONG = EVENTS >= 40_000  # enough for every share to go every way
 SHARES = 4  # tests, so that several cores can take part
 ROUND = 250 if LONG else 20  # events in one app
 NAME = "a [/] b"

@@ -10,6 +10,7 @@ from hatter_tui.world import World
 
 FORMAT = 5
 CONTENTS = "game.json"
+OWN_MEMORY = "own_memory"  # of a student's learner, as plain data in MessagePack
 
 Count = Annotated[int, Meta(ge=0, le=2**62)]
 Word = Annotated[str, Meta(max_length=1000, pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")]
@@ -55,7 +56,7 @@ class SavedPlace(Struct, forbid_unknown_fields=True):
     last_action: Count
     last_outcome: Annotated[int, Meta(ge=-1, le=2**62)]
     last_reward: float
-    last_why: Annotated[int, Meta(ge=0, le=4)]
+    last_why: Annotated[int, Meta(ge=0, le=5)]
     point: tuple[float, ...] = ()  # from format 4 on
     last_point: tuple[float, ...] = ()
 
@@ -66,6 +67,7 @@ class SavedRun(Struct, forbid_unknown_fields=True):
     settings: dict[Word, int | float | Word]
     place: SavedPlace
     rng: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]  # SFC64's four words
+    spare: Annotated[int, Meta(ge=0, lt=2**32)] | None = None  # half a word, left by `integers`
 
 
 class SavedScore(Struct, forbid_unknown_fields=True):

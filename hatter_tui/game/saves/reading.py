@@ -53,7 +53,11 @@ def load_game(
 
         def restored(each: contents.SavedRun, folder: str) -> Run:
             learner = _learner(each, own_rules)
-            run = Run(level.world, learner, each.settings, saved.seed, compile=compile)
+            # A student may have taken a setting out of the file since.
+            kept = {
+                k: v for k, v in each.settings.items() if learner.builtin or k in learner.settings
+            }
+            run = Run(level.world, learner, kept, saved.seed, compile=compile)
             return _restored(run, each, archive, folder, lacking)
 
         found = (restored(each, f"runs/{number}") for number, each in enumerate(saved.runs))
@@ -147,7 +151,7 @@ def _learner(saved: contents.SavedRun, own_rules: Sequence[Learner]) -> Learner:
     if not saved.own_rule:
         return find_learner(saved.learner)
     given = [each for each in own_rules if each.name == saved.learner and not each.builtin]
-    return given[0] if given else absent_rule(saved.learner)
+    return given[0] if given else absent_rule(saved.learner, saved.settings)
 
 
 def _restored(
@@ -160,9 +164,14 @@ def _restored(
     for name, array in run.state(copy=False).arrays.items():
         if name not in lacking:
             array[...] = _array(archive, f"{folder}/{name}", array)
+    if f"{folder}/{contents.OWN_MEMORY}.npy" in archive.namelist():
+        room = np.broadcast_to(np.uint8(0), MOST_BYTES)
+        memory = _array(archive, f"{folder}/{contents.OWN_MEMORY}", room, or_shorter=True)
+        run.load_memory(memory.tobytes())
     words = np.frombuffer(bytes.fromhex(saved.rng), ">u8").astype(np.uint64)
     generator = run.agent.rng.bit_generator
-    generator.state = {**generator.state, "state": {"state": words}}
+    spare = {"has_uint32": int(saved.spare is not None), "uinteger": saved.spare or 0}
+    generator.state = {**generator.state, "state": {"state": words}, **spare}
     run.position = Position(*msgspec.structs.astuple(saved.place))
     _require(_is_sound(run), f"its level and the tables of {run.learner.name}")
     if run.linear:

@@ -69,6 +69,10 @@ def pack(game: Game, *, from_app: bool = False) -> Packed:
     folders |= {f"set_aside/{number}": state for number, (_, state) in enumerate(aside)}
     for folder, state in folders.items():
         arrays |= {f"{folder}/{name}": array for name, array in state.arrays.items()}
+    runs = [*game.runs.values(), *(each.run for each in game.set_aside)]
+    for folder, run in zip(folders, runs, strict=True):
+        if memory := run.saved_memory():
+            arrays[f"{folder}/{contents.OWN_MEMORY}"] = np.frombuffer(memory, np.uint8)
     shape, stem = contents.shape_of(level.world), _word(source.stem)
     described = SaveContents(
         format=FORMAT,
@@ -111,5 +115,6 @@ def _saved_run(learner: Learner, state: RunState) -> contents.SavedRun:
         raise HatterError("A save cannot hold a regressor that was given as a Python object.")
     rng = state.rng["state"]["state"].astype(">u8").tobytes().hex()
     position = contents.SavedPlace(*state.position)
+    spare = state.rng["uinteger"] if state.rng["has_uint32"] else None
     own_rule = not learner.builtin
-    return contents.SavedRun(learner.name, own_rule, state.settings, position, rng)
+    return contents.SavedRun(learner.name, own_rule, state.settings, position, rng, spare)

@@ -7,10 +7,12 @@ from textual.app import App
 
 from hatter_tui.errors import HatterError
 from hatter_tui.game.controls import Controls
+from hatter_tui.learners.own_planner import Planner
 from hatter_tui.levels.level import Level
 from hatter_tui.ui.labs.header import LABS
 from hatter_tui.ui.labs.model import LabModel
 from hatter_tui.ui.labs.offline.screen import OfflineLab
+from hatter_tui.ui.labs.planning.model import PlanningModel
 from hatter_tui.ui.labs.planning.screen import PlanningLab
 from hatter_tui.ui.labs.prediction.screen import PredictionLab
 from hatter_tui.ui.labs.screen import LabScreen
@@ -25,8 +27,8 @@ _SCREENS: dict[str, type[LabScreen[Any]]] = dict(
 class _OpenLabs:
     """The models of one level."""
 
-    def __init__(self, level: Level) -> None:
-        self.level = level
+    def __init__(self, level: Level, planner: Planner | None) -> None:
+        self.level, self._planner = level, planner
         self.models: dict[str, LabModel] = {}
         self.lab = _suited_to(level)
 
@@ -35,7 +37,9 @@ class _OpenLabs:
             self.level.world.need_table(f"The {LABS[lab].lower()} lab")
         self.lab, kind = lab, _SCREENS[lab]
         if lab not in self.models:
-            self.models[lab] = kind.MODEL(self.level)
+            model = self.models[lab] = kind.MODEL(self.level)
+            if isinstance(model, PlanningModel):
+                model.planner = self._planner
         return kind(lab, self.models[lab], controls, lambda other: self.screen(other, controls))
 
 
@@ -55,7 +59,7 @@ def lab_screen(
     if labs is None or labs.level is not level:
         for model in labs.models.values() if labs else ():
             model.close()
-        labs = _open_labs[app] = _OpenLabs(level)
+        labs = _open_labs[app] = _OpenLabs(level, getattr(app, "planner", None))
     return labs.screen(lab or labs.lab, controls)
 
 

@@ -52,7 +52,8 @@ def _paint(session: Session, area: Area) -> list[Line]:
     margin = min(max(map(len, names)) + 1, 10)
     length = area.width - margin - 6 - 8 * len(columns)
     place = "here" if run.world.is_continuous else f"in {session.game.level.state_label(state)}"
-    heads = styled("muted", f"chances (π) {place}", *columns)
+    known = "its choices so far" if run.learner.chooses_itself else "chances (π)"
+    heads = styled("muted", f"{known} {place}", *columns)
     lines += table([heads], [area.width - 8 * len(columns), *[8] * len(columns)])
     chances = list(enumerate(session.snapshot.probabilities.tolist()))
     if len(chances) > max(4, area.height - 1):  # the likeliest must be in sight

@@ -1,4 +1,4 @@
-"""Reloads the level when its file is saved, however an editor goes about that."""
+"""Reloads the level, or a student's learner, when its file is saved."""
 
 from functools import partial
 from pathlib import Path
@@ -7,6 +7,7 @@ from hatter_tui.errors import HatterError
 from hatter_tui.files import FileWatch
 from hatter_tui.game.game import Game
 from hatter_tui.learners.learner import Settings
+from hatter_tui.learners.own_rule import load_rule
 from hatter_tui.learners.registry import resolve
 from hatter_tui.levels.level import Level
 from hatter_tui.levels.load import build_level, read_source
@@ -22,6 +23,7 @@ class Reloader:
     def __init__(self, screen: CommandScreen[None], session: Session) -> None:
         self._screen, self._session, path = screen, session, session.game.level.path
         self._file = FileWatch(path) if path else None
+        self._rule: FileWatch | None = None
 
     def follow(self, path: Path | None) -> None:
         """The file that the editor saved, which is a copy if the level was built in."""
@@ -34,6 +36,22 @@ class Reloader:
         idle = self._screen.is_active and not self._session.worker.busy
         if self._file and idle and self._file.changed():
             self._session.worker.do(partial(self._load, self._file.path))
+        elif idle and (path := self._session.game.run.learner.file):
+            if not self._rule or self._rule.path != path:
+                self._rule = FileWatch(path, self._session.game.run.learner.file_stamp)
+            if self._rule.changed():
+                self._session.do(partial(self._load_rule, path))
+
+    def _load_rule(self, path: Path) -> None:
+        try:
+            self._session.controls.reload_learner(load_rule(path))
+        except HatterError as error:
+            self._screen.call_later(self._refuse, str(error), "learner")
+        else:
+            self._screen.call_later(self._show_mistake, "")
+            self._screen.notify(
+                f"Reloaded {path.name}. It keeps its Q; R starts afresh.", timeout=4
+            )
 
     def _load(self, path: Path) -> None:
         """A discount that was given in place of the level's own stays."""
@@ -64,12 +82,12 @@ class Reloader:
             self._screen.notify(words, timeout=6 if news else 2)
             self._screen.draw()
 
-    def _refuse(self, words: str) -> None:
+    def _refuse(self, words: str, what: str = "level") -> None:
         lines = [printable(line) for line in words.splitlines()]
         if len(lines) > MOST_MISTAKES:
             lines[MOST_MISTAKES:] = [f'{len(lines) - MOST_MISTAKES} more: see "hatter check".']
         self._show_mistake(lines[0])
-        title = "The last good level stays in play"
+        title = f"The last good {what} stays in play"
         self._screen.notify("\n".join(lines), title=title, severity="error", timeout=12)
 
     def _show_mistake(self, mistake: str) -> None:

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from hatter_tui.errors import HatterError
 from hatter_tui.experiments.score import with_point
+from hatter_tui.learners.own_planner import Planner
 from hatter_tui.levels.level import Level
 from hatter_tui.solvers.stepwise import WATCHABLE, DynamicProgramming, StepReport
 from hatter_tui.ui.labs.model import LabModel
@@ -19,19 +21,27 @@ class PlanningModel(LabModel):
         self.last: StepReport | None = None
         self.by_hand = False  # the last step was
         self.errors: dict[str, list[tuple[float, ...]]] = {}  # by method: sweeps, largest error
+        self.planner: Planner | None = None  # a student's
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """Of its methods, the first to run coming first."""
+        return ({self.planner.name: self.planner.name} if self.planner else {}) | TITLES
 
     def prepare(self) -> None:
         super().prepare()
-        self.begin(WATCHABLE[0])
+        self.begin(next(iter(self.titles)))
 
     def begin(self, method: str) -> None:
         """The curves of the other methods stay, to compare with."""
         self.dp, self.last = DynamicProgramming(self.world, method), None
+        self._sweeps = self.planner.sweeps(self.world) if self.planner else iter(())
         self.errors = self.errors | {method: []}
         self._record(None)
 
     def next_method(self) -> None:
-        method = WATCHABLE[(WATCHABLE.index(self.dp.method) + 1) % len(WATCHABLE)]
+        methods = list(self.titles)
+        method = methods[(methods.index(self.dp.method) + 1) % len(methods)]
         self.speed = 30 if method == "async-dp" else 5
         self.begin(method)
 
@@ -39,9 +49,18 @@ class PlanningModel(LabModel):
         taken, report = 0, self.last
         most = min(most, BACKUPS_AT_ONCE if self.dp.method == "async-dp" else 1)
         while taken < most and not self.dp.converged:
-            taken, report = taken + 1, self.dp.step()
+            taken, report = taken + 1, self._step()
         self._record(report)
         return taken
+
+    def _step(self) -> StepReport:
+        if self.dp.method in WATCHABLE:
+            return self.dp.step()
+        try:
+            return self.dp.take_sweep(next(self._sweeps, None))
+        except HatterError:
+            self.begin(self.dp.method)  # a generator cannot go on after an error
+            raise
 
     def finish(self) -> None:
         """A whole evaluation, or one improvement; for the other methods, all that is left."""

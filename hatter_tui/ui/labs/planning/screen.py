@@ -12,13 +12,14 @@ from hatter_tui.ui.boards.level_screen import TabsByPanel, View
 from hatter_tui.ui.kinds.scene import Figures, Scene
 from hatter_tui.ui.labs.drawing import error_scene, exact_view
 from hatter_tui.ui.labs.keys import keys
-from hatter_tui.ui.labs.planning.model import TITLES, PlanningModel
+from hatter_tui.ui.labs.planning.model import PlanningModel
 from hatter_tui.ui.labs.planning.tabs import BACKUP, ERRORS, METHOD, STATE
 from hatter_tui.ui.labs.screen import LabScreen
 from hatter_tui.world import Ints
 from hatter_tui.world.policies import preferred
 
 MOST_MARKS = 300
+WRONG = 1e-3  # as an error of a value
 
 _HOW = {
     "value-iteration": "Every state takes its best Q, so news of a reward moves one step a sweep.",
@@ -26,6 +27,7 @@ _HOW = {
     "the same.",
     "async-dp": "One state at a time, outward from the best, so each can use the one before.",
 }
+_OWN = "Each step is one yield of your planner. r reads its file again."
 
 
 def _values(model: PlanningModel, per_action: bool = False) -> tuple[str, Scene]:
@@ -41,7 +43,7 @@ def _values(model: PlanningModel, per_action: bool = False) -> tuple[str, Scene]
         lit = improved if last.phase == "improvement" else [last.backup.state]
     marks = [Mark(state, int(dp.policy[state].argmax()), 1.0) for state in lit]
     scene = Scene(model.level, None, figures, 2, per_action=per_action, marks=marks)
-    return TITLES[dp.method].lower(), scene
+    return model.titles[dp.method].lower(), scene
 
 
 def _error(model: PlanningModel) -> tuple[str, Scene]:
@@ -79,6 +81,8 @@ class PlanningLab(LabScreen[PlanningModel]):
 
     def advice(self) -> str:
         model = self.model
+        if model.dp.converged and (error := model.errors[model.dp.method][-1][1]) > WRONG:
+            return f"It has stopped, but a value is {number(error)} from the exact one."
         if model.dp.converged:
             return "Solved. `b` lets this policy drive, and `m` tries the next method."
         if model.last and model.by_hand:
@@ -90,7 +94,7 @@ class PlanningLab(LabScreen[PlanningModel]):
     def story(self) -> list[Span]:
         model, dp = self.model, self.model.dp
         if (last := model.last) is None:
-            return [(f"{TITLES[dp.method]}. {_HOW[dp.method]}", "text")]
+            return [(f"{model.titles[dp.method]}. {_HOW.get(dp.method, _OWN)}", "text")]
         changed, name = len(last.changed), model.world.state_names[last.backup.state]
         values = f"{counted(changed, 'value')} changed, by up to {number(last.largest_change)}."
         if model.by_hand and last.phase == "improvement":
@@ -112,7 +116,7 @@ class PlanningLab(LabScreen[PlanningModel]):
                 "improvement": f"Improvement {dp.improvements:,}, with V held still: π changed "
                 f"in {counted(changed, 'state')}.",
             }[last.phase]
-        return [(words, "text bold"), (_HOW[dp.method], "muted")]
+        return [(words, "text bold"), (_HOW.get(dp.method, _OWN), "muted")]
 
     def action_method(self) -> None:
         self.model.work("Beginning again", self.model.next_method)

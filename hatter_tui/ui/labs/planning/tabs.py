@@ -17,7 +17,7 @@ def _method(model: PlanningModel, state: int, width: int, height: int) -> list[L
     dp, phase = model.dp, model.last.phase if model.last else ""
     lines: list[Line] = [
         [(f" ● {title}", "honey bold") if method == dp.method else (f" ○ {title}", "muted")]
-        for method, title in TITLES.items()
+        for method, title in model.titles.items()
     ]
     both = phase in ("sweep", "backup") or (model.by_hand and phase == "improvement")
     halves = {"evaluate V": both or "evaluation" in phase, "improve π": both or "improve" in phase}
@@ -80,12 +80,13 @@ def _backup(model: PlanningModel, state: int, width: int, height: int) -> list[L
             [(f"V({name}) ← {'Σ π Q' if mean else 'max Q'}", "lilac")],
             [(f"  = {total}", "text")],
         ]
+        is_own = model.dp.method not in TITLES and not model.by_hand
         if height < len(backup.outcomes) + 4:
             rule = [[("V ← ", "lilac"), (total, "text")]]
         lines = [
             *_expectation(model, backup, height - 1 - len(rule)),
             *rule,
-            [(" ", ""), *_result(backup)],
+            [(" yours" if is_own else " ", "honey"), *_result(backup)],
         ]
     return [clipped([(" ", ""), *line], width) for line in lines]
 
@@ -121,7 +122,9 @@ def _errors(model: PlanningModel, state: int, width: int, height: int) -> list[L
     found = {method: points for method, points in model.errors.items() if points}
     if not (own := found.get(model.dp.method)):
         return []
-    series = [Series(_SHORT[method], *np.array(points).T) for method, points in found.items()]
+    series = [
+        Series(_SHORT.get(method, method), *np.array(points).T) for method, points in found.items()
+    ]
     worst = "0" if own[-1][1] < 1e-8 else number(own[-1][1], 3)
     top: Line = [(" largest |V − V*| ", "muted"), (worst, "text bold")]
     return [top, *log_chart(series, width, height - 1, "sweep")]

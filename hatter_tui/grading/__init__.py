@@ -1,0 +1,1 @@
+"""Grading students' learners and planners, each in a process of its own."""
