@@ -11,7 +11,7 @@ import numpy as np
 from hatter_tui.grading.following import Difference, Method, differs, first_difference
 from hatter_tui.grading.steps import END, Check, Fed
 from hatter_tui.learners import monte_carlo
-from hatter_tui.learners.agent import Agent, Step, no_update
+from hatter_tui.learners.agent import Agent, Step, no_update, td_update
 from hatter_tui.learners.learner import Learner
 from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.world import Floats
@@ -72,16 +72,7 @@ def _mistakes(method: Method, steps: Sequence[Fed]) -> Iterator[Mistake]:
     yield told("It looks past an ending, where nothing more is to come.", True, None)
     cut = "It takes a cut for an ending. At a cut, the Q of the next state stands for the rest."
     yield told(cut, False, END)
-    if method.learner.finish is not no_update:
-        words = "It runs one episode into the next. Settle each one in finish(agent, step)."
-        yield rule(words, replace(method.learner, finish=no_update))
-        words = "It does nothing at a cut. finish(agent, step) is called then, with ended false."
-        yield rule(words, replace(method.learner, finish=partial(_unless_cut, method.learner)))
-    if name == "mc":
-        yield rule("It learns from a pair's last visit, and not its first.", _visiting("last"))
-        yield rule(
-            "It learns from every visit to a pair, and not just the first.", _visiting("all")
-        )
+    yield from (rule(*each) for each in _altered(method.learner))
     yield Mistake(
         "It uses the reward alone, and never what follows.", method._replace(gamma=0.0), steps
     )
@@ -94,6 +85,21 @@ def _mistakes(method: Method, steps: Sequence[Fed]) -> Iterator[Mistake]:
         yield Mistake(words, method._replace(gamma=gamma), steps)
     if "lambda" in method.learner.settings:
         yield setting("Its traces fade by γ alone, and not by γλ.", **{"lambda": 1})
+
+
+def _altered(learner: Learner) -> Iterator[tuple[str, Learner]]:
+    """The mistakes that only some methods allow."""
+    if learner.builtin and learner.finish is not no_update:
+        words = "It runs one episode into the next. Settle each one in finish(agent, step)."
+        yield words, replace(learner, finish=no_update)
+        words = "It does nothing at a cut. finish(agent, step) is called then, with ended false."
+        yield words, replace(learner, finish=partial(_unless_cut, learner))
+    if learner is monte_carlo.LEARNER:
+        yield "It learns from a pair's last visit, and not its first.", _visiting("last")
+        yield "It learns from every visit to a pair, and not just the first.", _visiting("all")
+    if learner is REGISTRY["double-q"]:
+        words = "One table both picks the next action and values it. The other should value it."
+        yield words, replace(learner, update=_without_the_other_table)
 
 
 def _unless_cut(learner: Learner, agent: Agent, last: Step) -> None:
@@ -115,6 +121,12 @@ def _slip(check: Check, step: Step, tables: Sequence[Floats], difference: Differ
     }
     fitting = (words for words, value in guesses.items() if not differs(got[pair], value))
     return next(fitting, "") if differs(got[pair], expected[pair]) else ""
+
+
+def _without_the_other_table(agent: Agent, step: Step) -> None:
+    table, pair = agent.memory[int(2 * agent.rng.random())], (step.state, step.action)
+    td_update(agent, table, pair, step.reward, agent.gamma, table[step.next_state].max())
+    agent.q[pair] = (agent.memory.first[pair] + agent.memory.second[pair]) / 2
 
 
 class _Episode(NamedTuple):

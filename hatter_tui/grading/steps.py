@@ -43,8 +43,8 @@ class Check(NamedTuple):
 
 CHECKS = (
     Check("endings", "3:0 3:0 3:1 3:1 2:2 3:0"),
-    Check("discounting", "3:0 3:0 2:00 2:00" + " 1:000 1:20" * 6),
-    Check("the next action", "3:0 3:1 2:01 2:00 2:2 1:02 1:21 1:21"),
+    Check("discounting", "3:0 2:00 1:000 1:000 1:000"),
+    Check("the next action", "3:0 3:1 2:01 2:00 2:2 1:02 1:21" + " 0:0000 0:020" * 7),
     Check("cuts", "3:0 3:0 2:0/0 2:0/0 1:00/0 3:0 1:0/0"),
     Check("repeat visits", "3:0 2:0200 2:020200 0:22100"),
     Check("other settings", "3:0 3:1 2:00 1:010/2 1:00/1 1:001", 0.7, 0.5, 0.4),

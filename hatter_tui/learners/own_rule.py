@@ -112,12 +112,13 @@ def _copy_for(script: Script) -> Learner:
     declared, waits = _declared(table, program), "next_action" in program.names
     is_whole = _arity(hooks["update"]) == 2
     usual = ("alpha", "initial_q", *["epsilon"] * ("epsilon" in program.names))
+    policy = "on-policy" if waits else "off-policy"
     about = (kind and kind.__doc__) or script.scope.get("__doc__") or "Your own rule."
     return Learner(
         name=program.name,
         title=program.name,
         summary=about.strip().partition("\n")[0],
-        kind=("your own", "on-policy" if waits else "off-policy", "online", "incremental"),
+        kind=("your own",) if is_whole else ("your own", policy, "online", "incremental"),
         rule="",
         **_adapted(hooks, waits, program.draws),
         memory=partial(_memory, script, hooks.get("memory"), declared),

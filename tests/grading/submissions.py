@@ -122,7 +122,11 @@ WRONG = {
     ),
     "traces never cleared": ("sarsa-lambda", TRACES.partition("def finish")[0], "into the next"),
     "no lambda": ("sarsa-lambda", TRACES.replace(" * agent.settings.lambda_", ""), "by γ alone"),
-    "one table for both": ("double-q", DOUBLE.replace("two[after,", "one[after,"), "could then be"),
+    "one table for both": (
+        "double-q",
+        DOUBLE.replace("two[after,", "one[after,"),
+        "The other should value it",
+    ),
     "plans with no gamma": (
         "value-iteration",
         PLAN.replace("world.gamma * ", "0 * "),

@@ -54,7 +54,7 @@ class MethodDialog(Dialog[tuple[int, list[Entrant]]]):
     DEFAULT_CSS = """
     MethodDialog > #dialog { width: 92; height: 22; padding: 1 1 0 1; }
     MethodDialog #both { height: 1fr; }
-    MethodDialog #methods { width: 20; height: 100%; margin-right: 2; }
+    MethodDialog #methods { width: 23; height: 100%; margin-right: 2; }
     MethodDialog Input, MethodDialog Select { max-width: 34; }
     MethodDialog #about { height: auto; margin-bottom: 1; }
     """
