@@ -23,7 +23,7 @@ from hatter_tui.learners.registry import active
 from hatter_tui.settings import SETTINGS, Schedule
 from hatter_tui.world import Bools, Floats, World
 
-UNROLLED = 4  # actions. Wider tables share one compiled loop
+UNROLLED = 4  # actions, as on a grid. Tables of other widths share one compiled loop
 
 
 def new_agent(
@@ -45,6 +45,7 @@ def new_agent(
         preferences = np.vstack([policy, np.zeros(world.width)])
     else:
         preferences = learner.preferences(memory) if learner.preferences else q
+    unrolled = world.width == UNROLLED or (held is not None and world.width < UNROLLED)
     return Agent(
         q=q,
         preferences=preferences,
@@ -53,7 +54,7 @@ def new_agent(
         setbacks=np.zeros(counts, np.uint16),
         updates=np.zeros(counts, np.int64),
         n_actions=n_actions,
-        columns=(0,) * world.width if world.width <= UNROLLED else np.zeros(world.width, np.int64),
+        columns=(0,) * world.width if unrolled else np.zeros(world.width, np.int64),
         gamma=float(world.gamma),
         episodes=np.zeros(1, np.int64),
         pi=np.zeros(world.width),

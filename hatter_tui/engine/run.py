@@ -382,10 +382,10 @@ class Run:
         """Go on with an edited file. Q is kept, and so is each part of its memory that fits."""
         assert learner.for_run and self._script
         (rules, script), settings = learner.for_run(self.seed), checked(learner, settings)
-        script.memory = self._script.memory
-        agent = retuned(self.agent, rules, settings, rules.memory(self.world, settings))
         with suppress(RuleError):  # the edit may be what mends it
             self.break_off()
+        script.memory = self._script.memory
+        agent = retuned(self.agent, rules, settings, rules.memory(self.world, settings))
         self.learner, self.rules, self._script, self.settings = learner, rules, script, settings
         self._own_loops, self._failure, self._pace = new_loops(rules), None, {}
         self._take_agent(agent)

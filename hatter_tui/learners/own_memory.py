@@ -68,7 +68,13 @@ def filled_from(fresh: Any, old: Mapping[str, Any]) -> Any:
 def _fits(fresh: Any, old: Any) -> bool:
     if isinstance(fresh, np.ndarray):
         return isinstance(old, np.ndarray) and (old.shape, old.dtype) == (fresh.shape, fresh.dtype)
-    return isinstance(old, dict) or not isinstance(fresh, dict)
+    kinds = (kind for kind in (dict, list, set, deque) if isinstance(fresh, kind))
+    return all(isinstance(old, kind) for kind in kinds) and not _is_made_anew(old)
+
+
+def _is_made_anew(part: Any) -> bool:
+    """Settings or a function that a class has kept. They are nothing that it has learned."""
+    return callable(part) or getattr(type(part), "__setattr__", None) is assign_in_place
 
 
 class OwnMemory(NamedTuple):
@@ -91,7 +97,8 @@ class OwnMemory(NamedTuple):
 
 def packed(memory: Any) -> bytes:
     """Plain data, so that opening a save runs no code."""
-    return msgspec.msgpack.encode({n: _plain(part, n) for n, part in parts_of(memory).items()})
+    parts = parts_of(memory).items()
+    return msgspec.msgpack.encode({n: _plain(p, n) for n, p in parts if not _is_made_anew(p)})
 
 
 def unpacked(data: bytes) -> dict[str, Any]:

@@ -38,8 +38,11 @@ class Script:
 
     def renew_memory(self, make: Callable[[], Any]) -> Any:
         """A new one, which has all of the old that still fits."""
-        old = {} if self.memory is None else parts_of(self.memory)
-        self.memory = filled_from(self._seeded(make), old)
+        old = self.memory
+        self.memory = filled_from(self._seeded(make), {} if old is None else parts_of(old))
+        if type(old) is type(self.memory) and not isinstance(old, tuple):  # an agent may hold it
+            vars(old).update(vars(self.memory))
+            self.memory = old
         return self.memory
 
     @property

@@ -172,3 +172,20 @@ async def test_a_students_planner_steps_in_the_lab():
         await user.sees("Sweep 1:", "yours")
         await user.press("f")
         await user.sees("The start is worth -13")
+
+
+def test_a_class_keeps_its_count_through_new_settings_and_a_save(tmp_path):
+    class Counting:
+        def __init__(self, q, settings):
+            self.settings, self.count = settings, 0
+
+        def update(self, agent, step):
+            self.count += 1
+
+    game = api.Game("cliff", Counting)
+    game.drive(steps=3)
+    game.choose(Counting, {"initial_q": 1})
+    game.drive(steps=4)
+    api.save_game(game, tmp_path / "game.hatter")
+    again = api.load_game(tmp_path / "game.hatter", [Counting])
+    assert again.run.agent.memory.scratch.count == 7

@@ -22,7 +22,7 @@ from hatter_tui.game.saves.contents import CONTENTS, FORMAT, SaveContents
 from hatter_tui.jit import Compile
 from hatter_tui.learners.agent import ACTION, STATE
 from hatter_tui.learners.learner import Learner
-from hatter_tui.learners.own_rule import absent_rule
+from hatter_tui.learners.own_rule import AnyLearner, absent_rule, as_learner
 from hatter_tui.learners.registry import find_learner
 from hatter_tui.levels.format.source import Source
 from hatter_tui.levels.from_npz import DAMAGE
@@ -43,16 +43,17 @@ class _InconsistentError(Exception):
 
 
 def load_game(
-    path: Path | str, own_rules: Sequence[Learner] = (), compile: Compile = Compile.WHEN_WORTH_IT
+    path: Path | str, own_rules: Sequence[AnyLearner] = (), compile: Compile = Compile.WHEN_WORTH_IT
 ) -> Game:
     """A student's rule goes on only if it is among `own_rules`. Its tables are kept either way."""
+    rules = list(map(as_learner, own_rules))
     with _opened(Path(path)) as (archive, saved):
         level = _level(saved.level, saved.format, archive)
         _require(contents.shape_of(level.world) == saved.level.shape, "its level and its tables")
         lacking = migration.arrays_added_since(saved.format)
 
         def restored(each: contents.SavedRun, folder: str) -> Run:
-            learner = _learner(each, own_rules)
+            learner = _learner(each, rules)
             # A student may have taken a setting out of the file since.
             kept = {
                 k: v for k, v in each.settings.items() if learner.builtin or k in learner.settings
