@@ -22,7 +22,8 @@ from hatter_tui.engine.agent_setup import (
 )
 from hatter_tui.engine.experience import Experience, Log, new_log
 from hatter_tui.engine.knowledge import Knowledge, Reader
-from hatter_tui.engine.loop import NONE, NUMBER_TYPES, Loops, Position, loops_for, new_loops
+from hatter_tui.engine.loop import NONE, NUMBER_TYPES, Position, loops_for
+from hatter_tui.engine.own_code import OwnCode
 from hatter_tui.engine.refitting import Refitter
 from hatter_tui.errors import HatterError
 from hatter_tui.jit import Compile, layout_of
@@ -35,7 +36,6 @@ from hatter_tui.learners.own_memory import filled_from, packed, unpacked
 from hatter_tui.learners.policies import Policy
 from hatter_tui.learners.program import RuleError
 from hatter_tui.learners.registry import check_suited, checked, find_learner
-from hatter_tui.learners.rule_runner import Script
 from hatter_tui.world import Floats, Ints, World
 from hatter_tui.world.simulated import Simulation, new_dynamics
 from hatter_tui.world.simulator import AFTER, BEFORE
@@ -85,20 +85,14 @@ class Run:
         self.settings = checked(self.learner, settings or {})
         self.dynamics = new_dynamics(world)
         self.refitter = Refitter(world, self.learner) if self.learner.fit else None
-        self._script: Script | None = None
-        self._own_loops: Loops | None = None
-        self.rules = self.learner  # or this run's own copy of a student's
+        self._own = OwnCode(self.learner, seed) if self.learner.for_run else None
         self._unread_memory = b""  # from a save, while its rule is not loaded
-        if self.learner.for_run:
-            self.rules, self._script = self.learner.for_run(seed)
-            self._own_loops = new_loops(self.rules)
         self.position = Position(0)
         self._take_agent(new_agent(world, self.rules, self.settings, seed, policy))
         self.restart()
         self.lengths: Floats = np.zeros(0)  # of the episodes of the last slice
         # V after each of those. It is kept if this is given a column for each state.
         self.estimates: Floats = np.zeros((0, 0))
-        self._failure: tuple[Position, RuleError] | None = None  # of the step that comes next
         self._no_log = new_log(world, 0)
         self._pace: dict[bool, float] = {}  # steps a second, compiled and not
 
@@ -106,6 +100,11 @@ class Run:
     def world(self) -> World:
         """As it is now, for this seed."""
         return self._world.at(self.seed, self.steps) if self._changes_at else self._world
+
+    @property
+    def rules(self) -> Learner:
+        """Its learner, or this run's own copy of a student's."""
+        return self._own.rules if self._own else self.learner
 
     @property
     def _changes_at(self) -> Sequence[int]:
@@ -166,7 +165,7 @@ class Run:
         results = np.empty((min(episodes, budget, MOST_RETURNS), 2 + self.estimates.shape[1]))
         before, began = self.steps, time.perf_counter()
         self.forget_report()
-        step = self._step_own_rule if self._script else self._step
+        step = self._own.guarded(self, self._step) if self._own else self._step
         finished = step(compiled, log, results, budget, action)
         # A slice cut short is mostly overhead, and says little about the pace.
         if (taken := self.steps - before) == paced or taken * self.effort > 1000:
@@ -345,7 +344,7 @@ class Run:
     def state(self, *, copy: bool = True, variables: bool = False) -> RunState:
         arrays = arrays_of(self.agent) | (self.refitter.arrays() if self.refitter else {})
         copies = {name: array.copy() if copy else array for name, array in arrays.items()}
-        own = self._script.variables(variables) if self._script and copy else {}
+        own = self._own.script.variables(variables) if self._own and copy else {}
         rng = dict(self.agent.rng.bit_generator.state)
         return RunState(self.settings, self.position, rng, copies, own)
 
@@ -365,44 +364,43 @@ class Run:
             self.linear.restore(self.agent.q)
         if self.refitter:
             self.refitter.forget()
-        if self._script:
-            self._script.restore(state.variables)
-            self._take_own_memory(self._script.memory)
+        if own := self._own:
+            own.script.restore(state.variables)
+            self.agent = own.holding(self.agent, own.script.memory)
+
+    def recover(self, state: RunState) -> None:
+        """As `restore`, into new arrays."""
+        self._take_agent(new_agent(self.world, self.rules, self.settings, self.seed, None))
+        self.restore(state)
 
     def saved_memory(self) -> bytes:
         """That of a student's learner."""
-        return packed(self._script.memory) if self._script else self._unread_memory
+        return packed(self._own.script.memory) if self._own else self._unread_memory
 
     def load_memory(self, saved: bytes) -> None:
         parts, self._unread_memory = unpacked(saved), saved
-        if self._script:
-            self._take_own_memory(filled_from(self._script.memory, parts))
+        if own := self._own:
+            self.agent = own.holding(self.agent, filled_from(own.script.memory, parts))
 
     def reload(self, learner: Learner, settings: Settings) -> None:
         """Go on with an edited file. Q is kept, and so is each part of its memory that fits."""
-        assert learner.for_run and self._script
-        (rules, script), settings = learner.for_run(self.seed), checked(learner, settings)
+        assert self._own
+        own, settings = OwnCode(learner, self.seed), checked(learner, settings)
         with suppress(RuleError):  # the edit may be what mends it
             self.break_off()
-        script.memory = self._script.memory
-        agent = retuned(self.agent, rules, settings, rules.memory(self.world, settings))
-        self.learner, self.rules, self._script, self.settings = learner, rules, script, settings
-        self._own_loops, self._failure, self._pace = new_loops(rules), None, {}
+        own.script.memory = self._own.script.memory
+        agent = retuned(self.agent, own.rules, settings, own.rules.memory(self.world, settings))
+        self.learner, self._own, self.settings, self._pace = learner, own, settings, {}
         self._take_agent(agent)
-
-    def _take_own_memory(self, memory: Any) -> None:
-        assert self._script
-        self._script.memory = memory
-        self.agent = self.agent._replace(memory=self.agent.memory._replace(scratch=memory))
 
     def _take_agent(self, agent: Agent) -> None:
         self.agent, self.linear = agent, None
         if isinstance(agent.approximator, Linear):
             self.linear = agent.approximator
         self._shared = loops_for(self.learner, layout_of((self.dynamics, agent)))
-        self._loops, self.kernel = self._own_loops or self._shared, self._shared.play
-        if self._script:
-            self.kernel.uncompilable = self.learner.uncompilable or self._script.uncompilable
+        self._loops, self.kernel = self._own.loops if self._own else self._shared, self._shared.play
+        if self._own:
+            self.kernel.uncompilable = self.learner.uncompilable or self._own.script.uncompilable
         self.reader = Reader(self.world, self.learner)
 
     def _follow_changes(self) -> int:
@@ -438,36 +436,8 @@ class Run:
         self._check_simulator()
         return int(finished)
 
-    def _step_own_rule(
-        self, compiled: bool, log: Log, results: Floats, steps: int, action: int
-    ) -> int:
-        """If the rule fails, the steps before the failing one count, and the next call raises."""
-        failure, self._failure = self._failure, None
-        if failure and failure[0] == self.position and action == NONE:
-            raise failure[1]
-        # A call that cannot be stopped keeps what it was given, so that must not be the game's.
-        before, draft = self.state(), Log._make(part.copy() for part in log)
-        try:
-            finished = self._step(compiled, draft, results, steps, action)
-        except RuleError as error:
-            sound = int(self.agent.visits.sum() - before.arrays["visits"].sum()) - 1
-            self._take_agent(new_agent(self.world, self.rules, self.settings, self.seed, None))
-            self.restore(before)
-            if compiled and error.stuck:
-                self.kernel.refusal = "once compiled, it got stuck."
-            if sound > 0:
-                finished = self._step_own_rule(compiled, log, results, sound, action)
-                self._failure = None if compiled else (self.position, error)
-                return finished
-            if compiled:  # only the interpreter can name the line
-                return self._step_own_rule(False, log, results, 1, action)
-            raise
-        for part, played in zip(log, draft, strict=True):
-            part[:] = played
-        return finished
-
     def call(self, job: Callable[[], T], compiled: bool = False) -> T:
         """Run what calls its `rules`, which for a student's needs watching."""
-        if self._script is None:
+        if self._own is None:
             return job()
-        return self._script.call(job, self.agent.updates.sum, compiled=compiled)
+        return self._own.script.call(job, self.agent.updates.sum, compiled=compiled)

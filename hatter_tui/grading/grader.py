@@ -29,11 +29,14 @@ SECONDS, MEGABYTES = 10, 1024  # for one file
 
 def grade(
     method: str,
-    files: Sequence[str | Path],
+    files: str | Path | Sequence[str | Path],
     seconds: int = SECONDS,
     progress: Progress = do_nothing,
 ) -> list[Mark]:
     """`method` is a built-in one or a teacher's file, perhaps with settings: `mc:alpha=0.5`."""
+    files = [files] if isinstance(files, str | Path) else files
+    if not all(isinstance(each, str | Path) for each in files):
+        raise HatterError("Only files can be graded, since each runs in a process of its own.")
     grader, marks = _grader_for(method, seconds), list[Mark]()
     with ThreadPoolExecutor(usable_cores()) as pool:
         try:
@@ -70,8 +73,10 @@ class _Grader:
         if not error and len(done) < len(names):
             error = f"It exited or crashed before it was graded (status {status})."
             if status is None:
-                error = f"It was stopped after {self.seconds} seconds. Does a loop never end?"
-        error = printable(" ".join(error.replace(str(path), path.name).split()))
+                error = f"It was stopped after {self.seconds} seconds."
+                error += " Does a loop never end, or a list only grow?"
+        error = error.replace(str(path), path.name).replace("\n    ", " The line is: ")
+        error = printable(" ".join(error.split()))
         return mark_of(file, names, done, error)
 
     def _run(self, job: str, folder: Path) -> int | None:

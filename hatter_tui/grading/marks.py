@@ -26,7 +26,7 @@ def mark_of(file: str, checks: Sequence[str], outcomes: Sequence[Outcome], error
     faults, last = [each.fault for each in outcomes if each.fault], checks[-1]
     words = [*faults[:1], *[error] * bool(error)] or ["Right on every check."]
     if faults and not error and last == LEARNING and len(faults) > (not results[last]):
-        words.append("It learns all the same." if results[last] else "It does not learn, either.")
+        words.append("It learns all the same." if results[last] else "It fails by itself too.")
     passed = all(results.values())
     return Mark(file, passed, sum(results.values()), len(results), " ".join(words), results)
 

@@ -1,6 +1,6 @@
 """The usual mistakes. Each is the right method, altered, and is named if it gives the same Q."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from types import SimpleNamespace
@@ -10,12 +10,15 @@ import numpy as np
 
 from hatter_tui.grading.following import Difference, Method, differs, first_difference
 from hatter_tui.grading.steps import END, Check, Fed
-from hatter_tui.learners import monte_carlo
+from hatter_tui.learners import monte_carlo, q_learning
 from hatter_tui.learners.agent import Agent, Step, no_update, td_update
 from hatter_tui.learners.learner import Learner
 from hatter_tui.learners.registry import REGISTRY
 from hatter_tui.world import Floats
 
+Tables = Mapping[Check, Sequence[Floats]]  # a submission's Q after each step
+GUESS = "One guess: "
+LONG = 30  # steps
 OTHER_RULES = {
     "q-learning": "It takes the best Q of the next state, as Q-learning does.",
     "sarsa": "It takes the Q of the next action, as SARSA does.",
@@ -31,60 +34,73 @@ WANTED = {
 class Mistake(NamedTuple):
     words: str
     method: Method
-    steps: Sequence[Fed]
+    retold: Callable[[Sequence[Fed]], Sequence[Fed]] = list  # the steps, as it takes them
+    is_telling: bool = False  # it seldom fits a check by chance
 
 
-def diagnosis(
-    method: Method, check: Check, tables: Sequence[Floats], difference: Difference
-) -> str:
-    """Words for the mistake, if it is a usual one."""
-    steps = check.steps()
-    upto = next(at for at in range(difference.at, len(steps)) if steps[at].is_last) + 1
-    if not any(np.any(each) for each in tables):
+def diagnosis(method: Method, tables: Tables, check: Check, difference: Difference) -> str:
+    """Words for the mistake, if it is a usual one. A sure one explains its Q in every check."""
+    if not any(np.any(each) for each in tables.values()):
         return "Its Q never changes: it must assign to q[step.state, step.action]."
     if not np.isfinite(difference.got).all():
         return "Its Q is not a finite number."
-    for words, mistaken, fed in _mistakes(method, steps[:upto]):
-        if not first_difference(mistaken, check, fed, tables):
-            return words
-    return _slip(check, steps[difference.at].step, tables, difference)
+
+    def explains(mistake: Mistake, check: Check, upto: int | None = None) -> bool:
+        steps = mistake.retold(check.steps()[:upto])
+        return not first_difference(mistake.method, check, steps, tables[check])
+
+    ends = (at for at, each in enumerate(check.steps(), 1) if each.is_last)
+    upto = next(at for at in ends if at > difference.at)
+    fitting = [each for each in _mistakes(method) if explains(each, check, upto)]
+    for mistake in (each for each in fitting if all(explains(each, other) for other in tables)):
+        return mistake.words
+    slip = _slip(check, check.steps()[difference.at].step, tables[check], difference)
+    return slip or next((GUESS + each.words for each in fitting if each.is_telling), "")
 
 
-def _mistakes(method: Method, steps: Sequence[Fed]) -> Iterator[Mistake]:
+def disguised(method: Method, check: Check, tables: Sequence[Floats]) -> str:
+    """A mistake whose every update is one that the method could make, though never so many."""
+    if method.learner is not REGISTRY["dyna-q"] or len(steps := check.steps()) < LONG:
+        return ""
+    twice = method._replace(learner=replace(q_learning.LEARNER, update=_twice))
+    words = "Its planning only repeats the last step. It should draw from all that it remembers."
+    return "" if first_difference(twice, check, steps, tables) else words
+
+
+def _mistakes(method: Method) -> Iterator[Mistake]:
     def setting(words: str, **changes: float) -> Mistake:
-        return Mistake(words, method._replace(settings={**method.settings, **changes}), steps)
-
-    def rule(words: str, learner: Learner) -> Mistake:
-        return Mistake(words, method._replace(learner=learner), steps)
-
-    def told(words: str, ended: bool, next_state: int | None) -> Mistake:
-        fed = [
-            Fed(step._replace(next_state=next_state or step.state, ended=not ended), last)
-            if last and step.ended == ended
-            else Fed(step, last)
-            for step, last in steps
-        ]
-        return Mistake(words, method, fed)
+        return Mistake(words, method._replace(settings={**method.settings, **changes}))
 
     name = method.learner.name
-    yield Mistake("It leaves out the discount γ.", method._replace(gamma=1.0), steps)
+    yield Mistake("It leaves out the discount γ.", method._replace(gamma=1.0))
     yield setting("It leaves out the step size α.", alpha=1)
-    yield told("It looks past an ending, where nothing more is to come.", True, None)
-    cut = "It takes a cut for an ending. At a cut, the Q of the next state stands for the rest."
-    yield told(cut, False, END)
-    yield from (rule(*each) for each in _altered(method.learner))
-    yield Mistake(
-        "It uses the reward alone, and never what follows.", method._replace(gamma=0.0), steps
-    )
-    for other, words in OTHER_RULES.items():
-        if other != name:
-            yield rule(words + WANTED.get(name, ""), REGISTRY[other])
+    past = "It looks past an ending, where nothing more is to come."
+    yield Mistake(past, method, partial(_retold, True))
+    cut = "It takes a cut for an ending. At a cut, the next state's Q stands for all the rest."
+    yield Mistake(cut, method, partial(_retold, False), is_telling=True)
+    for words, learner in _altered(method.learner):
+        yield Mistake(words, method._replace(learner=learner), is_telling=True)
+    yield Mistake("It uses the reward alone, and never what follows.", method._replace(gamma=0.0))
+    for other in (each for each in OTHER_RULES if name in OTHER_RULES and each != name):
+        yield Mistake(OTHER_RULES[other] + WANTED[name], method._replace(learner=REGISTRY[other]))
     for alpha, gamma in (0.1, 0.99), (0.3, 0.9), (0.5, 0.95):
         yield setting("Its step size is fixed. It should be the alpha it is given.", alpha=alpha)
         words = "Its discount is fixed. It should be the gamma that it is given."
-        yield Mistake(words, method._replace(gamma=gamma), steps)
+        yield Mistake(words, method._replace(gamma=gamma))
     if "lambda" in method.learner.settings:
         yield setting("Its traces fade by γ alone, and not by γλ.", **{"lambda": 1})
+    if "planning" in method.learner.settings:
+        yield setting("It does no planning.", planning=0)
+
+
+def _retold(endings: bool, steps: Sequence[Fed]) -> list[Fed]:
+    """With each ending as a cut in the same state, or else each cut as an ending."""
+    return [
+        Fed(step._replace(next_state=step.state if endings else END, ended=not endings), True)
+        if is_last and step.ended == endings
+        else Fed(step, is_last)
+        for step, is_last in steps
+    ]
 
 
 def _altered(learner: Learner) -> Iterator[tuple[str, Learner]]:
@@ -94,7 +110,10 @@ def _altered(learner: Learner) -> Iterator[tuple[str, Learner]]:
         yield words, replace(learner, finish=no_update)
         words = "It does nothing at a cut. finish(agent, step) is called then, with ended false."
         yield words, replace(learner, finish=partial(_unless_cut, learner))
-    if learner is monte_carlo.LEARNER:
+    if learner is q_learning.LEARNER:
+        words = "Its max begins at 0, but every Q of a state can be below 0."
+        yield words, replace(learner, update=_never_below_zero)
+    if learner.update is monte_carlo.update:
         yield "It learns from a pair's last visit, and not its first.", _visiting("last")
         yield "It learns from every visit to a pair, and not just the first.", _visiting("all")
     if learner is REGISTRY["double-q"]:
@@ -121,6 +140,16 @@ def _slip(check: Check, step: Step, tables: Sequence[Floats], difference: Differ
     }
     fitting = (words for words, value in guesses.items() if not differs(got[pair], value))
     return next(fitting, "") if differs(got[pair], expected[pair]) else ""
+
+
+def _never_below_zero(agent: Agent, step: Step) -> None:
+    best = max(0, *agent.q[step.next_state])
+    td_update(agent, agent.q, (step.state, step.action), step.reward, agent.gamma, best)
+
+
+def _twice(agent: Agent, step: Step) -> None:
+    q_learning.update(agent, step)
+    q_learning.update(agent, step)
 
 
 def _without_the_other_table(agent: Agent, step: Step) -> None:

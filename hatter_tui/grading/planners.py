@@ -21,9 +21,10 @@ def _one_choice() -> World:
     return world_from_arrays(0, [0, 1, 2], 0, [-3, -1, -2], ended=True, gamma=0.9)
 
 
-def _corridor() -> World:
+def _corridor(prize: float, cost: float) -> World:
     state = np.arange(12)
-    return world_from_arrays(state, 0, state + 1, 10 * (state == 11), ended=state == 11, gamma=0.9)
+    reward = prize * (state == 11) - cost
+    return world_from_arrays(state, 0, state + 1, reward, ended=state == 11, gamma=0.9)
 
 
 def _chance() -> World:
@@ -35,7 +36,8 @@ def _chance() -> World:
 
 WORLDS: dict[str, Callable[[], World]] = {
     "endings": _one_choice,
-    "discounting": _corridor,
+    "discounting": lambda: _corridor(10, 0),
+    "costs": lambda: _corridor(0, 1),
     "loops": lambda: world_for(0.7),
     "chance": _chance,
 }
@@ -60,7 +62,10 @@ def grade_planner(own: Planner, right: Planner | None) -> Iterator[Outcome]:
         yield Outcome(name, words.strip())
 
 
+@np.errstate(all="ignore")
 def _diagnosis(world: World, sweeps: list[Floats]) -> str:
+    if not (wrong := _first_wrong_backup(world, sweeps)):
+        return "Each sweep is right, but it stops too soon."
     rewards = world.expected(world.reward)
     guesses: dict[str, Callable[[Floats], Floats]] = {
         "It leaves out the discount γ.": lambda v: _swept(replace(world, gamma=1.0), v).max(axis=1),
@@ -70,9 +75,15 @@ def _diagnosis(world: World, sweeps: list[Floats]) -> str:
         ),
         "It uses the reward alone, and never what follows.": lambda v: rewards.max(axis=1),
     }
+    is_bounded = np.abs(sweeps[-1]).max() < 1e3
     for words, sweep in guesses.items():
-        if np.allclose(sweep(sweeps[-1]), sweeps[-1], atol=TOLERANCE):
+        if is_bounded and np.allclose(sweep(sweeps[-1]), sweeps[-1], atol=TOLERANCE):
             return words
+    return wrong
+
+
+def _first_wrong_backup(world: World, sweeps: list[Floats]) -> str:
+    """A sweep may read the values of the sweep before, or work in place."""
     before = np.zeros(world.n_states)
     for count, values in enumerate(sweeps, 1):
         for state in range(world.n_states):
@@ -84,7 +95,7 @@ def _diagnosis(world: World, sweeps: list[Floats]) -> str:
                     f"{number(right[0], 4)}, but it is {number(values[state], 4)}."
                 )
         before = values
-    return "Each sweep is right, but it stops too soon."
+    return ""
 
 
 def _swept(world: World, values: Floats) -> Floats:

@@ -9,10 +9,10 @@ from hatter_tui.learners.agent import Step
 from hatter_tui.world import World
 from hatter_tui.world.build import world_from_arrays
 
-END = 4
+END = 5
 # By state and action. It has no chance, so that every kind of model of it is the same.
-NEXT_STATE = np.array([[1, 2, 0], [2, 0, 3], [3, 1, END], [END, END, 2]])
-REWARD = np.array([[1.0, -2, -1], [2, -3, 4], [3, -1, -5], [10, -4, -2]])
+NEXT_STATE = np.array([[1, 2, 0], [2, 4, 3], [3, 1, END], [END, END, 2], [END] * 3])
+REWARD = np.array([[1.0, -2, -1], [2, -3, 4], [3, -1, -5], [10, -4, -2], [-2, -6, -3]])
 
 
 class Fed(NamedTuple):
@@ -43,11 +43,11 @@ class Check(NamedTuple):
 
 CHECKS = (
     Check("endings", "3:0 3:0 3:1 3:1 2:2 3:0"),
-    Check("discounting", "3:0 2:00 1:000 1:000 1:000"),
+    Check("discounting", "3:0 2:00 1:000 1:000 4:0 4:1 4:2 1:10"),
     Check("the next action", "3:0 3:1 2:01 2:00 2:2 1:02 1:21" + " 0:0000 0:020" * 7),
     Check("cuts", "3:0 3:0 2:0/0 2:0/0 1:00/0 3:0 1:0/0"),
     Check("repeat visits", "3:0 2:0200 2:020200 0:22100"),
-    Check("other settings", "3:0 3:1 2:00 1:010/2 1:00/1 1:001", 0.7, 0.5, 0.4),
+    Check("other settings", "3:0 3:1 2:00 1:000 1:001 1:20", 0.7, 0.5, 0.4),
 )
 
 

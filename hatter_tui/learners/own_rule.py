@@ -124,7 +124,7 @@ def _copy_for(script: Script) -> Learner:
         memory=partial(_memory, script, hooks.get("memory"), declared),
         settings=tuple(dict.fromkeys([*(usual if "choose" in hooks else LEARNING), *declared])),
         # Traces and returns update many pairs at once, which no one pair's schedule suits.
-        defaults={"alpha": 0.1, **declared} if is_whole else declared,
+        defaults={"alpha": 0.1, **declared} if "finish" in hooks else declared,
         needs_next_action=waits,
         chooses_itself="choose" in hooks,
         builtin=False,

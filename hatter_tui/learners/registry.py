@@ -50,7 +50,8 @@ def find_learner(learner: str | Learner, among: Mapping[str, Learner] = REGISTRY
     if isinstance(learner, Learner):
         return learner
     if not isinstance(learner, str):
-        raise HatterError(f"A learner is given by its name, not as a {type(learner).__name__}.")
+        kind = type(learner).__name__
+        raise HatterError(f"A learner is a name, a function or a class, and not a {kind} object.")
     if learner.lower() in among:
         return among[learner.lower()]
     hint = did_you_mean(learner, among) or f" The choices are {', '.join(among)}."

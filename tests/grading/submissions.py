@@ -65,6 +65,9 @@ MEANS = MC.replace('{"steps": []}', '{"steps": [], "n": 0 * q}').replace(
     "agent.memory.n[pair] += 1; agent.q[pair] += (g - agent.q[pair]) / agent.memory.n[pair]",
 )
 GREEDY = "def choose(agent, state):\n    return agent.q[state].argmax()\n"
+FLIPPED = """def choose(agent, state):
+    return agent.rng.integers(2) if agent.rng.random() > agent.epsilon else agent.q[state].argmax()
+"""
 
 RIGHT = {
     "q-learning": ("q-learning", Q),
@@ -73,6 +76,11 @@ RIGHT = {
     "expected sarsa": ("expected-sarsa", EXPECTED),
     "mc": ("mc", MC),
     "mc by plain means": ("mc", MEANS),
+    "mc by a′ at a cut": (
+        "mc",
+        MC.replace("max(agent.q[step.next_state])", "agent.q[step.next_state, step.next_action]"),
+    ),
+    "ε-greedy by itself": ("expected-sarsa", EXPECTED + FLIPPED.replace(">", "<")),
     "double q": ("double-q", DOUBLE),
     "double q, another coin, the sum": (
         "double-q",
@@ -98,6 +106,18 @@ WRONG = {
         Q.replace("[step.next_state]", "[s if step.ended else step.next_state]"),
         "should then be 5.1, but it is 5.91. It looks past an ending",
     ),
+    "max from 0": ("q-learning", Q.replace("max(q", "max(0, *q"), "max begins at 0"),
+    "ε the wrong way round": (
+        "expected-sarsa",
+        EXPECTED + FLIPPED,
+        "takes the best action in only",
+    ),
+    "plans from one step": (
+        "dyna-q",
+        DYNA.replace("list(model.values())", "[step]"),
+        "only repeats",
+    ),
+    "no abs": ("value-iteration", PLAN.replace("abs(", "("), "too soon"),
     "no old value": ("q-learning", Q.replace(" - q[s, a]", ""), "not α × (target − Q)"),
     "wrong sign": ("q-learning", Q.replace("target - q[s, a]", "q[s, a] - target"), "signs"),
     "= for +=": ("q-learning", Q.replace("+=", "="), "use +="),

@@ -48,10 +48,13 @@ class Reloader:
         except HatterError as error:
             self._screen.call_later(self._refuse, str(error), "learner")
         else:
-            self._screen.call_later(self._show_mistake, "")
-            self._screen.notify(
-                f"Reloaded {path.name}. It keeps its Q; R starts afresh.", timeout=4
-            )
+            self._screen.call_later(self._took_rule, path)
+
+    def _took_rule(self, path: Path) -> None:
+        self._screen.app.clear_notifications()
+        self._show_mistake("")
+        keys = "p goes on, and R" if self._session.controls.paused else "R"
+        self._screen.notify(f"Reloaded {path.name}, with its Q. {keys} starts afresh.", timeout=5)
 
     def _load(self, path: Path) -> None:
         """A discount that was given in place of the level's own stays."""
