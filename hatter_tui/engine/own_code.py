@@ -1,4 +1,4 @@
-"""A student's code within one run: its own copy, and stepping it so that a failure loses nothing."""
+"""A run's own copy of a student's code, and stepping it so that a failure loses nothing."""
 
 from collections.abc import Callable
 from typing import Any, Protocol
