@@ -213,6 +213,10 @@ def _forgiving_cache() -> Any:
     class ForgivingCache(FunctionCache):  # type: ignore[misc]
         """A file that cannot be read or written costs one compilation, and no more."""
 
+        def _index_key(self, signature: Any, codegen: Any) -> Any:
+            """Its name stands for its code. numba's own key differs once Python has cached that."""
+            return signature, codegen.magic_tuple()
+
         def load_overload(self, *arguments: Any) -> Any:
             try:
                 return super().load_overload(*arguments)
@@ -265,5 +269,6 @@ def _fingerprint(functions: list[FunctionType]) -> str:
         ]
         layouts = [getattr(each, "_fields", None) for each in function.__globals__.values()]
         fields = [layout for layout in layouts if isinstance(layout, tuple)]
-        digest.update(repr((function.__module__, constants, fields)).encode())
+        place = function.__module__, function.__qualname__, function.__code__.co_firstlineno
+        digest.update(repr((place, constants, fields)).encode())
     return digest.hexdigest()[:16]

@@ -11,6 +11,14 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+@pytest.fixture
+def interpreted(monkeypatch):
+    """For a test whose steps take less time than compiling a loop that no other test uses."""
+    from hatter_tui.jit import Kernel
+
+    monkeypatch.setattr(Kernel, "engage", lambda *args, **options: False)
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test touches the user's own levels or saves."""

@@ -225,7 +225,7 @@ def test_sarsa_balances_cartpole_by_episode_600():
     assert found["greedy_steps"] == found["greedy_score"]
 
 
-def test_blackjack_is_a_table_of_its_tuples():
+def test_blackjack_is_a_table_of_its_tuples(interpreted):
     level = load_level("gym:Blackjack-v1")
     trained, names = api.train(level, "mc", episodes=8000), level.world.state_names
     stick, hit = trained.knowledge.q[names.index("20,10,0")]
