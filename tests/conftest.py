@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the test workers already fill the cores
-gc.set_threshold(50_000)  # as the commands and the app have it
+gc.set_threshold(50_000, 10, 50)  # a full collection is slow, with all that the compiler keeps
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")

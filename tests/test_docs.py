@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from hatter_tui.cli.main import COMMANDS
+from hatter_tui.figures.figure import Figure
 from tests.helpers import run
 
 ROOT = Path(__file__).parents[1]
@@ -27,6 +28,7 @@ def needs_a_terminal(arguments):
 def test_examples_run(page, tmp_path, monkeypatch):
     """A block that follows a file's name and a colon is saved as that file."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Figure, "_write", lambda *_: None)  # slow, and tested in tests/figures
     text, scope = page.read_text("utf-8"), {}
     for block in BLOCK.finditer(text):
         language, code = block.groups()

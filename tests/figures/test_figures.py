@@ -70,3 +70,18 @@ async def test_an_export_gets_a_name_that_is_free(tmp_path, monkeypatch):
         await user.press("X", "enter")
         await user.sees("Exported")
     assert (tmp_path / "hatter-2.png").read_bytes().startswith(PNG)
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("solve gambler --method value-iteration --stages", "sweep 3"),
+        (
+            "compare cliff sarsa:alpha=0.1,1 --episodes 3 --first 2 --runs 2 --against alpha",
+            "first 2",
+        ),
+    ],
+)
+def test_stages_and_sweeps_are_drawn(command, words, tmp_path):
+    run(*command.split(), "--plot", tmp_path / "out.svg")
+    assert any(words in each for each in words_in(tmp_path / "out.svg"))

@@ -173,7 +173,7 @@ def test_a_comparison_tells_files_apart_and_goes_on_past_broken_ones(rule, tmp_p
 
 
 def test_q_never_changed_is_said_of_a_rule_that_cannot_be_compiled_too(rule):
-    path = rule("seen = {}\ndef update(q, step, alpha, gamma):\n    seen[step.state] = 1\n")
+    path = rule("def update(q, step, alpha, gamma):\n    while False:\n        pass\n")
     notes = run("compare", "maximization-bias", path, "--episodes", 800, "--runs", 4).stderr
     assert "could not be compiled" in notes
     assert "Q never changed" in notes
