@@ -168,7 +168,7 @@ def test_rule_5_data_never_seen_is_not_worth_zero(settings):
     )
 
 
-def test_rule_6_divergence_is_named_and_never_nan():
+def test_rule_6_divergence_is_named_and_never_nan(interpreted):
     level = level_of(
         "gamma = 0.99\n[rooms.a]\nat = [0]\nmachines.stay = [{ reward = 1 }]\n"
         'machines.go = [{ to = "b", reward = 1 }]\n'
@@ -177,7 +177,6 @@ def test_rule_6_divergence_is_named_and_never_nan():
     game = game_of(
         level, "sarsa-lambda", alpha=1, features="rbf", traces="accumulating", **{"lambda": 1}
     )
-    game.run.compile = Compile.NEVER  # no other test would use its loop
     for _ in range(2):
         game.drive(steps=1500)
         assert game.run.knowledge().diverged
