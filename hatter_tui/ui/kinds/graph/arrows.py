@@ -81,7 +81,7 @@ def _pays(scene: Scene, edge: Edge) -> str:
 
 
 def _words(arrow: Arrow, room: int) -> str:
-    short = arrow.label.split(" ")[0]
+    short = arrow.label.replace(" ways", "×").split(" ")[0]  # a bare number would be a reward
     choices = (f"{name} {arrow.pays}".strip() for name in (arrow.label, short, ""))
     return next((each for each in choices if cell_len(each) <= room), "")
 
