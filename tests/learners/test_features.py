@@ -168,6 +168,7 @@ def test_rule_5_data_never_seen_is_not_worth_zero(settings):
     )
 
 
+@pytest.mark.slow
 def test_rule_6_divergence_is_named_and_never_nan(interpreted):
     level = level_of(
         "gamma = 0.99\n[rooms.a]\nat = [0]\nmachines.stay = [{ reward = 1 }]\n"

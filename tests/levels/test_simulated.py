@@ -107,6 +107,7 @@ def test_lspi_balances_better_with_more_random_episodes(tmp_path):
     [{}, {"regressor": "trees"}, {"features": "bins"}, {"features": "tiles"}],
     ids=str,
 )
+@pytest.mark.slow
 def test_fitted_q_balances_too(settings):
     fit = api.fit(PENDULUM, api.collect(PENDULUM, episodes=1000), "fqi", **settings)
     assert (fit.status, api.judge(PENDULUM, fit).shown > 2700) == ("converged", True)
@@ -219,6 +220,7 @@ def test_data_of_another_level_is_refused_and_other_units_are_noticed(tmp_path):
     assert "units" not in api.fit(PENDULUM, steps).note
 
 
+@pytest.mark.slow
 def test_sarsa_balances_cartpole_by_episode_600():
     [found] = run_json("train", "gym:CartPole-v1", "--learner", "sarsa", "--episodes", 600)["runs"]
     assert np.mean(found["returns"][-100:]) > 150
