@@ -12,7 +12,7 @@ from hatter_tui.jit import Compile
 from hatter_tui.learners.learner import Learner, Settings
 from hatter_tui.learners.policies import Policy
 from hatter_tui.learners.registry import active, filled, find_learner, parse_settings, resolve
-from hatter_tui.settings.specs import split_spec
+from hatter_tui.settings.specs import setting_names, split_spec
 from hatter_tui.world import World
 
 MOST_ENTRANTS = 200
@@ -48,7 +48,7 @@ def read_entrants(
     titles, known = _titles(learners), {key for each in learners.values() for key in each.settings}
     for spec, (name, parts) in zip(specs, split, strict=True):
         learner = learners[name]
-        keys = [key.lower().replace("-", "_") for key in parts[::2]]
+        keys = setting_names(parts)
         own = dict(zip(keys, map(_values, parts[1::2]), strict=True))
         if len(own) < len(keys):
             raise HatterError(f'"{spec}" gives a setting twice. To sweep, write alpha=0.1,0.5.')

@@ -19,7 +19,7 @@ from hatter_tui.grading.marks import Mark, Outcome, mark_of
 from hatter_tui.learners.own_rule import is_rule_file, learner_from_command_line
 from hatter_tui.learners.program import Program
 from hatter_tui.learners.registry import resolve
-from hatter_tui.settings.specs import split_spec
+from hatter_tui.settings.specs import setting_names, split_spec
 from hatter_tui.text.printable import printable
 from hatter_tui.threads import Progress, do_nothing, usable_cores
 
@@ -104,7 +104,7 @@ def _grader_for(spec: str, seconds: int) -> _Grader:
         raise HatterError(f'Hatter cannot grade "{name}".{hint}')
     names = Program(Path(name)).names if is_file else set()
     plans = name == "value-iteration" or ("plan" in names and "update" not in names)
-    keys = [key.lower().replace("-", "_") for key in parts[::2]]
+    keys = setting_names(parts)
     given = dict(zip(keys, parts[1::2], strict=True))
     if plans and given:
         raise HatterError("A planner has no settings.")

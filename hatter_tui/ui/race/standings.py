@@ -55,8 +55,10 @@ def leader(values: Sequence[float | None], doubt: float = 0.0) -> int | None:
     return ranks.index(first) if first > second + doubt + 1e-6 else None
 
 
-def ranked(values: Sequence[float | None], digits: int, doubt: float = 0.0) -> list[str]:
-    first = leader(values, doubt)
+def ranked(
+    values: Sequence[float | None], digits: int, doubt: float = 0.0, measure: Measure | None = None
+) -> list[str]:
+    first = leader(_merits(values, measure), doubt)
     return [f"{'▸ ' * (at == first)}{figure(each, 7, digits)}" for at, each in enumerate(values)]
 
 
@@ -100,10 +102,8 @@ def unless_usual(measure: Measure, level: Level) -> Measure | None:
 
 
 def measure_column(values: Sequence[float | None], measure: Measure, doubt: float = 0.0) -> Column:
-    first, (*above, below) = leader(_merits(values, measure), doubt), measure.name.split("-")
-    digits = 0 if measure.is_total else 2
-    cells = [f"{'▸ ' * (at == first)}{figure(each, 7, digits)}" for at, each in enumerate(values)]
-    return "".join(above), below, cells
+    *above, below = measure.name.split("-")
+    return "".join(above), below, ranked(values, 0 if measure.is_total else 2, doubt, measure)
 
 
 def curves(
